@@ -1,0 +1,1 @@
+"""The doors, each thin: GraphQL, MCP, chat, command line and dashboard."""

@@ -1,0 +1,1 @@
+"""What the product does: ingest, review, recall, verify, timeline, what-if, erase."""
