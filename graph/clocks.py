@@ -29,7 +29,9 @@ def parse_moment(text: object, argument: str | None = None) -> Moment:
         else:
             raise BadMoment(f"{text!r:.60} is not a moment. {_FORMS}", argument=argument)
     except ValueError as error:
-        raise BadMoment(f"{text!r} is not a moment ({error}). {_FORMS}", argument=argument) from None
+        raise BadMoment(
+            f"{text!r} is not a moment ({error}). {_FORMS}", argument=argument
+        ) from None
     if not BEGINNING.year < moment.year < FOREVER.year:
         raise BadMoment(
             f"{text!r} is outside the years 2 to 9998. Leave an unknown or open end out.",
