@@ -1,0 +1,1 @@
+"""The spaCy pipeline: what people write in, candidate claims out."""
