@@ -1,0 +1,71 @@
+"""Sentence vectors from MiniLM, on the CPU."""
+
+import hashlib
+import threading
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+import onnxruntime
+from cachetools import LRUCache
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from extraction.models import EMBEDDING_FILES, embedding_model
+
+DIMENSIONS = 384
+MOST_TOKENS = 256
+BATCH = 32
+Vectors = NDArray[np.float32]
+
+# Keyed by hash, so that no text outlives its erasure here.
+_remembered: LRUCache[bytes, Vectors] = LRUCache(20_000)
+_lock = threading.Lock()
+
+
+@cache
+def _model() -> tuple[onnxruntime.InferenceSession, Tokenizer]:
+    weights, vocabulary = (str(embedding_model() / name) for name in EMBEDDING_FILES)
+    options = onnxruntime.SessionOptions()
+    # Spinning threads would take the cores from Neo4j, which shares them.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    tokenizer = Tokenizer.from_file(vocabulary)
+    tokenizer.enable_truncation(MOST_TOKENS)
+    tokenizer.enable_padding()
+    return onnxruntime.InferenceSession(weights, options), tokenizer
+
+
+def embed_afresh(texts: Sequence[str]) -> Vectors:
+    """One unit vector for each text."""
+    vectors = np.empty((len(texts), DIMENSIONS), np.float32)
+    # Texts of like length share a batch, which keeps padding short.
+    order = sorted(range(len(texts)), key=lambda i: len(texts[i]))
+    for start in range(0, len(order), BATCH):
+        batch = order[start : start + BATCH]
+        vectors[batch] = _embed_batch([texts[i] for i in batch])
+    return vectors
+
+
+def embed(texts: Sequence[str]) -> Vectors:
+    """As `embed_afresh`, but remembers: a write embeds before it takes the lock and again after."""
+    keys = [hashlib.sha256(text.encode()).digest() for text in texts]
+    with _lock:
+        known = {key: _remembered[key] for key in keys if key in _remembered}
+    missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in known}
+    fresh = dict(zip(missing, map(np.copy, embed_afresh(list(missing.values()))), strict=True))
+    with _lock:
+        _remembered.update(fresh)
+    known |= fresh
+    return np.array([known[key] for key in keys], np.float32).reshape(-1, DIMENSIONS)
+
+
+def _embed_batch(texts: list[str]) -> Vectors:
+    session, tokenizer = _model()
+    encodings = tokenizer.encode_batch(texts)
+    ids = np.array([encoding.ids for encoding in encodings], np.int64)
+    mask = np.array([encoding.attention_mask for encoding in encodings], np.int64)
+    inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+    tokens = session.run(None, inputs)[0]
+    sums = np.einsum("btd,bt->bd", tokens, mask.astype(np.float32))
+    unit: Vectors = sums / np.linalg.norm(sums, axis=1, keepdims=True)
+    return unit
