@@ -38,6 +38,8 @@ server.fleet_discovery.enabled=false
 server.memory.pagecache.size={options.page_cache}
 db.transaction.timeout=5m
 db.lock.acquisition.timeout=2m
+# By default Bolt idles for ten seconds on the way down, after the databases have closed.
+internal.dbms.bolt.netty_server_shutdown_quiet_period_duration=50ms
 
 # Transaction logs hold property values, erased ones too, so keep only what recovery needs.
 db.tx_log.preallocate=false

@@ -1,0 +1,20 @@
+# The service alone. It expects a Neo4j at NEO4J_URI, such as the one in docker-compose.yml.
+FROM python:3.12-slim-bookworm AS build
+COPY . /source
+RUN python -m venv /opt/erstwhile && /opt/erstwhile/bin/pip install --no-cache-dir /source
+
+FROM python:3.12-slim-bookworm
+COPY --from=build /opt/erstwhile /opt/erstwhile
+RUN useradd --create-home erstwhile
+USER erstwhile
+WORKDIR /home/erstwhile
+ENV PATH=/opt/erstwhile/bin:$PATH ERSTWHILE_HOST=0.0.0.0
+
+# With the models in the image, a container needs no network but its way to Neo4j.
+RUN python -c "from extraction import models; models.spacy_model(); models.embedding_model()"
+
+EXPOSE 8765
+HEALTHCHECK --start-period=60s CMD ["python", "-c", \
+    "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8765/readyz', timeout=10)"]
+ENTRYPOINT ["erstwhile"]
+CMD ["serve"]
