@@ -1,0 +1,126 @@
+"""JSON and JSON Lines: messages, claims, or the export of a chat product."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from extraction.documents import Entry
+from extraction.files import chatgpt, records, slack
+from extraction.files.fields import NEEDED, match_fields, plain_name
+from extraction.files.file import File, tidy, unfenced
+
+_LISTS = ("messages", "chatmessages", "claims", "assertions", "facts", "records", "items", "data")
+_SPACE = re.compile(r"\s*")
+
+
+def read(file: File) -> Iterator[Entry]:
+    items = list(_items(file))
+    objects = [item for _, item in items if isinstance(item, dict)]
+    if objects and all(map(chatgpt.is_conversation, objects)):
+        yield from chatgpt.read(file, objects)
+    elif objects and all(map(slack.is_message, objects)):
+        yield from slack.read_day(file, objects)
+    else:
+        found = [record for place, item in items for record in _records(file, place, item, {})]
+        yield from records.read(file, found)
+
+
+def _items(file: File) -> Iterator[tuple[str, Any]]:
+    """The file's values with their places: one document, or one a line."""
+    text = unfenced(file.text)
+    decoder = json.JSONDecoder(strict=False)
+    position, line, counted = _skip_space(text, 0), 1, 0
+    while position < len(text):
+        line, counted = line + text.count("\n", counted, position), position
+        try:
+            value, end = decoder.raw_decode(text, position)
+        except json.JSONDecodeError as error:
+            raise file.unreadable(
+                f"Line {error.lineno}, column {error.colno}: not valid JSON ({error.msg}). JSON "
+                "allows no comments, and no comma after the last item."
+            ) from None
+        if isinstance(value, list):
+            yield from ((f"Item {number}", item) for number, item in enumerate(value, 1))
+        else:
+            yield f"Line {line}", value
+        position = _skip_space(text, end)
+
+
+def _skip_space(text: str, position: int) -> int:
+    space = _SPACE.match(text, position)
+    return space.end() if space else position
+
+
+def _records(
+    file: File, place: str, item: Any, inherited: dict[str, str]
+) -> Iterator[records.Record]:
+    if isinstance(item, str):
+        item = {"text": item}
+    if not isinstance(item, dict):
+        raise file.unreadable(f"{place} is not an object. {NEEDED}")
+    lists = [
+        key for key, value in item.items() if plain_name(key) in _LISTS and type(value) is list
+    ]
+    if not lists:
+        yield _record(file, place, _flat(item), inherited)
+        return
+    # An object that holds a list of messages is their conversation.
+    thread = next(
+        (_text(item[key]) for key in ("thread", "id", "uuid", "title") if key in item), ""
+    )
+    for key in lists:
+        for number, inner in enumerate(item[key], 1):
+            yield from _records(
+                file, f"{place}, {key} {number}", inner, {"thread": thread or place}
+            )
+
+
+def _record(
+    file: File, place: str, item: dict[str, Any], inherited: dict[str, str]
+) -> records.Record:
+    keys = tuple(item)
+    try:
+        fields = match_fields(keys)
+    except ValueError as error:
+        raise file.unreadable(f"{place}: the keys {error}") from None
+    if not fields:
+        raise file.unreadable(
+            f"{place} is neither a message nor a claim. {NEEDED} It has {', '.join(keys):.120}."
+        )
+    cells = {field: _text(item[keys[index]]) for field, index in fields.items()}
+    names = {field: keys[index] for field, index in fields.items()}
+    return records.Record(f"{place}, key", inherited | cells, names)
+
+
+def _flat(item: dict[str, Any]) -> dict[str, Any]:
+    """Takes the API's shape too, where `source` and `claim` are objects of their own."""
+    flat = {}
+    for key, value in item.items():
+        if isinstance(value, dict) and plain_name(key) in (
+            "source",
+            "claim",
+            "metadata",
+            "message",
+        ):
+            flat.update(value)
+        elif isinstance(value, dict) and "email" in value:
+            flat.update({key: value, "author_email": value["email"]})
+        else:
+            flat[key] = value
+    return flat
+
+
+def _text(value: Any) -> str:
+    match value:
+        case None:
+            return ""
+        case bool():
+            return str(value).lower()
+        case float() if value.is_integer():
+            return str(int(value))
+        case list():
+            return "\n".join(filter(None, map(_text, value)))
+        case dict():
+            return _text(next((value[key] for key in ("name", "text", "id") if key in value), None))
+    return tidy(str(value)).strip()
