@@ -146,7 +146,7 @@ def _with_unit(text: str, at: int, amount: Amount, end: int) -> tuple[Amount, in
     if unit := _UNIT.match(text, end):
         name, factor = units.UNITS[unit["name"]]
         return replace(amount, unit=name).times(factor), unit.end()
-    noun = _NOUN.match(text, end) or (_SINGULAR.match(text, end) if amount.sizes == (1,) else None)
+    noun = _NOUN.match(text, end) or (_SINGULAR.match(text, end) if amount.sizes[0] == 1 else None)
     if noun and not _NOT_NOUNS.fullmatch(noun[0][1:]):
         return replace(amount, unit=_singular(noun[0][1:])), noun.end()
     return amount, end

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
+from itertools import pairwise
 
 from extraction.candidates import Value
 from extraction.dates import Cycle, whole_date
@@ -103,7 +104,7 @@ def _written_factor(known: Value) -> Decimal:
     """How many stored units make the one it was written in: a bare 150 means 150 ms, not 150 s."""
     amount = Amount.of(known.key)
     words = re.findall(r"[^\W\d]+|%", plain(known.text))
-    for spelling in (*map(" ".join, zip(words, words[1:], strict=False)), *words):
+    for spelling in (*map(" ".join, pairwise(words)), *words):
         unit, factor = units.UNITS.get("day" if spelling == "net" else spelling, ("", None))
         if factor and amount and unit == amount.unit:
             return factor

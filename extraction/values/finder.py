@@ -34,7 +34,8 @@ _VERSION = re.compile(
 _PHONE = re.compile(r"(?:\+\d{1,3}|0\d{2,4})(?:[ -]\d{2,8}){2,4}\b|(?:\d{3}-){1,2}\d{3}[1-9]\b")
 _CODE = re.compile(r"#?[^\W_]+(?:(?:[-_/:]|\.(?=\d))[^\W_]+)*")
 _WEEKLY = re.compile(
-    rf"(?:every|each) (?P<one>{WEEKDAY_NAME})|(?P<many>(?:mon|tues|wednes|thurs|fri|satur|sun)days)\b"
+    rf"(?:every|each) (?P<one>{WEEKDAY_NAME})"
+    r"|(?P<many>(?:mon|tues|wednes|thurs|fri|satur|sun)days)\b"
 )
 
 
@@ -94,7 +95,7 @@ def _date_value(text: str, when: When) -> Value:
 def _dated(text: str, folded: str, when: When) -> Found:
     lasting = folded.startswith("in ", when.span.start)
     length = _other(text, folded, when.span.start + len("in ")) if lasting else None
-    return Found(when.span, _date_value(when.span.of(text), when), length and length.value)
+    return Found(when.span, _date_value(when.span.of(text), when), length.value if length else None)
 
 
 def _other(text: str, folded: str, at: int) -> Found | None:
