@@ -74,7 +74,7 @@ def _times(file: File, turns: list[Turn]) -> Iterator[Moment | None]:
         instant = start_of(moment, options.zone) if moment else None
         # Belief follows the order of statements, so messages of one minute must not tie.
         repeats = repeats + 1 if instant == written else 0
-        written = instant
+        written = instant if turn.who or turn.text else None
         yield instant and instant + repeats * TICK
 
 

@@ -19,6 +19,7 @@ MAX_UNPACKED_BYTES = 500_000_000
 
 _LINE_END = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _SPACE = re.compile(r"[\xa0\u2007\u2009\u202f]")
+_FULL_WIDTH = re.compile("[０-９Ａ-Ｚａ-ｚ＿．]+")
 _INVISIBLE = re.compile(
     r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u202a-\u202e\ufeff\ud800-\udfff]"
 )
@@ -90,7 +91,8 @@ def decode(data: bytes, declared: str | None = None) -> str:
 def tidy(text: str) -> str:
     """The same text however it was saved, so that saving it again is not an edit."""
     plain = _INVISIBLE.sub("", _SPACE.sub(" ", _LINE_END.sub("\n", text)))
-    return unicodedata.normalize("NFC", plain)
+    narrow = _FULL_WIDTH.sub(lambda match: unicodedata.normalize("NFKC", match[0]), plain)
+    return unicodedata.normalize("NFC", narrow)
 
 
 def trim(text: str) -> str:

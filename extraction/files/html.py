@@ -81,7 +81,7 @@ def _lines(root: "Tag") -> str:
         escape_underscores=False,
         table_infer_header=True,
     )
-    return trim(tidy(converter.convert_soup(root)))
+    return trim(re.sub(r"(?<=\S)  +", " ", tidy(converter.convert_soup(root))))
 
 
 def _join_definition(term: "Tag") -> None:

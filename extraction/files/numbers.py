@@ -1,7 +1,6 @@
 """Numbers in a table's cells, whose commas and points depend on where it was saved."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 
@@ -20,9 +19,8 @@ def decimal_comma_in(cells: Iterable[str], otherwise: bool | None) -> bool | Non
     return shown.pop() if len(shown) == 1 else otherwise
 
 
-def plain_number(cell: str, decimal_comma: bool | None) -> str:
+def plain_number(text: str, decimal_comma: bool | None) -> str:
     """With a decimal point. Anything but a number is left as it is."""
-    text = unicodedata.normalize("NFKC", cell) if re.search("[０-９]", cell) else cell
     if _EXPONENT.fullmatch(text):
         return f"{Decimal(text):f}"
     amount = _AMOUNT.fullmatch(text)
@@ -32,7 +30,7 @@ def plain_number(cell: str, decimal_comma: bool | None) -> str:
     ways = _ways(amount[2])
     if len(ways) == 2 and decimal_comma is None:
         raise ValueError(
-            f"{cell!r} is ambiguous: the mark may set off thousands or decimals. Write it "
+            f"{text!r} is ambiguous: the mark may set off thousands or decimals. Write it "
             "without thousands marks, or with another number of decimals"
         )
     if not ways:
