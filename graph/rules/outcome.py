@@ -56,6 +56,8 @@ class Period:
     """Failing that, the key of a claim that its ending named as taking its place."""
     rivals: tuple[str, ...] = ()
     """Keys of the periods with which it is in an open contest."""
+    contested: Interval | None = None
+    """The part of `valid` that they dispute, from the first disputed moment to the last."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,141 @@
+"""HOLDS, CHANGES and CORRECTS meet their own claim: as new, as a confirmation, or as a revival."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from graph.claims import Stance
+from graph.clocks import BEGINNING, TICK, Interval
+from graph.rules.authority import can_revive, overruled
+from graph.rules.confirming import confirm, move
+from graph.rules.ledger import History, Ledger, held
+from graph.rules.meeting import Meeting, blocker
+from graph.rules.outcome import Rule, Ruling
+from graph.rules.statements import Statement
+from graph.rules.tenure import Closure, Tenure
+
+
+def affirm(ledger: Ledger, statement: Statement) -> Ruling:
+    history = ledger.histories[statement.claim]
+    if _is_another_term(history, statement):
+        return found(ledger, Tenure.founded_by(statement))
+    if tenure := _confirmed(history, statement):
+        return confirm(ledger, tenure, statement)
+    closed = _last_closed(history, statement)
+    if not closed:
+        return found(ledger, Tenure.founded_by(statement))
+    tenure, closure = closed
+    if not can_revive(statement, tenure, closure):
+        return overruled(closure)
+    ruling = _revive(ledger, tenure, closure, statement)
+    if ruling.rule in (Rule.HOLD, Rule.CONTEST):
+        return ruling
+    return Ruling(
+        Rule.REVIVE, "The claim had been ended or revised, and it returns.", closure.by.id
+    )
+
+
+def found(ledger: Ledger, tenure: Tenure) -> Ruling:
+    statement = tenure.founder
+    if statement.corrects and not tenure.start_stated:
+        tenure.corrected_at = statement.when
+    ledger.measure(tenure)
+    if rival := blocker(ledger, tenure, statement):
+        return held(rival.voice)
+    if ruling := Meeting(ledger, tenure, statement, floating=tenure.start == BEGINNING).run():
+        return ruling
+    if tenure.departure and tenure.departure.at == tenure.end:
+        reason = "The role ends with the job that its holder leaves."
+        return Ruling(Rule.LEAVE, reason, tenure.departure.by.id)
+    return Ruling(Rule.NEW, "Nothing was believed that it confirms or clashes with.")
+
+
+def _is_another_term(history: History, statement: Statement) -> bool:
+    """One source that lists several starts at once means several periods, even if they overlap."""
+    said = statement.assertion
+    if said.stance is not Stance.HOLDS or not said.valid_from:
+        return False
+    first = history.timeline.first(statement.span)
+    return (
+        first is not None
+        and first.start_stated
+        and first.start != said.valid_from
+        and first.founder.turn == statement.turn
+        and first.founder.assertion.origin == said.origin
+    )
+
+
+def _moment(statement: Statement) -> datetime:
+    """When the statement needs the claim to hold: now, unless its dates rule that out."""
+    span = statement.span
+    return span.start if span.end <= statement.when else max(span.start, statement.when)
+
+
+def _confirmed(history: History, statement: Statement) -> Tenure | None:
+    timeline, span, moment = history.timeline, statement.span, _moment(statement)
+    if span.end <= statement.when and (past := timeline.last(span)):
+        return past
+    if holder := timeline.first(Interval(moment, moment + TICK)):
+        return holder
+    # A correction of the dates can name ones that miss the old ones altogether.
+    redates = statement.corrects and statement.assertion.valid_from
+    coming = timeline.first(Interval(moment) if redates else Interval(moment, span.end))
+    before = timeline.last(Interval(end=moment))
+    if not before:
+        return coming
+    return coming if before.end <= span.start else None
+
+
+def _last_closed(history: History, statement: Statement) -> tuple[Tenure, Closure] | None:
+    """The ended or revised tenure that the statement would bring back."""
+    moment = _moment(statement)
+    tenures = [history.timeline.last(Interval(end=moment))]
+    if fallen := history.fallen:
+        by = fallen.closure_at(moment).by
+        if fallen.claimed.overlaps(statement.span) or not (by.affirms or by.dated):
+            tenures.append(fallen)
+    closed = [(tenure, tenure.closure_at(moment)) for tenure in tenures if tenure]
+    return max(closed, key=lambda pair: pair[1].by.order, default=None)
+
+
+def _revive(ledger: Ledger, old: Tenure, closure: Closure, statement: Statement) -> Ruling:
+    said, span = statement.assertion, statement.span
+    if statement.corrects and old.pieces and not old.is_safe_from(statement):
+        if said.valid_from and (not said.valid_to or span.start >= old.end):
+            return confirm(ledger, old, statement)
+        if not _others_came_between(ledger, closure, statement):
+            return _reopen(ledger, old, statement)
+    tenure = Tenure.founded_by(statement)
+    overlaps_the_old = bool(old.pieces) and span.start < closure.at
+    if span.end > statement.when and (overlaps_the_old or not said.valid_from):
+        tenure.start_stated = False
+        if not statement.corrects:
+            ended = closure.at if closure.at <= statement.when else BEGINNING
+            tenure.start = max(said.stated_at, ended)
+        elif not old.pieces and old.start <= statement.when:
+            tenure.start = old.start
+        else:
+            tenure.start = BEGINNING
+    return found(ledger, tenure)
+
+
+def _others_came_between(ledger: Ledger, closure: Closure, statement: Statement) -> bool:
+    """Whether a finished rival lies in the gap. A correction of the present leaves it be."""
+    gap = ledger.timeline.during(Interval(closure.at, statement.when))
+    return any(tenure.end <= statement.when and tenure.start >= closure.at for tenure in gap)
+
+
+def _reopen(ledger: Ledger, tenure: Tenure, statement: Statement) -> Ruling:
+    """The claim never stopped: its ending goes, and whoever holds in its place is in dispute."""
+    now, said = statement.when, statement.assertion
+    ending = tenure.ending if tenure.ending and tenure.ending.at > now else None
+    reopened = replace(
+        tenure,
+        start=said.valid_from or tenure.start,
+        start_stated=tenure.start_stated or said.valid_from is not None,
+        ending=Closure.of(statement, said.valid_to, None) if said.valid_to else ending,
+        has_term=said.valid_to is not None or (tenure.has_term and ending is not None),
+        cuts=[cut for cut in tenure.cuts if now not in cut.gap],
+        corrected_at=now,
+    )
+    holders = ledger.timeline.at(now)[1]
+    return move(ledger, tenure, reopened, statement, disputing=holders)
