@@ -1,0 +1,1 @@
+"""Everything that touches Neo4j: the declared shape, migrations and every line of Cypher."""

@@ -1,0 +1,91 @@
+"""Numbered changes to the stored format. A released migration is never edited: add another.
+
+Every statement may be run twice, so an interrupted or concurrent start is harmless.
+"""
+
+from graph.errors import Conflict
+from graph.store.database import Database
+
+
+def _index(label: str, *properties: str) -> str:
+    name = "_".join((label.lower(), *properties))
+    columns = ", ".join(f"n.{column}" for column in ("space", *properties))
+    return f"CREATE INDEX {name} IF NOT EXISTS FOR (n:{label}) ON ({columns})"
+
+
+def _unique(label: str, *properties: str) -> str:
+    columns = ", ".join(f"n.{column}" for column in properties)
+    return (
+        f"CREATE CONSTRAINT {label.lower()}_unique IF NOT EXISTS "
+        f"FOR (n:{label}) REQUIRE ({columns}) IS UNIQUE"
+    )
+
+
+MIGRATIONS: dict[int, list[str]] = {
+    1: [
+        _unique("Migration", "number"),
+        _unique("Workspace", "name"),
+        _unique("Entity", "space", "id"),
+        _index("Entity", "recorded_at"),
+        _index("Name", "id"),
+        _index("Name", "key"),
+        _unique("Source", "space", "id"),
+        _index("Source", "recorded_at"),
+        _index("Source", "thread", "stated_at"),
+        _index("Source", "record", "stated_at"),
+        _index("Pending", "id"),
+        _index("Pending", "recorded_at"),
+        _index("Passage", "id"),
+        _index("Passage", "source_id"),
+        _index("Assertion", "id"),
+        _index("Assertion", "source_id"),
+        _index("Assertion", "slot", "loaded_until"),
+        _index("Assertion", "person"),
+        _index("Candidate", "id"),
+        _index("Candidate", "source_id"),
+        _index("Candidate", "recorded_at"),
+        _index("Flag", "id"),
+        _index("Flag", "recorded_at"),
+        _index("Version", "id"),
+        _index("Version", "slot"),
+        _index("Version", "claim_key"),
+        _index("Version", "replaced_by"),
+        _index("Version", "successor"),
+        _index("Version", "recorded_at"),
+        _index("Version", "subject", "recorded_at"),
+        _index("Version", "object", "recorded_at"),
+        _index("Policy", "id"),
+        _index("Policy", "recorded_at"),
+        _index("Merge", "id"),
+        _index("Merge", "recorded_at"),
+        """CREATE FULLTEXT INDEX name_words IF NOT EXISTS
+        FOR (n:Name) ON EACH [n.space, n.key]""",
+        """CREATE FULLTEXT INDEX search_words IF NOT EXISTS
+        FOR (n:Searchable) ON EACH [n.space, n.search_text]
+        OPTIONS {indexConfig: {`fulltext.analyzer`: 'english'}}""",
+        """CREATE VECTOR INDEX search_meaning IF NOT EXISTS
+        FOR (n:Searchable) ON n.embedding
+        WITH [n.space, n.recorded_at, n.superseded_at, n.valid_from, n.valid_to]
+        OPTIONS {indexConfig: {
+            `vector.dimensions`: 384,
+            `vector.similarity_function`: 'cosine',
+            `vector.quantization.type`: 'none'}}""",
+    ],
+}
+
+
+def migrate(database: Database) -> list[int]:
+    """Brings the database up to date, and returns the numbers of the migrations that it ran."""
+    done = {number for (number,) in database.run("MATCH (m:Migration) RETURN m.number")}
+    if done - MIGRATIONS.keys():
+        raise Conflict(
+            f"This database has format {max(done)}, from a later Erstwhile; this one knows formats "
+            f"up to {max(MIGRATIONS)}. Upgrade Erstwhile."
+        )
+    due = sorted(MIGRATIONS.keys() - done)
+    for number in due:
+        for statement in MIGRATIONS[number]:
+            database.write(lambda run, statement=statement: run(statement))  # type: ignore[misc]
+        database.run("CALL db.awaitIndexes(600)")
+        database.run("MERGE (:Migration {number: $number})", number=number)
+    return due

@@ -1,0 +1,213 @@
+"""The stored shape, declared with neomodel. docs/graph.md describes it for audits.
+
+`tables` builds its queries from these declarations, and `migrations` creates the indexes.
+"""
+
+from neomodel import (
+    ArrayProperty,
+    BooleanProperty,
+    FloatProperty,
+    IntegerProperty,
+    RelationshipTo,
+    StringProperty,
+    StructuredNode,
+    StructuredRel,
+)
+from neomodel import DateTimeNeo4jFormatProperty as Instant
+
+
+def _text(*, required: bool = True) -> StringProperty:
+    return StringProperty(required=required)
+
+
+def _texts() -> ArrayProperty:
+    return ArrayProperty(StringProperty())
+
+
+class Believed:
+    """The belief clock, and whose belief it is."""
+
+    workspace = _text()
+    scope = _text()
+    recorded_at = Instant(required=True)
+    superseded_at = Instant(required=True)
+
+
+class Valid:
+    """The world clock."""
+
+    valid_from = Instant(required=True)
+    valid_to = Instant(required=True)
+
+
+class Stored(Believed):
+    space = _text()
+    # neomodel reserves the attribute `id`.
+    id_ = StringProperty(required=True, db_property="id")
+
+
+class Spoken:
+    kind = _text()
+    author = _text()
+    system = _text()
+    stated_at = Instant(required=True)
+
+
+class Searchable:
+    search_text = _text(required=False)
+    embedding = ArrayProperty(FloatProperty())
+
+
+class Statement(Stored, Spoken):
+    subject = _text()
+    predicate = _text()
+    object = _text(required=False)
+    value = _text(required=False)
+    value_text = _text(required=False)
+    value_type = _text(required=False)
+    about = _texts()
+    content = _text()
+    wording = _text()
+    gist = _text()
+    type = _text()
+    source_id = _text()
+
+
+class Said(Statement):
+    stance = _text()
+    stated_day_end = Instant()
+    valid_from = Instant()
+    valid_to = Instant()
+    span_start = IntegerProperty(required=True)
+    span_end = IntegerProperty(required=True)
+    mentions = _text()
+    successor = _text(required=False)
+    alongside = _texts()
+    updates = _text(required=False)
+    by_model = BooleanProperty(required=True)
+
+
+class Supports(StructuredRel, Believed):
+    """From an assertion to a version that rests on it."""
+
+
+class Edge(StructuredRel, Believed, Valid):
+    """A claim between two entities. Its type is the predicate in capitals, or RELATED_TO."""
+
+    memory_id = _text()
+    predicate = _text()
+    trusted = BooleanProperty(required=True)
+
+
+class Workspace(StructuredNode):
+    name = _text()
+    uid = _text()
+    timezone = _text()
+    day_first = BooleanProperty(required=True)
+    demo = BooleanProperty(required=True)
+    created_at = Instant(required=True)
+    first_write = Instant()
+    last_write = Instant()
+    scopes = _texts()
+    terms_changed_at = Instant()
+
+
+class Source(StructuredNode, Stored, Spoken):
+    text = _text()
+    sha256 = _text()
+    fingerprint = _text()
+    stated_day_end = Instant()
+    external_id = _text(required=False)
+    record = _text(required=False)
+    url = _text(required=False)
+    thread = _text(required=False)
+    position = IntegerProperty(required=True)
+    actor = _text()
+    structured = BooleanProperty(required=True)
+    states = RelationshipTo("Assertion", "STATES")
+
+
+class Pending(StructuredNode, Stored):
+    error = _text()
+    claim = _text(required=False)
+
+
+class Passage(StructuredNode, Stored, Spoken, Valid, Searchable):
+    __optional_labels__ = ("Searchable",)
+    source_id = _text()
+    start = IntegerProperty(required=True)
+    end = IntegerProperty(required=True)
+    text = _text()
+    rest = _text()
+    thread = _text(required=False)
+    position = IntegerProperty(required=True)
+
+
+class Assertion(StructuredNode, Said):
+    reviewer = _text(required=False)
+    slot = _text()
+    person = _text(required=False)
+    loaded_until = Instant(required=True)
+    flag = _text(required=False)
+    supports = RelationshipTo("Version", "SUPPORTS", model=Supports)
+
+
+class Candidate(StructuredNode, Said):
+    doubt = _text()
+
+
+class Flag(StructuredNode, Stored):
+    reason = _text()
+    explanation = _text()
+    against = _text(required=False)
+
+
+class Version(StructuredNode, Statement, Valid, Searchable):
+    """A Memory while it is believed; a Withdrawal, with no edge and no vector, once revised."""
+
+    __optional_labels__ = ("Memory", "Searchable", "Withdrawal")
+    number = IntegerProperty(required=True)
+    created_at = Instant(required=True)
+    slot = _text()
+    claim_key = _text()
+    period = _text()
+    assertion_id = _text()
+    trusted = BooleanProperty(required=True)
+    revised_at = Instant()
+    lapse = _text(required=False)
+    closed_by = _text(required=False)
+    closing_rule = _text(required=False)
+    replaced_by = _text(required=False)
+    successor = _text(required=False)
+    rivals = _texts()
+    contested_from = Instant()
+    contested_to = Instant()
+    former_of = _text(required=False)
+    cause = _text(required=False)
+    edge_type = _text(required=False)
+    parties = RelationshipTo("Entity", "ABOUT")
+    others = RelationshipTo("Entity", "MENTIONS")
+
+
+class Entity(StructuredNode, Stored, Valid):
+    name = _text()
+    kind = _text()
+    edges = RelationshipTo("Entity", None, model=Edge)  # type: ignore[arg-type]
+
+
+class Name(StructuredNode, Stored):
+    text = _text()
+    key = _text()
+    role = _text()
+    kind = _text()
+    source_id = _text(required=False)
+
+
+class Policy(StructuredNode, Stored):
+    settings = _text()
+    actor = _text()
+
+
+class Merge(StructuredNode, Stored):
+    into = _text()
+    actor = _text()

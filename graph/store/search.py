@@ -1,0 +1,53 @@
+"""The full-text and vector indexes."""
+
+import re
+from collections.abc import Iterable
+
+from graph.records import Name, Version
+from graph.store.snapshot import BELIEVED, Snapshot
+
+# Lucene refuses a query of more than 1,024 clauses, and is slow long before.
+MOST_TERMS = 64
+
+
+def lucene_query(snapshot: Snapshot, field: str, texts: Iterable[str]) -> str | None:
+    """Any of the texts' words, within the snapshot's scopes. No word can act as syntax."""
+    terms = " ".join(f'"{word}"' for word in _words(texts))
+    return f"{_within(snapshot)} +{field}:({terms})" if terms else None
+
+
+def _words(texts: Iterable[str]) -> list[str]:
+    words = (word[:100] for text in texts for word in re.findall(r"\w+", text.lower()))
+    return list(dict.fromkeys(words))[:MOST_TERMS]
+
+
+def _within(snapshot: Snapshot) -> str:
+    return f"+space:({' '.join(map(snapshot.workspace.space, snapshot.scopes))})^0"
+
+
+def names_like(snapshot: Snapshot, words: Iterable[str], limit: int) -> list[Name]:
+    """The names that share most words with these."""
+    return _names(snapshot, lucene_query(snapshot, "key", words), limit)
+
+
+def names_starting(snapshot: Snapshot, text: str, limit: int) -> list[Name]:
+    """The names that have, for each word of the text, a word that starts with it."""
+    terms = " ".join(f"+{word}*" for word in _words([text]))
+    return _names(snapshot, terms and f"{_within(snapshot)} +key:({terms})", limit)
+
+
+def _names(snapshot: Snapshot, query: str | None, limit: int) -> list[Name]:
+    if not query:
+        return []
+    cypher = f"""CALL db.index.fulltext.queryNodes('name_words', $query) YIELD node AS n
+        WHERE n.space IN $spaces AND {BELIEVED} WITH n LIMIT $limit"""
+    return snapshot.records(Name, cypher, query=query, limit=limit)
+
+
+def memories_like(snapshot: Snapshot, words: Iterable[str], limit: int) -> list[Version]:
+    """The believed memories that share most words with these."""
+    if not (query := lucene_query(snapshot, "search_text", words)):
+        return []
+    cypher = f"""CALL db.index.fulltext.queryNodes('search_words', $query) YIELD node AS n
+        WHERE n:Memory AND n.space IN $spaces AND {BELIEVED} WITH n LIMIT $limit"""
+    return snapshot.records(Version, cypher, query=query, limit=limit)
