@@ -1,0 +1,72 @@
+"""Checks what an agent is about to say or do. Doubt is never CURRENT."""
+
+from dataclasses import dataclass, replace
+
+from extraction import reader
+from extraction.candidates import Candidate, Span
+from extraction.documents import StatedClaim
+from graph.claims import Stance, Verdict
+from graph.clocks import TICK, day_of
+from memory import known
+from memory.claims import Linker, check_claim, sentence
+from memory.limits import LONGEST_QUERY, check_text
+from memory.verdicts import Finding, finding_for
+from memory.view import View
+
+WORST_FIRST = (Verdict.STALE, Verdict.CONFLICTED, Verdict.UNSUPPORTED, Verdict.CURRENT)
+_UNREAD = Finding(Verdict.UNSUPPORTED, "No claim could be read from it, so it cannot be checked.")
+_PARTLY_UNREAD = Finding(Verdict.UNSUPPORTED, "Part of it could not be read, so it cannot pass.")
+
+
+@dataclass(frozen=True, slots=True)
+class Checked:
+    candidate: Candidate
+    finding: Finding
+
+
+@dataclass(frozen=True, slots=True)
+class Verification:
+    statement: str
+    claims: tuple[Checked, ...]
+    unread: tuple[Span, ...] = ()
+
+    @property
+    def worst(self) -> Finding:
+        findings = [checked.finding for checked in self.claims] or [_UNREAD]
+        findings += [_PARTLY_UNREAD] if self.unread else []
+        return min(findings, key=lambda f: (WORST_FIRST.index(f.verdict), f.replacement is None))
+
+
+def verify_statement(view: View, statement: str) -> Verification:
+    check_text(statement, "statement", LONGEST_QUERY)
+    context = known.context_for(view, [statement])
+    reading = reader.read_statement(statement, view.valid_at, context)
+    claims = tuple(_check(view, candidate) for candidate in reading.candidates)
+    return Verification(statement, claims, reading.unread)
+
+
+def verify_claim(view: View, claim: StatedClaim) -> Verification:
+    check_claim(claim, "claim")
+    text = sentence(claim)
+    candidate = Linker(view, [claim]).candidate(claim, day_of(view.valid_at, view.zone), text)
+    return Verification(text, (_check(view, candidate),))
+
+
+def _check(view: View, candidate: Candidate) -> Checked:
+    finding = finding_for(view, candidate)
+    if finding.verdict == Verdict.CURRENT or finding.verdict == Verdict.UNSUPPORTED:
+        finding = _with_dates(view, candidate, finding)
+    if candidate.doubt and finding.verdict == Verdict.CURRENT:
+        finding = replace(finding, verdict=Verdict.UNSUPPORTED, reason=candidate.doubt)
+    return Checked(candidate, finding)
+
+
+def _with_dates(view: View, candidate: Candidate, finding: Finding) -> Finding:
+    """A statement that gives dates must be right about them too."""
+    start, end = candidate.valid_from, candidate.valid_to
+    if candidate.stance in (Stance.ENDS, Stance.DENIES):
+        moments = [end] if end else []
+    else:
+        moments = [moment for moment in (start, end and end - TICK) if moment]
+    findings = [finding_for(view, candidate, moment) for moment in moments] or [finding]
+    return min(findings, key=lambda found: WORST_FIRST.index(found.verdict))

@@ -1,0 +1,185 @@
+"""Takes in messages and claims: read and embedded first, then committed at one stamp."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from pydantic import TypeAdapter
+
+from extraction.candidates import Reading
+from extraction.documents import Entry, StatedClaim
+from extraction.embedding import embed
+from graph.clocks import Moment, start_of
+from graph.records import Evidence, Passage, Pending, Proposal, Source
+from graph.rules.outcome import Rule
+from memory import sources
+from memory.access import Role
+from memory.assertions import evidence_for, proposal_for, review_reason
+from memory.draft import Draft
+from memory.limits import check_batch
+from memory.passages import passages_of
+from memory.reading import Failure, read_sources
+from memory.receipts import Receipt, receipt_for
+from memory.session import Session
+from memory.view import View
+
+CLAIM_JSON = TypeAdapter(StatedClaim)
+
+
+def ingest(
+    session: Session,
+    entries: Sequence[Entry],
+    recorded_at: Moment | None = None,
+    *,
+    argument: str = "messages",
+    edits: bool = True,
+) -> Receipt:
+    """All or nothing. With `edits`, a new text under a known external id supersedes the old."""
+    session.caller.require(Role.WRITE, "Writing")
+    intake = prepare(session.view(), entries, recorded_at, argument=argument, edits=edits)
+    if intake.readings:
+        return session.write(intake.apply, recorded_at)
+    last = session.workspace.last_write
+    return Receipt(recorded_at=last, sources=[*intake.stored.values()], duplicates=len(entries))
+
+
+def preview(
+    view: View, entry: Entry, argument: str = "message"
+) -> tuple[Source, Reading | Failure]:
+    """What would be read from an entry that arrived at the view's moment."""
+    arrival = min(view.as_of or view.present.now, view.present.now)
+    sources.check_entry(entry, argument, view.zone, view.present.now)
+    source = sources.new_source(entry, view.caller, view.zone, arrival)
+    claims = {source.id: entry.claim} if entry.claim else {}
+    return source, read_sources(view, [source], claims)[source.id]
+
+
+def prepare(
+    view: View,
+    entries: Sequence[Entry],
+    recorded_at: Moment | None = None,
+    *,
+    argument: str = "messages",
+    edits: bool = True,
+) -> "Intake":
+    """Does the slow part of a write, which needs no lock."""
+    check_batch(len(entries), argument)
+    arrival = start_of(recorded_at, view.zone) if recorded_at else datetime.now(UTC)
+    for place, entry in enumerate(entries):
+        view.caller.require_kind(entry.kind)
+        sources.check_entry(entry, f"{argument}[{place}]", view.zone, arrival)
+    drafts = sources.new_sources(entries, view.caller, view.zone, arrival)
+    stored = sources.duplicates(view.snapshot, drafts)
+    fresh = list({s.id: s for s in reversed(drafts) if s.id not in stored}.values())[::-1]
+    claims = {s.id: e.claim for s, e in zip(drafts, entries, strict=True) if e.claim}
+    readings = understand(view, fresh, claims)
+    return Intake(
+        entries=entries,
+        readings={source.position: readings[source.id] for source in fresh},
+        stored={s.position: stored[s.id] for s in drafts if s.id in stored},
+        edits=edits,
+    )
+
+
+def understand(
+    view: View, fresh: Sequence[Source], claims: dict[str, StatedClaim]
+) -> dict[str, Reading | Failure]:
+    """Reads sources, and embeds what will be stored for them so that the lock need not wait."""
+    readings = read_sources(view, fresh, claims)
+    texts = []
+    for source in fresh:
+        if isinstance(reading := readings[source.id], Reading):
+            texts += [candidate.content for candidate in reading.candidates]
+            texts += [passage.search_text for passage in _passages(source, reading, ())]
+    try:
+        embed(texts)
+    except Exception as error:
+        return dict.fromkeys(readings, Failure.of("Embedding", error))
+    return readings
+
+
+@dataclass(frozen=True, kw_only=True)
+class Intake:
+    """Entries that have been read. Both maps are by an entry's place."""
+
+    entries: Sequence[Entry]
+    readings: dict[int, Reading | Failure]
+    stored: dict[int, Source]
+    edits: bool
+
+    def apply(self, draft: Draft) -> Receipt:
+        zone = draft.snapshot.workspace.zone
+        drafts = sources.new_sources(self.entries, draft.caller, zone, draft.stamp)
+        snapshot = draft.snapshot.within(*{source.scope for source in drafts})
+        # Again under the lock: another writer may have brought the same meanwhile.
+        stored = sources.duplicates(snapshot, [drafts[place] for place in self.readings])
+        stored |= {drafts[place].id: source for place, source in self.stored.items()}
+        fresh = [drafts[place] for place in self.readings if drafts[place].id not in stored]
+        if self.edits:
+            supersede(draft, sources.earlier_editions(snapshot, fresh))
+        draft.add(*fresh)
+        read = []
+        for source in fresh:
+            if isinstance(reading := self.readings[source.position], Failure):
+                draft.add(_pending(source, reading, self.entries[source.position].claim))
+            else:
+                read.append((source, reading))
+        receipt = take_readings(draft, read)
+        stored |= {source.id: source for source in fresh}
+        receipt.sources = [stored[source.id] for source in drafts]
+        receipt.duplicates = len(drafts) - len(fresh)
+        return receipt
+
+
+def take_readings(draft: Draft, read: Sequence[tuple[Source, Reading]]) -> Receipt:
+    """Adds what was read from some sources, and settles the draft."""
+    stated = [_state(draft, source, reading) for source, reading in read]
+    receipt = receipt_for(draft)
+    for (source, reading), evidence in zip(read, stated, strict=True):
+        passages = _passages(source, reading, evidence)
+        repeats = [draft.rulings[e.id].rule == Rule.REPEAT for e in evidence]
+        if not repeats or not all(repeats) or any(passage.rest for passage in passages):
+            draft.add(*passages)
+        receipt.not_understood += [(source, span) for span in reading.unread]
+    return receipt
+
+
+def supersede(draft: Draft, editions: Sequence[Source]) -> None:
+    """Stored sources stop counting, with all that was taken from them."""
+    snapshot, ids = draft.snapshot, [source.id for source in editions]
+    draft.close(*editions, *snapshot.find(Pending, "id", ids))
+    draft.close(
+        *snapshot.find(Passage, "source_id", ids), *snapshot.find(Proposal, "source_id", ids)
+    )
+    draft.withdraw(*snapshot.find(Evidence, "source_id", ids))
+
+
+def _state(draft: Draft, source: Source, reading: Reading) -> list[Evidence]:
+    policy = draft.history.policy_at(draft.stamp)
+    evidence: dict[str, Evidence] = {}
+    proposals: dict[str, Proposal] = {}
+    for candidate in reading.candidates:
+        if doubt := review_reason(candidate, policy):
+            proposals.setdefault((p := proposal_for(candidate, source, doubt)).id, p)
+        else:
+            evidence.setdefault((e := evidence_for(candidate, source)).id, e)
+    draft.state(*evidence.values())
+    draft.add(*(proposal for id_, proposal in proposals.items() if id_ not in evidence))
+    return list(evidence.values())
+
+
+def _passages(source: Source, reading: Reading, evidence: Sequence[Evidence]) -> list[Passage]:
+    """None for a claim given field by field whose text is only that claim written out."""
+    if source.structured and any(source.text.endswith(c.content) for c in reading.candidates):
+        return []
+    return passages_of(source, reading.sentences, evidence)
+
+
+def _pending(source: Source, failure: Failure, claim: StatedClaim | None) -> Pending:
+    return Pending(
+        scope=source.scope,
+        id=source.id,
+        recorded_at=source.recorded_at,
+        error=failure.error,
+        claim=CLAIM_JSON.dump_json(claim).decode() if claim else None,
+    )

@@ -1,0 +1,78 @@
+"""The product as its doors see it: workspaces, and sessions on them."""
+
+import re
+import secrets
+from datetime import UTC, datetime
+from zoneinfo import available_timezones
+
+from extraction import reader
+from extraction.embedding import embed_afresh
+from graph.errors import BadInput, Conflict
+from graph.records import Workspace
+from graph.store import workspaces
+from graph.store.database import Database
+from graph.store.migrations import migrate
+from memory.access import Caller, Role
+from memory.session import Session
+
+DEFAULT_WORKSPACE = "default"
+# It travels in a header and in URLs.
+_NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,63}", re.ASCII)
+
+
+class Service:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    def start(self) -> None:
+        """Migrates the database and loads the models."""
+        migrate(self.database)
+        workspaces.create(self.database, _new_workspace(DEFAULT_WORKSPACE))
+        reader.warm()
+        embed_afresh(["warm"])
+
+    def session(self, caller: Caller, workspace: str | None = None) -> Session:
+        return Session(self.database, caller, workspace or DEFAULT_WORKSPACE)
+
+    def workspaces(self, caller: Caller) -> list[Workspace]:
+        return [w for w in workspaces.every(self.database.read) if caller.may_open(w.name)]
+
+    def create_workspace(
+        self,
+        caller: Caller,
+        name: str,
+        timezone: str | None = None,
+        *,
+        day_first: bool | None = None,
+        demo: bool = False,
+    ) -> Workspace:
+        caller.require(Role.WRITE, "Creating a workspace")
+        caller.require_workspace(name)
+        wanted = _new_workspace(name, timezone or "UTC", day_first=day_first, demo=demo)
+        if workspaces.create(self.database, wanted).uid != wanted.uid:
+            raise Conflict(f"The workspace {name!r} exists. Choose another name.", argument="name")
+        return wanted
+
+
+def _new_workspace(
+    name: str, timezone: str = "UTC", *, day_first: bool | None = None, demo: bool = False
+) -> Workspace:
+    if not _NAME.fullmatch(name):
+        raise BadInput(
+            f"{name!r:.80} cannot name a workspace. Use up to 64 letters, digits, dots, hyphens "
+            "and underscores, starting with a letter or digit.",
+            argument="name",
+        )
+    if timezone != "UTC" and timezone not in available_timezones():
+        raise BadInput(
+            f"{timezone!r:.80} is not a time zone. Use an IANA name, such as Europe/London.",
+            argument="timezone",
+        )
+    return Workspace(
+        name=name,
+        uid=secrets.token_hex(12),
+        timezone=timezone,
+        day_first=True if day_first is None else day_first,
+        demo=demo,
+        created_at=datetime.now(UTC),
+    )

@@ -1,0 +1,109 @@
+"""One caller's dealings with one workspace, for the length of a request."""
+
+import threading
+from collections.abc import Callable
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import TypeVar
+
+from cachetools import LRUCache, cached
+
+from extraction.embedding import embed
+from graph.clocks import BEGINNING, TICK, Moment, start_of
+from graph.errors import BadMoment
+from graph.records import SHARED, Workspace, personal_scope
+from graph.store import workspaces
+from graph.store.database import Database, Run
+from graph.store.saving import save
+from graph.store.snapshot import Snapshot
+from graph.terms import TermsHistory
+from memory.access import Caller, Role
+from memory.draft import Draft
+from memory.view import Present, View
+
+T = TypeVar("T")
+
+
+class Session:
+    def __init__(self, database: Database, caller: Caller, name: str) -> None:
+        self.database, self.caller, self.name = database, caller, name
+
+    @property
+    def personal(self) -> str:
+        return personal_scope(self.caller.user)
+
+    @cached_property
+    def present(self) -> Present:
+        """Pinned to the last committed stamp, so that the request's reads agree."""
+        self.caller.require_workspace(self.name)
+        workspace = workspaces.find(self.database.read, self.name)
+        scopes = tuple(scope for scope in (SHARED, self.personal) if scope in workspace.scopes)
+        snapshot = Snapshot(
+            self.database.read, workspace, scopes, workspace.last_write or BEGINNING
+        )
+        return Present(self.caller, snapshot, _terms_history(self.database.read, workspace))
+
+    @property
+    def is_open(self) -> bool:
+        return "present" in self.__dict__
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.present.snapshot.workspace
+
+    def view(self, as_of: Moment | None = None, valid_at: Moment | None = None) -> View:
+        return self.present.view.shift(as_of, valid_at)
+
+    def refresh(self) -> None:
+        """Lets the next read see what has been committed since the last."""
+        self.__dict__.pop("present", None)
+
+    def write(self, work: Callable[[Draft], T], recorded_at: Moment | None = None) -> T:
+        """Does the work on a draft, under the workspace's lock, and commits it at one new stamp.
+
+        The work may be run more than once. A draft that changes nothing takes no stamp.
+        """
+        self.caller.require_workspace(self.name)
+        self.caller.require(Role.WRITE, "Writing")
+        if recorded_at:
+            self.caller.require(Role.ADMIN, "Giving recordedAt")
+
+        def commit(run: Run) -> T:
+            workspace = workspaces.lock(run, self.name)
+            snapshot = Snapshot(run, workspace, workspace.scopes, _stamp(workspace, recorded_at))
+            draft = Draft(self.caller, snapshot, _terms_history(run, workspace))
+            result = work(draft)
+            if change := draft.settle():
+                workspaces.update(run, written := draft.workspace_after())
+                save(run, written, change, embed)
+            return result
+
+        try:
+            return self.database.write(commit)
+        finally:
+            self.refresh()
+
+
+def _stamp(workspace: Workspace, recorded_at: Moment | None) -> datetime:
+    now, last = datetime.now(UTC), workspace.last_write or BEGINNING
+    if recorded_at is None:
+        return max(now, last + TICK)
+    stamp = start_of(recorded_at, workspace.zone)
+    if stamp > now:
+        raise BadMoment("It is in the future. Leave it out to record now.", argument="recordedAt")
+    if stamp <= last:
+        raise BadMoment(
+            f"It must be later than the workspace's last write, {last.isoformat()}. To say when "
+            "something was said, give the source's statedAt instead.",
+            argument="recordedAt",
+        )
+    return stamp
+
+
+@cached(
+    LRUCache(256),
+    key=lambda _, workspace: (workspace.uid, workspace.terms_changed_at),
+    lock=threading.Lock(),
+)
+def _terms_history(run: Run, workspace: Workspace) -> TermsHistory:
+    return workspaces.terms_history(run, workspace)

@@ -1,0 +1,143 @@
+"""Entries become sources: checked, fingerprinted, and told from duplicates and earlier editions."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta, tzinfo
+
+from extraction.documents import Entry
+from graph.claims import Stance, digest
+from graph.clocks import FOREVER, TICK, Moment, end_of, start_of
+from graph.errors import BadInput
+from graph.records import SHARED, Source, personal_scope
+from graph.store.snapshot import Snapshot
+from memory.access import Caller
+from memory.claims import check_claim, predicate_name, sentence
+from memory.limits import LONGEST_FIELD, LONGEST_MESSAGE, LONGEST_NAME, check_text
+
+CLOCK_SKEW = timedelta(minutes=5)
+
+
+def check_entry(entry: Entry, argument: str, zone: tzinfo, recorded_at: datetime) -> None:
+    check_text(entry.text, f"{argument}.text", LONGEST_MESSAGE, blank=entry.claim is not None)
+    check_text(entry.author, f"{argument}.source.author", LONGEST_NAME)
+    check_text(entry.system, f"{argument}.source.system", LONGEST_NAME)
+    check_text(entry.thread, f"{argument}.source.thread", LONGEST_NAME, blank=True)
+    check_text(entry.external_id, f"{argument}.source.externalId", LONGEST_FIELD, blank=True)
+    check_text(entry.url, f"{argument}.source.url", LONGEST_FIELD, blank=True)
+    if entry.stated_at and start_of(entry.stated_at, zone) > recorded_at + CLOCK_SKEW:
+        raise BadInput(
+            "It is more than five minutes after the time of recording. For something that will "
+            "hold later, give validFrom.",
+            argument=f"{argument}.source.statedAt",
+        )
+    if claim := entry.claim:
+        check_claim(claim, f"{argument}.claim")
+        check_period(claim.valid_from, claim.valid_to, zone, f"{argument}.validTo")
+
+
+def check_period(start: Moment | None, end: Moment | None, zone: tzinfo, argument: str) -> None:
+    if start and end and start_of(end, zone) <= start_of(start, zone):
+        raise BadInput(
+            "It must be after validFrom: it is the first moment that no longer holds.",
+            argument=argument,
+        )
+
+
+def new_source(entry: Entry, caller: Caller, zone: tzinfo, stamp: datetime) -> Source:
+    scope = personal_scope(caller.user) if entry.personal else SHARED
+    text = entry.text if entry.text.strip() or not entry.claim else _written_out(entry)
+    stated = entry.stated_at
+    by_day = stated is not None and not isinstance(stated, datetime)
+    given = (entry.kind, entry.author, entry.system, entry.external_id, entry.url, entry.thread)
+    fingerprint = digest(scope, *given, _said(stated, zone), text, *_claim_fields(entry, zone))
+    return Source(
+        scope=scope,
+        # Said again later, the same undated words are another statement.
+        id=fingerprint if stated else digest(fingerprint, stamp.isoformat()),
+        recorded_at=stamp,
+        text=text,
+        sha256=hashlib.sha256(text.encode()).hexdigest(),
+        fingerprint=fingerprint,
+        kind=entry.kind,
+        author=entry.author,
+        system=entry.system,
+        stated_at=start_of(stated, zone) if stated else stamp,
+        stated_day_end=end_of(stated, zone) if stated and by_day else None,
+        external_id=entry.external_id or None,
+        # With the kind in it, an agent cannot pass its text off as an edit of a person's.
+        record=digest(entry.kind, entry.system, entry.external_id) if entry.external_id else None,
+        url=entry.url or None,
+        thread=entry.thread or None,
+        actor=caller.user,
+        structured=entry.claim is not None,
+    )
+
+
+def new_sources(
+    entries: Sequence[Entry], caller: Caller, zone: tzinfo, stamp: datetime
+) -> list[Source]:
+    """Undated messages are taken as said one after another, the last at the stamp."""
+    sources = []
+    for place, entry in enumerate(entries):
+        source = replace(new_source(entry, caller, zone, stamp), position=place)
+        if entry.stated_at is None and entry.claim is None:
+            source = replace(source, stated_at=stamp - TICK * (len(entries) - 1 - place))
+        sources.append(source)
+    return sources
+
+
+def duplicates(snapshot: Snapshot, sources: Sequence[Source]) -> dict[str, Source]:
+    """By id, the stored source that each of these would only say again.
+
+    An undated one is a duplicate of the latest edition of its record or, without an external id,
+    of the workspace's last write, which is what a retry meets.
+    """
+    undated = [source for source in sources if source.id != source.fingerprint]
+    last_write = (snapshot.workspace.last_write or FOREVER).isoformat()
+    ids = [source.id for source in sources if source.id == source.fingerprint]
+    ids += [digest(source.fingerprint, last_write) for source in undated]
+    stored = snapshot.find(Source, "id", ids, past=True) + _latest_editions(snapshot, undated)
+    by_fingerprint = {source.fingerprint: source for source in stored}
+    return {s.id: by_fingerprint[s.fingerprint] for s in sources if s.fingerprint in by_fingerprint}
+
+
+def earlier_editions(snapshot: Snapshot, sources: Sequence[Source]) -> list[Source]:
+    """The stored sources that these are edits of."""
+    newest = {(s.scope, s.record): s for s in sorted(sources, key=lambda s: s.stated_at)}
+
+    def is_edited(old: Source) -> bool:
+        new = newest.get((old.scope, old.record))
+        return new is not None and old.sha256 != new.sha256 and old.stated_at <= new.stated_at
+
+    # The latest edition first: a feed that sends one text daily has thousands, none of them edited.
+    records = [old.record for old in _latest_editions(snapshot, sources) if is_edited(old)]
+    return list(filter(is_edited, snapshot.find(Source, "record", filter(None, records))))
+
+
+def _latest_editions(snapshot: Snapshot, sources: Sequence[Source]) -> list[Source]:
+    return snapshot.last_stated("record", {s.record: FOREVER for s in sources if s.record}, 1)
+
+
+def _said(moment: Moment | None, zone: tzinfo) -> str:
+    if isinstance(moment, datetime):
+        return start_of(moment, zone).isoformat()
+    return moment.isoformat() if moment else ""
+
+
+def _claim_fields(entry: Entry, zone: tzinfo) -> tuple[object, ...]:
+    if not (claim := entry.claim):
+        return ()
+    dates = (_said(claim.valid_from, zone), _said(claim.valid_to, zone))
+    predicate = predicate_name(claim.predicate)
+    return claim.subject, predicate, claim.object, claim.value, claim.stance, *dates
+
+
+def _written_out(entry: Entry) -> str:
+    assert entry.claim
+    leads = {
+        Stance.ENDS: "No longer so: ",
+        Stance.DENIES: "Not so: ",
+        Stance.CORRECTS: "Correction: ",
+    }
+    return leads.get(entry.claim.stance, "") + sentence(entry.claim)
