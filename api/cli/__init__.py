@@ -1,0 +1,41 @@
+"""The command line. Every command but `serve` talks to the running service."""
+
+from importlib import import_module
+
+import click
+
+from graph.errors import ErstwhileError
+
+# Each is imported only when it is called, since some of them load spaCy or the driver.
+COMMANDS = {
+    "verify": "api.cli.verify:verify",
+}
+
+
+class Failure(click.ClickException):
+    # 1, 3 and 4 are verdicts.
+    exit_code = 2
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module, name = COMMANDS[cmd_name].split(":")
+        command: click.Command = getattr(import_module(module), name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except ErstwhileError as error:
+            raise Failure(str(error)) from None
+
+
+@click.group(cls=Commands)
+@click.version_option(package_name="erstwhile")
+def main() -> None:
+    """A memory for teams and their agents that can be read as it stood on any date."""

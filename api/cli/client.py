@@ -1,0 +1,62 @@
+"""Finds the running service and calls it."""
+
+import os
+from typing import Any
+
+import httpx
+
+from graph.errors import ErstwhileError, Unavailable
+
+DEFAULT_URL = "http://127.0.0.1:8765"
+
+
+def service_url() -> str:
+    return (os.environ.get("ERSTWHILE_URL") or DEFAULT_URL).rstrip("/")
+
+
+class Refused(ErstwhileError):
+    """The service answered with an error."""
+
+    def __init__(self, message: str, code: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class Client:
+    def __init__(self, workspace: str | None = None) -> None:
+        self.url = service_url()
+        key = os.environ.get("ERSTWHILE_KEY")
+        self.http = httpx.Client(
+            base_url=self.url,
+            params={"workspace": workspace} if workspace else {},
+            headers={"Authorization": f"Bearer {key}"} if key else {},
+            timeout=httpx.Timeout(600, connect=5),
+        )
+        self.notices: list[str] = []
+
+    def request(self, method: str, path: str, **options: Any) -> httpx.Response:
+        try:
+            return self.http.request(method, path, **options)
+        except httpx.TransportError as error:
+            raise Unavailable(
+                f"Erstwhile does not answer at {self.url} ({type(error).__name__}). Start it with "
+                "`erstwhile serve`, or set ERSTWHILE_URL."
+            ) from None
+
+    def graphql(self, query: str, /, **variables: Any) -> dict[str, Any]:
+        response = self.request("POST", "/graphql", json={"query": query, "variables": variables})
+        body = json_of(response)
+        self.notices += body.get("extensions", {}).get("notices", [])
+        data: dict[str, Any] = body["data"]
+        return data
+
+
+def json_of(response: httpx.Response) -> Any:
+    """The body of a good answer. Errors come in GraphQL's shape from every route."""
+    is_json = response.headers.get("content-type", "").startswith("application/json")
+    body = response.json() if is_json else {}
+    if errors := body.get("errors"):
+        raise Refused(errors[0]["message"], errors[0].get("extensions", {}).get("code", "ERROR"))
+    if response.is_error or not is_json:
+        raise Refused(f"HTTP {response.status_code}: {response.text[:300]}", "ERROR")
+    return body

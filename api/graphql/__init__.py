@@ -1,0 +1,1 @@
+"""The GraphQL door. Resolvers are plain functions: each operation runs in a worker thread."""

@@ -1,0 +1,47 @@
+"""What happens around each operation: a session of its own, and errors with stable codes."""
+
+import logging
+import traceback
+from collections.abc import Iterator
+from dataclasses import replace
+
+from graphql import GraphQLError
+from strawberry.extensions import SchemaExtension
+
+from api.graphql.context import Context
+from graph.errors import ErstwhileError
+from memory.access import Role
+
+log = logging.getLogger(__name__)
+
+
+class Operation(SchemaExtension):
+    def on_operation(self) -> Iterator[None]:
+        running = self.execution_context
+        # A WebSocket's context outlives its operations, and each must see the latest stamp.
+        running.context = context = replace(running.context)
+        running.root_value = running.schema.query.of(context)  # type: ignore[attr-defined]
+        yield
+
+    def get_results(self) -> dict[str, object]:
+        session = self.execution_context.context.session
+        notices = list(session.present.notices) if session.is_open else []
+        return {"notices": notices} if notices else {}
+
+
+def give_code(error: GraphQLError, context: Context | None) -> None:
+    cause = error.original_error
+    while isinstance(cause, GraphQLError):
+        cause = cause.original_error
+    if isinstance(cause, ErstwhileError):
+        named = {"argument": cause.argument} if cause.argument else {}
+        error.extensions = {"code": cause.code, **named}
+    elif cause is None or error.path is None:
+        error.extensions = {"code": "BAD_QUERY", **(error.extensions or {})}
+    else:
+        # An exception's message may quote a memory, so only its type and place are logged.
+        frames = "".join(traceback.format_tb(cause.__traceback__))
+        log.error("%s in a GraphQL resolver\n%s", type(cause).__name__, frames)
+        detail = f": {cause}" if context and context.caller.has(Role.ADMIN) else "."
+        error.message = f"Erstwhile failed with {type(cause).__name__}{detail}"
+        error.extensions = {"code": "INTERNAL"}

@@ -1,0 +1,78 @@
+"""The whole schema. `python -m api.graphql.schema` prints schema.graphql."""
+
+from dataclasses import replace
+from datetime import date, datetime
+from functools import partial
+from typing import Any
+
+import strawberry
+from anyio import to_thread
+from graphql import GraphQLError, print_schema
+from strawberry.extensions import ParserCache, ValidationCache
+from strawberry.schema.config import StrawberryConfig
+from strawberry.types import ExecutionContext, ExecutionResult
+
+from api.graphql.clocks import add_clocks
+from api.graphql.entities import EntityQuery
+from api.graphql.guard import GuardQuery
+from api.graphql.inbox import InboxQuery
+from api.graphql.memories import MemoryQuery
+from api.graphql.moments import MOMENT
+from api.graphql.operations import Operation, give_code
+from api.graphql.sources import SourceQuery
+from api.graphql.workspaces import WorkspaceMutation, WorkspaceQuery
+from api.graphql.writes import WriteMutation, WriteQuery
+
+
+@strawberry.type(
+    description=(
+        "Every field here and below takes asOf, which picks what was believed, and validAt, which "
+        "picks the time in the world and defaults to asOf or now. A field inherits both from its "
+        "parent, and is null before its object existed."
+    )
+)
+class Query(
+    EntityQuery,
+    GuardQuery,
+    InboxQuery,
+    MemoryQuery,
+    SourceQuery,
+    WorkspaceQuery,
+    WriteQuery,
+):
+    pass
+
+
+@strawberry.type(description="Each write is whole or absent, and returns once it is committed.")
+class Mutation(
+    WorkspaceMutation,
+    WriteMutation,
+):
+    pass
+
+
+class Schema(strawberry.Schema):
+    async def execute(self, query: str | None, *args: Any, **options: Any) -> ExecutionResult:
+        options["context_value"] = replace(options["context_value"], on_event_loop=False)
+        return await to_thread.run_sync(partial(self.execute_sync, query, *args, **options))
+
+    def process_errors(
+        self, errors: list[GraphQLError], execution_context: ExecutionContext | None = None
+    ) -> None:
+        for error in errors:
+            give_code(error, execution_context.context if execution_context else None)
+
+    def as_str(self) -> str:
+        return print_schema(self._schema) + "\n"
+
+
+schema = Schema(
+    query=Query,
+    mutation=Mutation,
+    config=StrawberryConfig(scalar_map={date: MOMENT, datetime: MOMENT}),
+    extensions=[Operation, ParserCache, ValidationCache],
+)
+add_clocks(schema._schema)
+
+if __name__ == "__main__":
+    print(schema.as_str(), end="")

@@ -1,0 +1,130 @@
+"""Sources, and the assertions taken from them."""
+
+from datetime import datetime
+
+import strawberry
+
+from api.graphql.claims import Claim, Span
+from api.graphql.context import Root
+from api.graphql.fields import doc, field, visibility_of
+from api.graphql.paging import Connection, page
+from api.graphql.timed import Timed
+from graph import records
+from graph.claims import SourceKind, Stance, Visibility
+from graph.store.snapshot import position
+from memory.view import View
+
+
+@strawberry.type(description="A text as it arrived. It never changes.")
+class Source(Timed):
+    record: strawberry.Private[records.Source]
+    id: strawberry.ID = doc("Stable for good.")
+    text: str = doc("The original text.")
+    sha256: str = doc("The fingerprint of the text, as UTF-8.")
+    kind: SourceKind = doc("What kind of source it is.")
+    author: str = doc("Who said it.")
+    system: str = doc("Where it was said.")
+    external_id: str | None = doc("The record's id in its own system.")
+    url: str | None = doc("A link to the original, as it was given.")
+    thread: str | None = doc("The thread that it belongs to.")
+    visibility: Visibility = doc("Who can see it.")
+    stated_at: datetime = doc("When it was said.")
+    recorded_at: datetime = doc("When it arrived here.")
+    recorded_by: str = doc("The user who brought it.")
+
+    @staticmethod
+    def of(source: records.Source) -> "Source":
+        return Source(
+            record=source,
+            id=strawberry.ID(source.id),
+            text=source.text,
+            sha256=source.sha256,
+            kind=source.kind,
+            author=source.author,
+            system=source.system,
+            external_id=source.external_id,
+            url=source.url,
+            thread=source.thread,
+            visibility=visibility_of(source),
+            stated_at=source.stated_at,
+            recorded_at=source.recorded_at,
+            recorded_by=source.actor,
+        )
+
+    @staticmethod
+    def by_id(view: View, id_: str | None) -> "Source | None":
+        source = view.source(id_) if id_ else None
+        return Source.of(source) if source else None
+
+    def find(self, view: View) -> "Source | None":
+        return Source.by_id(view, self.id)
+
+    @field
+    def superseded_at(self) -> datetime | None:
+        """When a later edition of the same record took its place."""
+        return None if self.record.believed_at(self.view.snapshot.at) else self.record.superseded_at
+
+
+@strawberry.type(description="One claim by one source.")
+class Assertion(Timed):
+    record: strawberry.Private[records.Evidence]
+    id: strawberry.ID = doc("Stable for good.")
+    claim: Claim = doc("What is claimed.")
+    content: str = doc("The claim as a sentence, in the affirmative whatever the stance.")
+    stance: Stance = doc("What the source says of the claim.")
+    span: Span = doc("The source's own words.")
+    valid_from: datetime | None = doc("The start that it states.")
+    valid_to: datetime | None = doc("The end that it states.")
+    stated_at: datetime = doc("When it was said.")
+    recorded_at: datetime = doc("When it began to count.")
+    by_model: bool = doc("Whether a language model proposed it.")
+    reviewer: str | None = doc("The user who approved it, if it came through the inbox.")
+
+    @staticmethod
+    def of(evidence: records.Evidence) -> "Assertion":
+        return Assertion(
+            record=evidence,
+            id=strawberry.ID(evidence.id),
+            claim=Claim.of_said(evidence),
+            content=evidence.content,
+            stance=evidence.stance,
+            span=Span.of_said(evidence),
+            valid_from=evidence.valid_from,
+            valid_to=evidence.valid_to,
+            stated_at=evidence.stated_at,
+            recorded_at=evidence.recorded_at,
+            by_model=evidence.by_model,
+            reviewer=evidence.reviewer,
+        )
+
+    @staticmethod
+    def by_id(view: View, id_: str | None) -> "Assertion | None":
+        evidence = view.assertion(id_) if id_ else None
+        return Assertion.of(evidence) if evidence else None
+
+    def find(self, view: View) -> "Assertion | None":
+        return Assertion.by_id(view, self.id)
+
+    def expect(self, view: View) -> None:
+        view.expect("Source", [self.record.source_id])
+
+    @field
+    def source(self) -> Source | None:
+        """The source that states it."""
+        return Source.by_id(self.view, self.record.source_id)
+
+
+@strawberry.type
+class SourceQuery(Root):
+    @field
+    def source(self, id: strawberry.ID) -> Source | None:
+        """A source by id. Null if it had not arrived at that time."""
+        return Source.by_id(self.view, id)
+
+    @field
+    def sources(self, first: int | None = None, after: str | None = None) -> Connection[Source]:
+        """Every source, the last to arrive first."""
+        latest = self.view.snapshot.latest
+        return page(
+            first, after, lambda n, at: latest(records.Source, n, before=at), position, Source.of
+        )

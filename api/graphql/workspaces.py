@@ -1,0 +1,78 @@
+"""Workspaces."""
+
+from datetime import datetime
+
+import strawberry
+
+from api.graphql.context import Root
+from api.graphql.fields import doc, field
+from api.graphql.timed import Timed
+from graph import records
+from memory.access import Caller
+from memory.service import Service
+from memory.view import View
+
+
+@strawberry.type(description="One team's memory. The header X-Workspace picks it.")
+class Workspace(Timed):
+    always_exists = True
+    name: str = doc("What X-Workspace takes.")
+    timezone: str = doc("The zone in which a date is a day.")
+    day_first: bool = doc("Whether 3/4 is the 3rd of April.")
+    demo: bool = doc("Whether it is the demo, which may be reset.")
+    created_at: datetime = doc("When it was made.")
+    first_write: datetime | None = doc("Its first stamp. Null if it had none by the moment asked.")
+    last_write: datetime | None = doc("Its last stamp up to the moment asked.")
+    notice: str | None = doc("Says so when the moment asked is before the first write.")
+
+    @staticmethod
+    def of(workspace: records.Workspace, view: View | None = None) -> "Workspace":
+        early = view is not None and view.before_first_write
+        return Workspace(
+            name=workspace.name,
+            timezone=workspace.timezone,
+            day_first=workspace.day_first,
+            demo=workspace.demo,
+            created_at=workspace.created_at,
+            first_write=None if early else workspace.first_write,
+            last_write=view.last_write() if view else workspace.last_write,
+            notice=view.notice if view else None,
+        )
+
+    def find(self, view: View) -> "Workspace":
+        return Workspace.of(view.workspace, view) if view.workspace.name == self.name else self
+
+
+@strawberry.type(description="The service itself. Nothing here takes asOf.")
+class System(Timed):
+    service: strawberry.Private[Service]
+    caller: strawberry.Private[Caller]
+
+    @field
+    def workspaces(self) -> list[Workspace]:
+        """The workspaces that the caller may open, by name."""
+        return list(map(Workspace.of, self.service.workspaces(self.caller)))
+
+
+@strawberry.type
+class WorkspaceQuery(Root):
+    @field
+    def workspace(self) -> Workspace:
+        """The workspace of this request."""
+        return Workspace.of(self.view.workspace, self.view)
+
+    @field
+    def system(self) -> System:
+        """The service itself: status, keys and workspaces."""
+        return System(service=self.service, caller=self.caller)
+
+
+@strawberry.type
+class WorkspaceMutation(Root):
+    @field
+    def create_workspace(
+        self, name: str, timezone: str | None = None, day_first: bool | None = None
+    ) -> Workspace:
+        """Makes an empty workspace. The zone is UTC and days come first, unless given."""
+        made = self.service.create_workspace(self.caller, name, timezone, day_first=day_first)
+        return Workspace.of(made)

@@ -1,0 +1,59 @@
+"""One real service on one real Neo4j, and a new workspace for each test."""
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.harness import Space, serving
+
+pytest_plugins = ["tests.neo4j_server"]
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def database(neo4j_server):
+    from graph.store.database import Database
+
+    login = neo4j_server
+    connection = Database(login.uri, login.username, login.password, login.database)
+    yield connection
+    connection.close()
+
+
+@pytest.fixture(scope="session")
+def service(database):
+    from memory.service import Service
+
+    started = Service(database)
+    started.start()
+    return started
+
+
+@pytest.fixture(scope="session")
+def url(service):
+    """Where the service listens, without keys."""
+    from api.app import create_app
+
+    with serving(create_app(service)) as address:
+        yield address
+
+
+@pytest.fixture
+def space(url):
+    return Space.new(url)
+
+
+@pytest.fixture
+def cli(url, space):
+    """Runs a command against the test's workspace."""
+    from click.testing import CliRunner
+
+    from api.cli import main
+
+    environment = {"ERSTWHILE_URL": url, "ERSTWHILE_WORKSPACE": space.name}
+    return lambda *args, **options: CliRunner().invoke(
+        main, list(map(str, args)), env=environment, catch_exceptions=False, **options
+    )
