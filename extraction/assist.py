@@ -162,7 +162,7 @@ class _Text:
         written = _find(said.value, quote) if said.value else None
         if not subject or bool(said.object) == bool(said.value) or not (target or written):
             return None
-        value = written and literal(written.of(quote), self.day, self.context.day_first)
+        value = literal(written.of(quote), self.day, self.context.day_first) if written else None
         words = predicate.replace("_", " ")
         candidate = Candidate(
             subject=subject,

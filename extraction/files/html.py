@@ -69,10 +69,6 @@ def _lines(root: "Tag") -> str:
         _join_definition(term)
     for table in root.find_all("table"):
         _shape_table(table)
-    for text in root.find_all(string=re.compile("\n")):
-        # A line break in the markup is only a space on the page.
-        if not text.find_parent("pre") and not text.PREFIX:
-            text.replace_with(re.sub(r"\s+", " ", text))
     converter = MarkdownConverter(
         convert=_KEPT.split(),
         heading_style="atx",
@@ -80,6 +76,9 @@ def _lines(root: "Tag") -> str:
         escape_asterisks=False,
         escape_underscores=False,
         table_infer_header=True,
+        # A line break in the markup is only a space on the page.
+        wrap=True,
+        wrap_width=None,
     )
     return trim(re.sub(r"(?<=\S)  +", " ", tidy(converter.convert_soup(root))))
 

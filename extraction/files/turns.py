@@ -97,11 +97,21 @@ def _stamped(lines: list[str]) -> list[Turn]:
                 turns.append(Turn(who, match["stamp"], day))
             else:
                 last.lines.append(raw)
-        elif (match := _DIVIDER.fullmatch(line)) and (last.text or not last.who):
+        elif (match := _DIVIDER.fullmatch(line)) and _starts_a_day(match, last):
             day = match["stamp"]
         elif not _NOTICE.fullmatch(line):
             last.lines.append(raw)
     return turns
+
+
+def _starts_a_day(date: re.Match[str], last: Turn) -> bool:
+    """A date on a line of its own may also be what someone said."""
+    if not last.who:
+        return True
+    if not any(last.lines[-2:]) or re.search(_DAY, last.stamp):
+        return False
+    spelled_out = re.match(rf"Today|Yesterday|{_WEEKDAY},? .", date["stamp"])
+    return bool(spelled_out or date["stamp"] != date[0] or not last.lines[-1])
 
 
 def _opening(line: str) -> re.Match[str] | None:
@@ -139,7 +149,7 @@ def _unstamped(lines: list[str]) -> list[Turn]:
     for line, match in zip(lines, matches, strict=True):
         if match and _speaks(match["who"], match["text"], counts[match["who"]]):
             turns.append(Turn(match["who"], "", day, [match["text"]]))
-        elif (divider := _DIVIDER.fullmatch(line)) and re.search(r"\d{4}", line):
+        elif (divider := _DIVIDER.fullmatch(line)) and _starts_a_day(divider, turns[-1]):
             day = divider["stamp"]
         else:
             turns[-1].lines.append(line)

@@ -174,3 +174,8 @@ def test_chatgpt_export_follows_the_branch_last_seen():
     assert said(entries) == [("Dana", "I lead Atlas."), ("ChatGPT", "Noted.")]
     assert [entry.kind for entry in entries] == [SourceKind.PERSON, SourceKind.AGENT]
     assert entries[0].url == "https://chatgpt.com/c/c"
+
+
+def test_a_date_that_someone_says_is_not_a_divider():
+    text = "Dana  9:01 AM\nIt is due on\n5 June 2026\nJon  9:02 AM\nToday\n"
+    assert said(paste(text)) == [("Dana", "It is due on\n5 June 2026"), ("Jon", "Today")]
