@@ -19,6 +19,7 @@ from api.graphql.inbox import InboxQuery
 from api.graphql.memories import MemoryQuery
 from api.graphql.moments import MOMENT
 from api.graphql.operations import Operation, give_code
+from api.graphql.recall import RecallQuery
 from api.graphql.sources import SourceQuery
 from api.graphql.workspaces import WorkspaceMutation, WorkspaceQuery
 from api.graphql.writes import WriteMutation, WriteQuery
@@ -36,6 +37,7 @@ class Query(
     GuardQuery,
     InboxQuery,
     MemoryQuery,
+    RecallQuery,
     SourceQuery,
     WorkspaceQuery,
     WriteQuery,

@@ -3,7 +3,12 @@
 import re
 from collections.abc import Iterable
 
+import numpy as np
+from neo4j.vector import Vector
+from numpy.typing import NDArray
+
 from graph.records import Name, Version
+from graph.store.database import Rows
 from graph.store.snapshot import BELIEVED, Snapshot
 
 # Lucene refuses a query of more than 1,024 clauses, and is slow long before.
@@ -51,3 +56,18 @@ def memories_like(snapshot: Snapshot, words: Iterable[str], limit: int) -> list[
     cypher = f"""CALL db.index.fulltext.queryNodes('search_words', $query) YIELD node AS n
         WHERE n:Memory AND n.space IN $spaces AND {BELIEVED} WITH n LIMIT $limit"""
     return snapshot.records(Version, cypher, query=query, limit=limit)
+
+
+def by_words(snapshot: Snapshot, text: str, limit: int) -> Rows:
+    if not (query := lucene_query(snapshot, "search_text", [text])):
+        return []
+    cypher = f"""CALL db.index.fulltext.queryNodes('search_words', $query) YIELD node AS n
+        WHERE n.space IN $spaces AND {BELIEVED} RETURN n.id LIMIT $limit"""
+    return snapshot.query(cypher, query=query, limit=limit)
+
+
+def by_meaning(snapshot: Snapshot, vector: NDArray[np.float32], limit: int) -> Rows:
+    cypher = """MATCH (n:Searchable) SEARCH n IN (VECTOR INDEX search_meaning FOR $vector
+        WHERE n.space IN $spaces AND n.recorded_at <= $at AND n.superseded_at > $at LIMIT $limit)
+        RETURN n.id"""
+    return snapshot.query(cypher, vector=Vector(vector), limit=limit) if snapshot.scopes else []

@@ -1,0 +1,68 @@
+"""What recall is asked for, and what it gives."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from graph.claims import MemoryType
+from graph.clocks import Moment
+from graph.records import Passage, Version
+from memory import tags
+from memory.view import View
+
+
+class Order(StrEnum):
+    RELEVANCE = "RELEVANCE"
+    CREATED = "CREATED"
+    CHANGED = "CHANGED"
+
+
+class Signal(StrEnum):
+    WORDS = "WORDS"
+    MEANING = "MEANING"
+    ENTITY = "ENTITY"
+    NEIGHBOUR = "NEIGHBOUR"
+    THREAD = "THREAD"
+    AUTHOR = "AUTHOR"
+    DATE = "DATE"
+    STANDING = "STANDING"
+    RECENCY = "RECENCY"
+    CONFIRMATION = "CONFIRMATION"
+    USE = "USE"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Only:
+    """Filters. A window includes both its ends, and an empty tuple allows everything."""
+
+    created_from: Moment | None = None
+    created_to: Moment | None = None
+    changed_from: Moment | None = None
+    changed_to: Moment | None = None
+    types: tuple[MemoryType, ...] = ()
+    entity: str | None = None
+    """A name, alias or id."""
+    systems: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    record: Version | Passage
+    source_id: str
+    parts: dict[Signal, float] = field(default_factory=dict)
+
+    @property
+    def memory(self) -> Version | None:
+        return self.record if isinstance(self.record, Version) else None
+
+    @property
+    def text(self) -> str:
+        return self.record.content if isinstance(self.record, Version) else self.record.rest
+
+    @property
+    def score(self) -> float:
+        return sum(self.parts.values())
+
+    def tag(self, view: View) -> str:
+        if isinstance(self.record, Version):
+            return tags.memory_tag(view, self.record)
+        return tags.passage_tag(view, self.record)
