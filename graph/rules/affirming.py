@@ -16,9 +16,10 @@ from graph.rules.tenure import Closure, Tenure
 
 def affirm(ledger: Ledger, statement: Statement) -> Ruling:
     history = ledger.histories[statement.claim]
-    if _is_another_term(history, statement):
+    term = _listed_with(history, statement)
+    if term and term.start != statement.span.start:
         return found(ledger, Tenure.founded_by(statement))
-    if tenure := _confirmed(history, statement):
+    if tenure := term or _confirmed(history, statement):
         return confirm(ledger, tenure, statement)
     closed = _last_closed(history, statement)
     if not closed:
@@ -26,6 +27,8 @@ def affirm(ledger: Ledger, statement: Statement) -> Ruling:
     tenure, closure = closed
     if not can_revive(statement, tenure, closure):
         return overruled(closure)
+    if _only_moves(tenure, statement):
+        return confirm(ledger, tenure, statement)
     ruling = _revive(ledger, tenure, closure, statement)
     if ruling.rule in (Rule.HOLD, Rule.CONTEST):
         return ruling
@@ -49,19 +52,15 @@ def found(ledger: Ledger, tenure: Tenure) -> Ruling:
     return Ruling(Rule.NEW, "Nothing was believed that it confirms or clashes with.")
 
 
-def _is_another_term(history: History, statement: Statement) -> bool:
-    """One source that lists several starts at once means several periods, even if they overlap."""
+def _listed_with(history: History, statement: Statement) -> Tenure | None:
+    """An overlapping term that the same source gave in the same breath. Both are meant to hold."""
     said = statement.assertion
-    if said.stance is not Stance.HOLDS or not said.valid_from:
-        return False
     first = history.timeline.first(statement.span)
-    return (
-        first is not None
-        and first.start_stated
-        and first.start != said.valid_from
-        and first.founder.turn == statement.turn
-        and first.founder.assertion.origin == said.origin
-    )
+    if not (first and first.start_stated and said.valid_from and said.stance is Stance.HOLDS):
+        return None
+    founder = first.founder
+    same_breath = founder.turn == statement.turn and founder.assertion.origin == said.origin
+    return first if same_breath else None
 
 
 def _moment(statement: Statement) -> datetime:
@@ -97,13 +96,19 @@ def _last_closed(history: History, statement: Statement) -> tuple[Tenure, Closur
     return max(closed, key=lambda pair: pair[1].by.order, default=None)
 
 
+def _only_moves(old: Tenure, statement: Statement) -> bool:
+    """Whether it corrects the start of an ended period, or puts the period at another time."""
+    said = statement.assertion
+    if not (statement.corrects and said.valid_from and old.pieces) or old.is_safe_from(statement):
+        return False
+    return said.valid_to is None or said.valid_from >= old.end
+
+
 def _revive(ledger: Ledger, old: Tenure, closure: Closure, statement: Statement) -> Ruling:
     said, span = statement.assertion, statement.span
-    if statement.corrects and old.pieces and not old.is_safe_from(statement):
-        if said.valid_from and (not said.valid_to or span.start >= old.end):
-            return confirm(ledger, old, statement)
-        if not _others_came_between(ledger, closure, statement):
-            return _reopen(ledger, old, statement)
+    reopens = statement.corrects and old.pieces and not old.is_safe_from(statement)
+    if reopens and not _others_came_between(ledger, closure, statement):
+        return _reopen(ledger, old, statement)
     tenure = Tenure.founded_by(statement)
     overlaps_the_old = bool(old.pieces) and span.start < closure.at
     if span.end > statement.when and (overlaps_the_old or not said.valid_from):

@@ -54,12 +54,11 @@ def _redated(ledger: Ledger, tenure: Tenure, statement: Statement) -> Tenure:
 
 def _forget_untrusted_dates(draft: Tenure, statement: Statement) -> None:
     """A trusted source vouches for what it said, not for an end or a delay that it never saw."""
-    draft.first_stated, draft.start_stated, draft.announced = (
-        statement.assertion.stated_at,
-        False,
-        False,
-    )
-    draft.cuts = [cut for cut in draft.cuts if cut.delays or cut.winner.trusted]
+    draft.first_stated = statement.assertion.stated_at
+    draft.start_stated = draft.announced = False
+    if any(cut.delays and not cut.winner.trusted for cut in draft.cuts):
+        draft.start = draft.pieces[0].start
+    draft.cuts = [cut for cut in draft.cuts if cut.winner.trusted]
     if draft.start > statement.when:
         draft.start = BEGINNING
     if draft.ending and not draft.ending.trusted:
@@ -78,11 +77,11 @@ def _set_end(draft: Tenure, statement: Statement, entitled: bool) -> None:
         draft.ending = ending.backed_by(stated)
         return
     if ending and stated.at > ending.at:
-        if ending.rule is Rule.END:
-            entitled, stated = can_undo(statement, ending), replace(stated, rule=Rule.END)
-        elif ending.by.turn == statement.turn:
+        if ending.by.turn == statement.turn:
             # Two terms listed together from one start: the longer includes the shorter.
             entitled = ending.by.assertion.origin == statement.assertion.origin
+        elif ending.rule is Rule.END or ending.at <= statement.when:
+            entitled, stated = can_undo(statement, ending), replace(stated, rule=ending.rule)
     if entitled and stated.at > draft.start:
         draft.ending, draft.has_term = stated, True
 

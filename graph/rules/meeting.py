@@ -55,6 +55,7 @@ class Meeting:
     """Whether the tenure has no start yet, and takes one from what it replaces."""
     insists: bool = False
     """Whether the statement corrects the rivals it has now, whatever their dates."""
+    inherits_stated_start: bool = False
     outcomes: dict[Rule, str] = field(default_factory=dict)
     suspended: list[Tenure] = field(default_factory=list)
     companions: list[Tenure] = field(default_factory=list)
@@ -66,6 +67,7 @@ class Meeting:
         for one, other in combinations([tenure, *self.companions], 2):
             one.companions[other] = other.companions[one] = None
             _end_contest(one, other)
+        tenure.start_stated |= self.inherits_stated_start
         ledger.place(tenure)
         for rival in self.suspended:
             release(ledger, rival, self.statement.when)
@@ -75,13 +77,13 @@ class Meeting:
     def _meet(self, rival: Tenure, moment: datetime) -> None:
         tenure, statement = self.tenure, self.statement
         if rival.claim == tenure.claim:
-            way = spare_the_trusted(same_claim(tenure, rival, moment))
-            self.ledger.cut(way.loser, way.cut(way.winner.voice))
+            share = spare_the_trusted(same_claim(tenure, rival, moment))
+            self.ledger.cut(share.loser, share.cut(share.winner.voice))
         elif statement.trusted and rival.claim.key in statement.assertion.alongside:
             if rival not in self.companions:
                 self.companions.append(rival)
         elif self._overrides(rival):
-            self._revise(rival)
+            self._settle(rival)
         elif rival in tenure.companions:
             return
         elif way := self._line_up(rival):
@@ -105,6 +107,14 @@ class Meeting:
         tenure = self.tenure
         in_dispute = rival in tenure.rivals or rival in tenure.companions
         return self.insists and in_dispute and self._can_replace(rival)
+
+    def _settle(self, rival: Tenure) -> None:
+        tenure = self.tenure
+        if tenure.end <= self.statement.when and tenure.end < rival.end:
+            # The winner is over, and has no quarrel with what came after it.
+            self._give_way(GiveWay(rival, tenure, Interval(tenure.start, tenure.end)), rival)
+        else:
+            self._revise(rival)
 
     def _line_up(self, rival: Tenure) -> GiveWay | None:
         now = self.statement.when
@@ -158,7 +168,9 @@ class Meeting:
         """A correction takes over the old start, and with it whatever that start had ended."""
         tenure, start = self.tenure, rival.pieces[0].start
         if not tenure.start_stated and (self.floating or start < tenure.start):
+            tenure.corrected_at = self.statement.when
             self._start_at(start)
+            self.inherits_stated_start = rival.start_stated
         for loser in rival.displaced:
             if loser is not tenure:
                 loser.cuts = [

@@ -33,7 +33,8 @@ class Closure:
 
     def backed_by(self, other: "Closure") -> "Closure":
         if other.rank > self.rank:
-            return replace(self, rank=other.rank, origins=other.origins)
+            by = self.by if self.by.trusted else other.by
+            return replace(self, by=by, rank=other.rank, origins=other.origins)
         if other.rank == self.rank:
             return replace(self, origins=self.origins | other.origins)
         return self
