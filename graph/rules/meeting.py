@@ -4,10 +4,10 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import combinations
 
-from graph.clocks import TICK
+from graph.clocks import TICK, Interval
 from graph.rules.authority import can_replace
 from graph.rules.ledger import Ledger
-from graph.rules.lineup import GiveWay, end_at_start, line_up, same_claim
+from graph.rules.lineup import GiveWay, end_at_start, line_up, same_claim, start_at_end
 from graph.rules.outcome import Rule, Ruling
 from graph.rules.statements import Statement
 from graph.rules.sweep import overlaps
@@ -112,7 +112,9 @@ class Meeting:
         tenure = self.tenure
         if tenure.end <= self.statement.when and tenure.end < rival.end:
             # The winner is over, and has no quarrel with what came after it.
-            self._give_way(GiveWay(rival, tenure, Interval(tenure.start, tenure.end)), rival)
+            term = GiveWay(rival, tenure, Interval(tenure.start, tenure.end))
+            way = term if rival.start < tenure.start else start_at_end(rival, tenure)
+            self._give_way(way, rival)
         else:
             self._revise(rival)
 
