@@ -1,13 +1,14 @@
 """An entity's name, kind and aliases follow from the assertions that mention it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from datetime import datetime
 
 from graph.claims import EntityKind, name_key
+from graph.clocks import FOREVER
 from graph.records import Change, Entity, Evidence, Name, NameRole, Naming
-from graph.terms import Terms
+from graph.terms import Terms, TermsHistory
 
 
 def learn_names(
@@ -80,3 +81,39 @@ def _is_fuller(name: str, old: Name) -> bool:
     if key == old.key:
         return old.text.islower() and name.istitle()
     return set(old.key.split()) < set(key.split())
+
+
+def replay_names(
+    stored: Collection[Name], evidence: Iterable[Evidence], history: TermsHistory
+) -> list[Name]:
+    """One entity's names over time, from the assertions that remain and from what people set."""
+    entity = next(iter(stored)).id
+    arrivals: dict[datetime, list[Evidence]] = defaultdict(list)
+    for one in sorted(evidence, key=lambda one: (one.stated_at, one.id)):
+        arrivals[one.recorded_at].append(one)
+    by_hand = [name for name in stored if name.source_id is None]
+    renewed = {(name.key, name.recorded_at) for name in stored}
+    removed = {(name.key, name.superseded_at) for name in stored} - renewed
+    rows: dict[tuple[object, ...], Name] = {}
+    live: list[Name] = []
+    for stamp in sorted({*arrivals, *(n.recorded_at for n in by_hand), *(s for _, s in removed)}):
+        change = learn_names(live, arrivals[stamp], history.at(stamp), stamp)
+        closed = {name.identity for name in change.closed}
+        after = [n for n in live if n.identity not in closed] + change.new(Name)
+        after = [n for n in after if n.id == entity]
+        given = [name for name in by_hand if name.recorded_at == stamp] if after else []
+        gone = {key for key, when in removed if when == stamp != FOREVER}
+        after = _with_hand_edits(after, given, gone)
+        rows |= {n.identity: replace(n, superseded_at=stamp) for n in live if n not in after}
+        rows |= {n.identity: n for n in after}
+        live = after
+    return list(rows.values())
+
+
+def _with_hand_edits(names: list[Name], given: list[Name], removed: set[str]) -> list[Name]:
+    main = next((n for n in (*given, *names) if n.role == NameRole.NAME), None)
+    others = {
+        n.key: n for n in (*names, *given) if n.role != NameRole.NAME and n.key not in removed
+    }
+    kept = [main, *(n for n in others.values() if n.key != main.key)] if main else []
+    return [replace(name, superseded_at=FOREVER) for name in kept]

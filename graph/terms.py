@@ -8,6 +8,7 @@ from functools import cached_property
 from pydantic import TypeAdapter
 
 from graph.claims import Assertion, Claim
+from graph.clocks import FOREVER
 from graph.policy import JOB, LOWEST_TRUSTED_RANK, ROLES, Policy
 from graph.records import Evidence, Merge, PolicyVersion
 
@@ -101,6 +102,18 @@ class TermsHistory:
 
     def policy_at(self, stamp: datetime) -> Policy:
         return next((p for row, p in self._parsed if row.believed_at(stamp)), self._default)
+
+    def until(self, stamp: datetime) -> "TermsHistory":
+        """As if the policy had not been changed since. Merges count on every date."""
+        policies = (p for p in self.policies if p.recorded_at <= stamp)
+        kept = (replace(p, superseded_at=FOREVER) if p.believed_at(stamp) else p for p in policies)
+        return TermsHistory(tuple(kept), self.merges)
+
+    @property
+    def stamps(self) -> list[datetime]:
+        """When the terms changed."""
+        rows = (*self.policies, *self.merges)
+        return sorted({s for row in rows for s in (row.recorded_at, row.superseded_at)} - {FOREVER})
 
     def at(self, stamp: datetime, merges_at: datetime | None = None) -> Terms:
         """A reading gives the present as `merges_at`: a merged entity is one on every date."""

@@ -27,6 +27,8 @@ class Versioning:
     """Ids of the assertions that stop counting at this stamp."""
     causes: dict[str, str] = field(default_factory=dict)
     """By slot, the source that arrived for it."""
+    familiar: dict[str, str] = field(default_factory=dict)
+    """By assertion id, the id that a memory founded on it should keep when history is replayed."""
 
     def change(self, periods: Collection[Period]) -> Change:
         ids, former = self._memory_ids(periods)
@@ -87,9 +89,12 @@ class Versioning:
         taken = set(self.live)
         for period in periods:
             if period.key not in ids:
-                memory = digest("memory", period.key)
+                memory = self.familiar.get(period.key)
+                if memory is None or memory in taken:
+                    memory = digest("memory", period.key)
                 while memory in taken:
                     memory = digest(memory)
+                taken.add(memory)
                 ids[period.key] = memory
         return ids, former
 
@@ -186,8 +191,8 @@ def _substance(version: Version) -> tuple[object, ...]:
 def _standing(version: Version) -> tuple[object, ...]:
     return (
         _substance(version),
-        (version.claim_key, version.slot, version.about, version.edge_type),
-        (version.assertion_id, version.trusted, version.lapse),
+        (version.claim, version.claim_key, version.slot, version.about, version.edge_type),
+        (version.assertion_id, version.wording, version.value_text, version.trusted, version.lapse),
         (version.closed_by, version.closing_rule, version.replaced_by, version.successor),
         (version.rivals, version.contested),
     )

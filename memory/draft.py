@@ -5,8 +5,19 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 
-from graph.naming import learn_names
-from graph.records import Change, Evidence, Merge, Name, PolicyVersion, Record, Workspace
+from graph.naming import learn_names, renaming
+from graph.records import (
+    SHARED,
+    Change,
+    Evidence,
+    Merge,
+    Name,
+    NameRole,
+    PolicyVersion,
+    Record,
+    Version,
+    Workspace,
+)
 from graph.rules.outcome import Ruling
 from graph.store.snapshot import Snapshot
 from graph.terms import Terms, TermsHistory
@@ -55,11 +66,11 @@ class Draft:
 
     def change_terms(
         self,
-        affected: Iterable[Evidence],
+        affected: Iterable[tuple[str, str]],
         add: PolicyVersion | Merge | None = None,
         close: PolicyVersion | Merge | None = None,
     ) -> None:
-        """Changes the policy or the merges, and resolves the slots of `affected` again."""
+        """Changes the policy or the merges, and resolves each (scope, slot) affected again."""
         rows = [row for row in (*self.history.policies, *self.history.merges) if row != close]
         if close:
             self.close(close)
@@ -72,8 +83,8 @@ class Draft:
             tuple(row for row in rows if isinstance(row, Merge)),
         )
         self._terms_changed = True
-        for evidence in affected:
-            self._disturbed[evidence.scope].revisited.add(evidence.slot)
+        for scope, slot in affected:
+            self._disturbed[scope].revisited.add(slot)
 
     def settle(self) -> Change:
         """Works out the names and versions that follow. Call it after the last of the above."""
@@ -87,7 +98,19 @@ class Draft:
             resolver = Resolver(snapshot, terms, disturbance)
             self.change.extend(resolver.change())
             self.rulings |= resolver.rulings
+            if terms.merged and scope != SHARED:
+                self._copy_survivors(scope)
         return self.change
+
+    def _copy_survivors(self, scope: str) -> None:
+        """A merge may point personal memories at an entity that their scope has no node for."""
+        wanted = {e for v in self.change.new(Version) if v.scope == scope for e in v.entities}
+        names = self.snapshot.within(scope).find(Name, "id", wanted) + self.change.new(Name)
+        missing = wanted - {name.id for name in names if name.scope == scope}
+        for name in self.snapshot.within(SHARED).find(Name, "id", missing):
+            if name.role == NameRole.NAME:
+                copy = replace(name, scope=scope, recorded_at=self.stamp, source_id=None)
+                self.change.extend(renaming([], [copy], self.stamp))
 
     def workspace_after(self) -> Workspace:
         before = self.snapshot.workspace

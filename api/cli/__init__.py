@@ -8,6 +8,7 @@ from graph.errors import ErstwhileError
 
 # Each is imported only when it is called, since some of them load spaCy or the driver.
 COMMANDS = {
+    "demo": "api.cli.demo:demo",
     "verify": "api.cli.verify:verify",
 }
 

@@ -17,7 +17,7 @@ from graph.errors import BadInput
 from graph.records import Version
 from graph.store.filters import Filter
 from graph.store.snapshot import Position, position
-from memory import entities
+from memory import entities, identities
 from memory.claims import predicate_name
 from memory.entities import KnownEntity
 from memory.limits import LONGEST_NAME, check_page, check_text
@@ -81,6 +81,17 @@ class Relationship(Timed):
         return Memory.of(self.record)
 
 
+@strawberry.type(description="An entity that is now part of another.")
+class MergedEntity(Timed):
+    id: strawberry.ID = doc("What unmergeEntity takes.")
+    name: str = doc("The name that it had.")
+    merged_at: datetime = doc("When it was merged.")
+    merged_by: str = doc("Who merged it.")
+
+    def identity(self) -> str:
+        return self.id
+
+
 @strawberry.type(
     description="A person, organisation or thing, as it was known at the moment asked."
 )
@@ -142,6 +153,16 @@ class Entity(Timed):
         """All that holds about it, relationships and values alike, the last to change first."""
         only = self._only(predicate, include_ended)
         return page(first, after, lambda n, at: self._about(n, only, at, True), position, Memory.of)
+
+    @field
+    def merged_from(self) -> list[MergedEntity]:
+        """The entities that were merged into this one."""
+        return [
+            MergedEntity(
+                id=strawberry.ID(m.id), name=name, merged_at=m.recorded_at, merged_by=m.actor
+            )
+            for m, name in identities.merged_into(self.view, self.id)
+        ]
 
     def _only(self, predicate: str | None, include_ended: bool) -> Filter:
         holding = entities.holding(self.view, include_ended=include_ended)

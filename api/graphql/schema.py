@@ -15,12 +15,15 @@ from strawberry.types import ExecutionContext, ExecutionResult
 from api.graphql.clocks import add_clocks
 from api.graphql.entities import EntityQuery
 from api.graphql.guard import GuardQuery
+from api.graphql.identities import IdentityMutation
 from api.graphql.inbox import InboxQuery
 from api.graphql.memories import MemoryQuery
 from api.graphql.moments import MOMENT
 from api.graphql.operations import Operation, give_code
+from api.graphql.policies import PolicyMutation, PolicyQuery
 from api.graphql.recall import RecallQuery
 from api.graphql.sources import SourceQuery
+from api.graphql.whatif import WhatIfQuery
 from api.graphql.workspaces import WorkspaceMutation, WorkspaceQuery
 from api.graphql.writes import WriteMutation, WriteQuery
 
@@ -38,7 +41,9 @@ class Query(
     InboxQuery,
     MemoryQuery,
     RecallQuery,
+    PolicyQuery,
     SourceQuery,
+    WhatIfQuery,
     WorkspaceQuery,
     WriteQuery,
 ):
@@ -47,6 +52,8 @@ class Query(
 
 @strawberry.type(description="Each write is whole or absent, and returns once it is committed.")
 class Mutation(
+    IdentityMutation,
+    PolicyMutation,
     WorkspaceMutation,
     WriteMutation,
 ):

@@ -72,7 +72,7 @@ class Timed:
         for value in vars(self).values():
             for child in value if isinstance(value, list) else (value,):
                 if isinstance(child, Timed):
-                    child.expect(view)
+                    child.expect(child._view or view)
 
 
 def adopt(result: Any, origin: Origin) -> Any:

@@ -8,6 +8,7 @@ from api.graphql.context import Root
 from api.graphql.fields import doc, field
 from api.graphql.timed import Timed
 from graph import records
+from memory import demo
 from memory.access import Caller
 from memory.service import Service
 from memory.view import View
@@ -76,3 +77,10 @@ class WorkspaceMutation(Root):
         """Makes an empty workspace. The zone is UTC and days come first, unless given."""
         made = self.service.create_workspace(self.caller, name, timezone, day_first=day_first)
         return Workspace.of(made)
+
+    @field
+    def reset_demo(self) -> Workspace:
+        """Empties this workspace and loads the demo again. Refused unless it is the demo."""
+        demo.reset(self.service, self.caller, self.session.name)
+        self.session.refresh()
+        return Workspace.of(self.session.workspace)

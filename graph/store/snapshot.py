@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, ClassVar
 
 from graph.claims import SourceKind
 from graph.clocks import FOREVER
@@ -12,7 +12,8 @@ from graph.store.database import Rows, Run
 from graph.store.filters import Filter
 from graph.store.tables import instant, micros, table
 
-BELIEVED = "n.recorded_at <= $at AND $at < n.superseded_at"
+RECORDED = "n.recorded_at <= $at"
+BELIEVED = f"{RECORDED} AND $at < n.superseded_at"
 Position = tuple[datetime, str]
 """A record's place in a list: its `recorded_at` and its id."""
 
@@ -24,10 +25,21 @@ class Snapshot:
     scopes: tuple[str, ...]
     at: datetime
 
+    hypothetical: ClassVar[bool] = False
+
+    @property
+    def horizon(self) -> datetime:
+        """The stamp at which the database is read."""
+        return self.at
+
+    def unsaved(self, kind: type[R]) -> list[R]:
+        """What a what-if adds, for a reader that runs Cypher of its own."""
+        return []
+
     def query(self, cypher: str, /, **parameters: Any) -> Rows:
         """Runs Cypher that may use `$spaces` and `$at`."""
         spaces = [self.workspace.space(scope) for scope in self.scopes]
-        return self.run(cypher, spaces=spaces, at=self.at.astimezone(UTC), **parameters)
+        return self.run(cypher, spaces=spaces, at=self.horizon.astimezone(UTC), **parameters)
 
     def records(self, kind: type[R], cypher: str, /, **parameters: Any) -> list[R]:
         """The records that a query, given without its RETURN, leaves in `n`."""
@@ -47,7 +59,7 @@ class Snapshot:
         return self.records(
             kind,
             f"""UNWIND $spaces AS space UNWIND $keys AS key {table(kind).seek(field, "key")}
-            WHERE {"n.recorded_at <= $at" if past else BELIEVED}
+            WHERE {RECORDED if past else BELIEVED}
             {f"AND n.{order} IS NOT NULL" if order else ""}""",
             keys=keys,
         )
@@ -84,7 +96,7 @@ class Snapshot:
                 RETURN n ORDER BY {order} LIMIT $limit
             }}""",
             keys=list(keys),
-            until=min(until, self.at),
+            until=min(until, self.horizon),
             cursor=until,
             last_id=last_id,
             limit=limit,
@@ -120,14 +132,15 @@ class Snapshot:
             WITH n LIMIT $most RETURN count(n)"""
         return int(self.query(cypher, most=most, **only.parameters)[0][0])
 
-    def supports(self, versions: Collection[Version]) -> list[Support]:
+    def supports(self, versions: Collection[Version], *, past: bool = False) -> list[Support]:
         if not versions:
             return []
         rows = self.query(
             f"""UNWIND $rows AS row {table(Version).seek("id", "row[1]", "v", "row[0]")}
             WHERE v.recorded_at = row[2]
-            MATCH (v)<-[n:SUPPORTS]-(a) WHERE {BELIEVED}
-            RETURN row[3], a.id, {micros("n.recorded_at")}, a.source_id, a.kind, a.author
+            MATCH (v)<-[n:SUPPORTS]-(a) WHERE {RECORDED if past else BELIEVED}
+            RETURN row[3], a.id, {micros("n.recorded_at")}, {micros("n.superseded_at")},
+                a.source_id, a.kind, a.author
             ORDER BY a.stated_at, a.id""",
             rows=[
                 [self.workspace.space(version.scope), version.id, version.recorded_at, place]
@@ -140,13 +153,14 @@ class Snapshot:
                 scope=asked[place].scope,
                 id=assertion,
                 recorded_at=instant(recorded),
+                superseded_at=instant(superseded),
                 memory_id=asked[place].id,
                 version_at=asked[place].recorded_at,
                 source_id=source,
                 kind=SourceKind(kind),
                 author=author,
             )
-            for place, assertion, recorded, source, kind, author in rows
+            for place, assertion, recorded, superseded, source, kind, author in rows
         ]
 
     def evidence_in(self, slots: dict[str, datetime]) -> list[Evidence]:

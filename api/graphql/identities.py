@@ -1,0 +1,53 @@
+"""Changing who is who."""
+
+import strawberry
+
+from api.graphql.context import Root
+from api.graphql.entities import Entity
+from api.graphql.fields import field
+from api.graphql.writes import Receipt
+from graph.claims import EntityKind
+from memory import identities
+
+
+@strawberry.type
+class IdentityMutation(Root):
+    @field
+    def update_entity(
+        self,
+        id: strawberry.ID,
+        name: str | None = None,
+        kind: EntityKind | None = None,
+        add_aliases: list[str] | None = None,
+        add_identifiers: list[str] | None = None,
+        remove: list[str] | None = None,
+    ) -> Entity | None:
+        """Renames an entity, or adds and removes aliases and identifiers. Needs the review role.
+
+        The old name stays as an alias, and earlier dates still show it as the name.
+        """
+        identities.describe(
+            self.session,
+            id,
+            name=name,
+            kind=kind,
+            aliases=add_aliases or (),
+            identifiers=add_identifiers or (),
+            remove=remove or (),
+        )
+        return Entity.by_id(self.view, id)
+
+    @field
+    def merge_entities(
+        self, id: strawberry.ID, into: strawberry.ID, approve: bool = False
+    ) -> Receipt:
+        """Makes two shared entities one, on every date and under either name.
+
+        They must share an identifier, unless someone with the review role approves.
+        """
+        return Receipt.of(identities.merge(self.session, id, into, approved=approve))
+
+    @field
+    def unmerge_entity(self, id: strawberry.ID) -> Receipt:
+        """Undoes the merge of this entity into another. Needs the review role."""
+        return Receipt.of(identities.unmerge(self.session, id))
