@@ -1,44 +1,24 @@
 """Text in, candidate claims out."""
 
-import threading
 from collections.abc import Callable, Sequence
 from datetime import datetime
-from functools import cache
 
-import spacy
-from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.tokens import Span as Tokens
 
-from extraction.candidates import Candidate, Mention, Message, Reading, Span, Value
+from extraction.candidates import Message, Reading
 from extraction.context import Context
-from extraction.language.layout import own_words
-from extraction.models import spacy_model
-from graph.claims import SourceKind, Stance, name_key
+from extraction.language import pipeline
+from extraction.language.claims import reading_of
+from extraction.language.scene import Scene
+from extraction.language.units import Unit
+from graph.claims import SourceKind
 
-_LOCK = threading.Lock()
-_VERBS = {
-    "work at": "works_at",
-    "work for": "works_at",
-    "leave": "works_at",
-    "report to": "reports_to",
-    "base in": "based_in",
-    "own": "owns",
-    "lead": "leads",
-    "use": "uses",
-}
-
-
-@cache
-def _pipeline() -> Language:
-    nlp = spacy.load(spacy_model())
-    nlp.add_pipe("sentence_starts", before="parser")
-    return nlp
+_SHORT_ANSWER = 200
 
 
 def warm() -> None:
-    with _LOCK:
-        _pipeline()
+    """Loads the models, which the first reading would otherwise wait for."""
+    pipeline.load()
 
 
 def read(message: Message, context: Context) -> Reading:
@@ -48,56 +28,30 @@ def read(message: Message, context: Context) -> Reading:
 def read_many(
     messages: Sequence[Message], context_for: Callable[[int, Sequence[Reading]], Context]
 ) -> list[Reading]:
-    with _LOCK:
-        docs = list(_pipeline().pipe(own_words(message.text) for message in messages))
-    return [_interpret(doc) for doc in docs]
+    """Parses all at once, then interprets in order, each in the context that the earlier leave."""
+    readings: list[Reading] = []
+    for i, doc in enumerate(pipeline.parse(message.text for message in messages)):
+        readings.append(_interpret(doc, Scene(messages[i], context_for(i, readings))))
+    return readings
 
 
 def read_statement(text: str, at: datetime, context: Context) -> Reading:
-    return read(Message(text=text, kind=SourceKind.AGENT, author="", stated_at=at), context)
+    """What an agent is about to say or do, as the claims that must hold for it to be right."""
+    message = Message(text=text, kind=SourceKind.AGENT, author="", stated_at=at)
+    return _interpret(pipeline.parse([text])[0], Scene(message, context, checking=True))
 
 
-def _interpret(doc: Doc) -> Reading:
-    sentences = [s for s in doc.sents if s.text.strip()]
-    found = [_candidate(s) for s in sentences]
-    return Reading(
-        tuple(filter(None, found)),
-        tuple(_span(s) for s, candidate in zip(sentences, found, strict=True) if not candidate),
-        tuple(map(_span, sentences)),
-    )
+def _interpret(doc: Doc, scene: Scene) -> Reading:
+    scene.questions = lambda: _questions(scene)
+    return reading_of(pipeline.interpret(doc, scene))
 
 
-def _span(sentence: Tokens) -> Span:
-    words = [token for token in sentence if not token.is_space]
-    return Span(words[0].idx, words[-1].idx + len(words[-1]))
-
-
-def _candidate(sentence: Tokens) -> Candidate | None:
-    words = [t for t in sentence if t.lower_ not in ("the", ".", "now") and not t.is_space]
-    for i, word in enumerate(words[1:-1], 1):
-        pair = f"{word.lemma_} {words[i + 1].lower_}"
-        wording = pair if pair in _VERBS else word.lemma_
-        subject = " ".join(t.text for t in words[:i] if t.pos_ != "AUX")
-        rest = words[i + len(wording.split()) :]
-        if not rest or not subject or "?" in sentence.text:
-            continue
-        text = sentence.doc[rest[0].i : rest[-1].i + 1].text
-        span, content = _span(sentence), sentence.text.strip()
-        if wording in _VERBS:
-            return Candidate(
-                subject=Mention(subject),
-                predicate=_VERBS[wording],
-                object=Mention(text),
-                stance=Stance.ENDS if wording == "leave" else Stance.HOLDS,
-                span=span,
-                content=content,
-            )
-        if wording == "be" and any(c.isdigit() for c in text):
-            return Candidate(
-                subject=Mention(subject),
-                predicate="value",
-                value=Value(text, name_key(text)),
-                span=span,
-                content=content,
-            )
-    return None
+def _questions(answering: Scene) -> list[list[Unit]]:
+    """The clauses of the question that a short message may be answering."""
+    asked = answering.previous
+    if not asked or "?" not in asked.text or len(answering.message.text) > _SHORT_ANSWER:
+        return []
+    scene = Scene(asked, answering.context)
+    scene.directory = answering.directory
+    pipeline.interpret(pipeline.parse([asked.text])[0], scene, until="mood")
+    return [c.units for c in scene.clauses if not c.asserted and c.sentence[-1].text.endswith("?")]

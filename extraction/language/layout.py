@@ -5,6 +5,8 @@ import re
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
+from extraction.language.lexicon import listed
+
 _QUOTED = re.compile(r"\s*>")
 _ATTRIBUTION = re.compile(r"\s*(On\s.{4,200}|.{0,120}<\S+@\S+>.{0,20})\bwrote:\s*$", re.DOTALL)
 _HISTORY = re.compile(
@@ -29,9 +31,7 @@ _MARKER = re.compile(
 _DECORATION = re.compile(r"\*+|`+|(?<!\w)__|__(?!\w)|(?<![\w.])[@#](?=[A-Za-z])|[\t\r\xa0]")
 _STRUCK = re.compile(r"~~[^~\n]+~~")
 _TYPOGRAPHY = str.maketrans("’‘“”", "''\"\"")
-_ABBREVIATIONS = frozenset(
-    ["mr", "mrs", "ms", "dr", "prof", "st", "approx", "vs", "e.g", "i.e", "incl", "excl", "dept", "ext", "ref", "ave", "rd", "fr", "rev", "sgt", "capt"]
-)
+_ABBREVIATIONS = listed("grammar", "lists", "abbreviations")
 _SIGNATURE_LINES = 6
 _WRAPPED_WIDTH = 55
 
@@ -49,6 +49,10 @@ def own_words(text: str) -> str:
     return "\n".join(
         _plain(line) if kept else " " * len(line) for line, kept in zip(lines, keep, strict=True)
     )
+
+
+def quoted_words(text: str) -> str:
+    return "\n".join(line for line in text.split("\n") if _QUOTED.match(line))
 
 
 def _blank(match: re.Match[str]) -> str:

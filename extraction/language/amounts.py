@@ -1,0 +1,235 @@
+"""Clauses that give an amount, a date, a time or a code."""
+
+from dataclasses import replace
+
+from extraction.candidates import Value, ValueType
+from extraction.language.clauses import Clause, Form
+from extraction.language.layout import quoted_words
+from extraction.language.links import OVER, restate, stance_of
+from extraction.language.literals import best_match, give_value
+from extraction.language.phrases import Phrase, phrases
+from extraction.language.scene import Scene
+from extraction.language.slots import Said
+from extraction.language.timing import dated_value, is_timing, word_before
+from extraction.language.topics import Topic, ideas
+from extraction.language.units import Class, Unit
+from extraction.language.wording import as_written, nouns_of, topic_of
+from extraction.values import comparable, find_values
+from graph.claims import Stance
+
+_STEPS = (
+    "more",
+    "extra",
+    "less",
+    "fewer",
+    "another",
+    "additional",
+    "increase",
+    "rise",
+    "higher",
+    "lower",
+)
+_STEPPING = ("add", "save", "lose", "gain", "remove", "shave")
+_SCHEDULING = ideas(
+    "start end launch renew due deadline date schedule deliver ship meet hold plan expect book set".split()
+)
+
+
+def read_amounts(scene: Scene, clause: Clause) -> None:
+    found = [unit for unit in clause.units if unit.value and not unit.used]
+    if not found:
+        return
+    body = phrases(clause.body)
+    old = [unit for unit in found if _is_old(clause, unit, found)]
+    old += [unit for unit in clause.rejected if unit.value]
+    steps = [unit for unit in found if _is_step(clause, unit, body)]
+    given = _values_among(scene, clause, [u for u in found if u not in old and u not in steps])
+    for unit in (*old, *given):
+        unit.used = True
+    for unit in given:
+        others = [other for other in given if other is not unit]
+        _read_one(scene, clause, unit, old, [*old, *steps, *others])
+
+
+def _is_old(clause: Clause, unit: Unit, found: list[Unit]) -> bool:
+    before = word_before(clause, unit)
+    if before == "instead of":
+        return True
+    rivals = [
+        u
+        for u in found
+        if u is not unit and u.value and unit.value and comparable(u.value, unit.value)
+    ]
+    if before == "from":
+        changed = "change_verbs" in clause.cues or "change" in clause.cues
+        return changed and any(word_before(clause, u) == "to" or not u.is_date for u in rivals)
+    return before in ("previously", "formerly", "old", "originally") and bool(rivals)
+
+
+def _is_step(clause: Clause, unit: Unit, body: list[Phrase]) -> bool:
+    """Whether it is by how much something changed: "up by £5", "two more seats"."""
+    if unit.is_date or unit not in clause.body:
+        return False
+    before = word_before(clause, unit)
+    after = next((u.word for u in clause.body if u.start > unit.start), "")
+    changed = "change_verbs" in clause.cues
+    verb = clause.acts[-1].verb.lemma if clause.acts else ""
+    direct = bool(body) and unit in body[0].units and not body[0].preps
+    if after in _STEPS or before in _STEPS or (before in ("up", "down") and not direct):
+        return True
+    taken = direct and (verb in _STEPPING or (after == "off" and verb in ("take", "knock", "cut")))
+    later = any(
+        word_before(clause, u) == "to" and u.value for u in clause.body if u.start > unit.start
+    )
+    return taken or (changed and (before == "by" or (direct and later)))
+
+
+def _values_among(scene: Scene, clause: Clause, units: list[Unit]) -> list[Unit]:
+    """Amounts are values. Dates and codes are only when the clause gives nothing else."""
+    amounts = [u for u in units if u.value and u.value.type not in (ValueType.DATE, ValueType.NAME)]
+    modifiers = [u for u in amounts if u in clause.subject and clause.subjects[0].head is not u]
+    if amounts[1:]:
+        amounts = [unit for unit in amounts if unit not in modifiers] or amounts
+    only_times = all(unit.value and unit.value.type == ValueType.TIME for unit in amounts)
+    if amounts and not only_times:
+        return amounts
+    heads = {id(phrase.head) for phrase in phrases(clause.body) + clause.subjects[:1]}
+    rest = [
+        u for u in units if u not in amounts and (id(u) in heads or _names_attribute(clause, u))
+    ]
+    in_body = [unit for unit in rest if unit in clause.body]
+    rest = in_body or ([] if amounts else rest)
+    codes = [unit for unit in rest if not unit.is_date]
+    dates = [u for u in rest if u.is_date and _is_dated_value(scene, clause, u)]
+    if amounts:
+        return amounts + [unit for unit in dates if word_before(clause, unit) == "to"]
+    if codes:
+        return codes[-1:]
+    moved = [unit for unit in dates if word_before(clause, unit) == "to"]
+    return moved[:1] or dates[:1]
+
+
+def _names_attribute(clause: Clause, unit: Unit) -> bool:
+    """As in "a 12 May deadline"."""
+    after = [u.lemma for u in clause.body if u.start > unit.start][:2]
+    return unit in clause.body and not ideas(after).keys().isdisjoint(_SCHEDULING)
+
+
+def _is_dated_value(scene: Scene, clause: Clause, unit: Unit) -> bool:
+    if clause.read or clause.form == Form.APPOSITION:
+        return False
+    if unit.value and unit.value.key.startswith("weekly"):
+        return True
+    words = ideas(u.lemma for u in (*clause.lead, *clause.units) if not u.value)
+    scheduled = not words.keys().isdisjoint(_SCHEDULING)
+    before = word_before(clause, unit)
+    if is_timing(clause, unit):
+        return before in ("until", "through") or (
+            scheduled
+            and unit.word not in ("today", "yesterday")
+            and before not in ("from", "effective")
+        )
+    if scene.checking or scheduled or before == "to":
+        return True
+    if clause.form == Form.FRAGMENT:
+        return clause.stance != Stance.HOLDS
+    # "I saw her on Monday" is a diary entry, and "the audit is on Monday" a fact.
+    return bool(clause.subjects) and clause.subject[0].word not in ("i", "you", "he", "she")
+
+
+def _read_one(
+    scene: Scene, clause: Clause, unit: Unit, old: list[Unit], skipped: list[Unit]
+) -> None:
+    value = dated_value(scene, clause, unit)
+    stance = stance_of(scene, clause)
+    assert value
+    if stance is None:
+        return
+    topic = _answering(scene, topic_of(scene, clause, [unit], skipped))
+    olds = tuple(u.value for u in old if u.value and comparable(u.value, value))
+    news = stance != Stance.HOLDS or bool(olds)
+    said = Said(topic=topic, value=value, old=olds, quoted=_quoted(scene, news), news=news)
+    match = best_match(scene, said)
+    if not match and not scene.checking and not _is_worth_keeping(clause, said, stance):
+        return
+    if olds and stance == Stance.HOLDS and not scene.checking:
+        stance = Stance.CHANGES
+    if match and _is_bygone(scene, clause, unit):
+        stance = Stance.ENDS
+    alone = (
+        clause.subject and stance not in OVER and not any(u.value for u in skipped if u not in old)
+    )
+    left_out = [phrase for phrase in phrases(clause.body) if any(u in old for u in phrase.units)]
+    written = as_written(scene, clause, left_out) if alone and topic.own_ideas else None
+    give_value(scene, clause, said, stance, written, match)
+    for replaced in old if scene.checking and match else ():
+        fact = match.slot.with_value(replaced.value) if match and replaced.value else None
+        if fact:
+            restate(scene, clause, fact, Stance.ENDS)
+        replaced.used = fact is not None or replaced in clause.rejected
+    if scene.checking:
+        for tag in (
+            u
+            for u in (*clause.lead, *clause.units)
+            if u.value and (u.text, u.value.key) in topic.tags
+        ):
+            tag.used = True
+
+
+def _is_bygone(scene: Scene, clause: Clause, unit: Unit) -> bool:
+    """ "It was £40, now it's £45" and "the old rate of £40" do not say that £40 holds."""
+    if clause.says("old", "previous", "former", "original", "originally"):
+        return True
+    later = scene.clauses[scene.clauses.index(clause) + 1 :]
+    again = any(
+        u.value and unit.value and comparable(u.value, unit.value)
+        for c in later[:1]
+        for u in c.body
+    )
+    earlier = clause.opener in ("(", ",") and bool(clause.sibling)
+    return clause.body[0].word in ("was", "were") and (
+        earlier or (again and later[0].stance != Stance.HOLDS)
+    )
+
+
+def _is_worth_keeping(clause: Clause, said: Said, stance: Stance) -> bool:
+    """Whether a value that fits no known attribute says enough to found one."""
+    topic = said.topic
+    if stance in OVER or not (topic.own_ideas or topic.names):
+        return False
+    if clause.form == Form.COMMAND:
+        return said.news and bool(topic.own_ideas)
+    if said.value.type == ValueType.DATE and clause.form == Form.FRAGMENT:
+        return not topic.own_ideas.keys().isdisjoint(_SCHEDULING)
+    return True
+
+
+def _quoted(scene: Scene, news: bool) -> tuple[Value, ...]:
+    quoted = quoted_words(scene.message.text) if news and not scene.checking else ""
+    return tuple(found.value for found in find_values(quoted, scene.day)) if quoted else ()
+
+
+def _answering(scene: Scene, topic: Topic) -> Topic:
+    """A bare answer takes its topic from the question, and "it" from what went before."""
+    if topic.naming or topic.scope:
+        return (
+            topic
+            if topic.names or topic.hint or not scene.asked
+            else replace(topic, hint=_asked_name(scene))
+        )
+    if scene.asked and not scene.topic:
+        asked = scene.asked[0]
+        units = [unit for unit in asked if unit.cls != Class.NAME]
+        names = topic.names or tuple(filter(None, [_asked_name(scene)]))
+        verbs = tuple(u.lemma for u in units if u.cls == Class.VERB)
+        named = [phrase for phrase in phrases(asked) if not phrase.names] or phrases(asked)
+        naming = nouns_of(named[0].units) if named else ()
+        return replace(
+            topic, names=names, naming=naming, verbs=verbs + topic.verbs, around=nouns_of(units)
+        )
+    return topic
+
+
+def _asked_name(scene: Scene) -> str:
+    named = (t for units in scene.asked for u in units if u.cls == Class.NAME for t in u.things)
+    return next((thing.name for thing in named if not scene.is_person(thing)), "")

@@ -1,0 +1,142 @@
+"""The last component: offers each asserted clause to the readers, the most specific first."""
+
+from dataclasses import replace
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from extraction.candidates import Candidate, Mention, Reading
+from extraction.language.amounts import read_amounts
+from extraction.language.clauses import Clause, Form
+from extraction.language.events import follow_through, read_frame, read_last_day
+from extraction.language.frames import read_verbs
+from extraction.language.links import link, stance_of
+from extraction.language.phrases import phrases
+from extraction.language.plain import read_plain
+from extraction.language.purposes import read_named_value
+from extraction.language.references import note_heading, remember, resolve_pronouns, things_in
+from extraction.language.relations import holding_predicate
+from extraction.language.roles import read_roles
+from extraction.language.scene import Scene
+from extraction.language.statements import (
+    is_action,
+    note_unread,
+    read_known_values,
+    read_presupposed,
+)
+from extraction.language.units import Class, extent
+from graph.claims import EntityKind, entity_id
+
+
+@Language.component("claims")
+def find_claims(doc: Doc) -> Doc:
+    scene = Scene.of(doc)
+    for clause in scene.clauses:
+        resolve_pronouns(scene, clause)
+        note_heading(scene, clause)
+        if clause.asserted:
+            _read(scene, clause)
+        remember(scene, clause)
+    if scene.checking:
+        for clause in scene.clauses:
+            if clause.asserted:
+                read_presupposed(scene, clause)
+        note_unread(scene)
+    else:
+        follow_through(scene)
+        _note_missed(scene)
+    return doc
+
+
+def _read(scene: Scene, clause: Clause) -> None:
+    if scene.checking and is_action(clause):
+        clause.form = Form.COMMAND
+    if read_last_day(scene, clause) or _read_possession(scene, clause):
+        return
+    read_roles(scene, clause)
+    read_verbs(scene, clause, read_frame)
+    read_amounts(scene, clause)
+    if scene.checking:
+        read_known_values(scene, clause)
+    if clause.read or (scene.checking and clause.form == Form.COMMAND):
+        return
+    if not read_named_value(scene, clause):
+        read_plain(scene, clause)
+
+
+def _read_possession(scene: Scene, clause: Clause) -> bool:
+    """ "The Elm account is mine", and "Ops team: Ada, Bo"."""
+    if (
+        not clause.subjects
+        or not clause.acts
+        or clause.acts[-1].verb.lemma not in ("be", "become", "stay", "remain")
+    ):
+        return False
+    rest = [phrase for phrase in phrases(clause.acts[-1].rest) if not phrase.is_date]
+    stance = stance_of(scene, clause)
+    if not rest or rest[0].preps or not stance:
+        return False
+    last = rest[0].units[-1]
+    owner = rest[0].possessor if last.cls == Class.GENITIVE else last
+    if last.cls == Class.GENITIVE or last.word in ("mine", "yours", "his", "hers"):
+        things = (
+            things_in(scene, clause.subjects[0], loosely=True) if owner and owner.things else ()
+        )
+        for thing in things:
+            assert owner
+            link(scene, clause, (owner.things[0], holding_predicate(scene, thing), thing), stance)
+        return bool(things)
+    people = rest[0].named
+    if (
+        people
+        and all(scene.kind(p) in (EntityKind.PERSON, EntityKind.THING) for p in people)
+        and (people[1:] or clause.form == Form.PAIR)
+    ):
+        if not any(map(scene.is_person, people)) or clause.subjects[0].possessor:
+            return False
+        teams = [
+            t for t in things_in(scene, clause.subjects[0]) if scene.kind(t) == EntityKind.TEAM
+        ]
+        for person in people if teams else ():
+            link(scene, clause, (person, "member_of", teams[0]), stance)
+        return bool(teams)
+    return False
+
+
+def _note_missed(scene: Scene) -> None:
+    for clause in scene.clauses:
+        telling = any(unit.cls in (Class.NAME, Class.VALUE) for unit in clause.body)
+        if (
+            clause.asserted
+            and not clause.read
+            and clause.form == Form.FULL
+            and clause.subject
+            and telling
+        ):
+            scene.unread.append(extent(clause.units))
+
+
+def reading_of(doc: Doc) -> Reading:
+    scene = Scene.of(doc)
+    return Reading(
+        tuple(_final(scene, candidate) for candidate in scene.candidates),
+        tuple(scene.unread),
+        tuple(extent(units) for units in doc.user_data["sentences"]),
+    )
+
+
+def _final(scene: Scene, candidate: Candidate) -> Candidate:
+    """With all that the whole message has shown of each entity's name and kind."""
+
+    def settled(mention: Mention) -> Mention:
+        now = scene.directory.current(mention)
+        new = now.id not in scene.directory.known and now.id == entity_id(now.name)
+        return replace(now, known_id=None) if new else now
+
+    return replace(
+        candidate,
+        subject=settled(candidate.subject),
+        object=candidate.object and settled(candidate.object),
+        about=tuple(map(settled, candidate.about)),
+        successor=candidate.successor and _final(scene, candidate.successor),
+    )

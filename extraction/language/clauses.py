@@ -1,0 +1,359 @@
+"""Splits sentences into clauses, and gives each its subject."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum, auto
+from functools import cached_property
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from extraction.candidates import Span
+from extraction.language.lexicon import AUDIENCE
+from extraction.language.phrases import Act, Phrase, acts, phrases
+from extraction.language.scene import Scene
+from extraction.language.tables import as_pairs
+from extraction.language.units import IN_PHRASE, NOMINAL, Class, Unit, extent, made_up
+from graph.claims import Stance
+
+_BOUNDS = (Class.MARK, Class.CONJ, Class.SUB, Class.WH)
+_SILENT = (Class.ADV, Class.NEG, Class.FILLER)
+_ASIDES = (",", "(", "-", "–", "—", "[")
+_TELLING = ("tell", "remind", "inform", "assure", "advise", "notify", "promise", "warn", "let")
+RELATIVES = ("who", "which", "that")
+
+
+class Form(StrEnum):
+    FULL = auto()
+    COMMAND = auto()
+    FRAGMENT = auto()
+    PAIR = auto()
+    APPOSITION = auto()
+
+
+@dataclass(eq=False)
+class Clause:
+    form: Form
+    opener: str
+    """The word or mark that joins it to what goes before."""
+    subject: list[Unit]
+    body: list[Unit]
+    """From the first verb on. All of a fragment."""
+    sentence: list[Unit]
+    lead: list[Unit] = field(default_factory=list)
+    """What introduces it: "From Monday," or "For the board:"."""
+    rejected: list[Unit] = field(default_factory=list)
+    """What it rules out: ", not Tuesday"."""
+    parent: "Clause | None" = None
+    """The clause that reports it: "I hear"."""
+    sibling: "Clause | None" = None
+    """The clause before, where this one leaves out what the two share."""
+    asserted: bool = True
+    negated: bool = False
+    stance: Stance = Stance.HOLDS
+    cues: frozenset[str] = frozenset()
+    since: datetime | None = None
+    """When it takes effect, if another clause says so."""
+    read: bool = False
+
+    @cached_property
+    def acts(self) -> list[Act]:
+        return acts(self.body)
+
+    @cached_property
+    def subjects(self) -> list[Phrase]:
+        """The subject, then the phrases that qualify it."""
+        return phrases(self.subject)
+
+    @property
+    def units(self) -> list[Unit]:
+        return [*self.subject, *self.body]
+
+    @property
+    def span(self) -> Span:
+        return extent(self.sentence)
+
+    def says(self, *words: str) -> bool:
+        return any(unit.word in words for unit in (*self.lead, *self.subject, *self.body))
+
+
+@dataclass(slots=True)
+class _Segment:
+    opener: str
+    units: list[Unit]
+    embedded: bool = False
+
+    @property
+    def verb(self) -> int | None:
+        """Where its main verb is."""
+        verbs = [i for i, unit in enumerate(self.units) if unit.cls == Class.VERB]
+        free = [i for i in verbs if not i or self.units[i - 1].cls != Class.PREP]
+        tensed = [i for i in free if self.units[i].tensed]
+        if free and not any(unit.cls in NOMINAL for unit in self.units[: free[0]]):
+            later = [i for i in tensed if i > free[0]]
+            return later[0] if later and self.units[free[0]].tag == "VBG" else free[0]
+        # In "the rate quoted to Acme is £5" the first verb only describes the subject.
+        for i in tensed[1:]:
+            first = tensed[0]
+            if self.units[first].tag == "VBD" and self.units[first + 1].cls == Class.PREP:
+                return i
+        return next(iter(tensed or free), None)
+
+
+@Language.component("clauses")
+def find_clauses(doc: Doc) -> Doc:
+    scene = Scene.of(doc)
+    for sentence, parts in as_pairs(doc.user_data["sentences"], doc.user_data["text"]):
+        for part in parts:
+            scene.clauses += _Splitter(sentence).split(part)
+    return doc
+
+
+def _segments(units: list[Unit]) -> list[_Segment]:
+    segments = [_Segment("", [])]
+    for i, unit in enumerate(units):
+        tight = unit.text in "-/" and 0 < i < len(units) - 1 and units[i - 1].end == unit.start
+        if unit.cls not in _BOUNDS or tight:
+            segments[-1].units.append(unit)
+        elif any(u.cls != Class.FILLER for u in segments[-1].units):
+            segments.append(_Segment(unit.word, []))
+        elif unit.cls != Class.MARK or segments[-1].opener in ("", ",", ")"):
+            segments[-1].opener = unit.word
+    kept = (s for s in segments if any(u.cls != Class.FILLER for u in s.units))
+    return [part for segment in kept for part in _by_verbs(segment)]
+
+
+def _by_verbs(segment: _Segment) -> list[_Segment]:
+    """Parts "I hear Ada has left" before "Ada"."""
+    units = segment.units
+    verbs = [i for i, unit in enumerate(units) if unit.cls == Class.VERB]
+    for first, second in zip(verbs, verbs[1:], strict=False):
+        between = units[first + 1 : second]
+        if not units[second].tensed or not any(unit.cls in NOMINAL for unit in between):
+            continue
+        if (start := _second_subject(units[first], between, units[second])) is not None:
+            cut = first + 1 + start
+            inner = _by_verbs(_Segment("", units[cut:], embedded=True))
+            return [_Segment(segment.opener, units[:cut], segment.embedded), *inner]
+    return [segment]
+
+
+def _second_subject(first: Unit, between: list[Unit], second: Unit) -> int | None:
+    found = phrases(between)
+    bare = [phrase for phrase in found if not phrase.preps and not phrase.is_date]
+    if first.lemma in _TELLING and len(bare) == 1 and bare[0] is found[0]:
+        own = bare[0].own
+        told = next((n for n, u in enumerate(own[:-1]) if u.lemma in AUDIENCE), None)
+        if told is not None:
+            return between.index(own[told + 1])
+    if bare:
+        return between.index(bare[-1].units[0])
+    starts = [n for n, unit in enumerate(between) if unit.start == second.subject_start]
+    return starts[0] if starts and first.tag != "VBN" else None
+
+
+def _has_amount(units: list[Unit]) -> bool:
+    return any(unit.value and not unit.is_date for unit in units)
+
+
+def _spoken(units: list[Unit]) -> list[Unit]:
+    return [unit for unit in units if unit.cls not in _SILENT]
+
+
+class _Splitter:
+    def __init__(self, sentence: list[Unit]) -> None:
+        self.sentence = sentence
+        self.clauses: list[Clause] = []
+        self.waiting: list[_Segment] = []
+        """Verbless segments that may yet turn out to introduce a clause, or be its subject."""
+        self.main: Clause | None = None
+        self.last: _Segment | None = None
+
+    def split(self, units: list[Unit]) -> list[Clause]:
+        segments = _segments(units)
+        while segments:
+            segment = segments.pop(0)
+            if (verb := segment.verb) is not None:
+                self._clause(segment, verb)
+            elif segments and self._is_key(segment, segments):
+                segment = self._pair(segment, segments.pop(0))
+            elif self._apposition(segment):
+                continue
+            else:
+                self._fragment(segment, segments[0] if segments else None)
+            self.last = segment
+        for segment in self.waiting:
+            self._add(Form.FRAGMENT, segment.opener, [], segment.units)
+        return self.clauses
+
+    def _add(self, form: Form, opener: str, subject: list[Unit], body: list[Unit]) -> Clause:
+        clause = Clause(form, opener, subject, body, self.sentence)
+        self.clauses.append(clause)
+        return clause
+
+    def _take_lead(self) -> list[Unit]:
+        lead: list[Unit] = []
+        for segment in self.waiting:
+            if _has_amount(segment.units) and _spoken(segment.units)[0].cls != Class.PREP:
+                self._add(Form.FRAGMENT, segment.opener, [], segment.units).lead = list(lead)
+            else:
+                lead += [*segment.units, made_up(",", Class.MARK, segment.units[-1].end)]
+        self.waiting = []
+        return lead
+
+    def _clause(self, segment: _Segment, verb: int) -> None:
+        front, subject = _fronted(segment.units[:verb])
+        body, opener = segment.units[verb:], segment.opener
+        sibling, form = None, Form.FULL
+        if subject and opener == "and" and self.waiting and _is_bare(self.waiting[-1].units):
+            first = self.waiting.pop()
+            subject = [*first.units, made_up("and", Class.CONJ, subject[0].start), *subject]
+            opener = first.opener
+        if subject:
+            opener = self.waiting[0].opener or opener if self.waiting else opener
+        elif opener in RELATIVES and self.last:
+            subject = _last_phrase(self.last.units)
+        elif self.waiting and _is_bare(self.waiting[-1].units) and body[0].tag != "VB":
+            first = self.waiting.pop()
+            (before, subject), opener = _fronted(first.units), first.opener
+            front = before + front
+        elif self.main and self.main.subject and (body[0].tag != "VB" or opener == "and"):
+            sibling = self.main
+            described = body[0].tag in ("VBN", "VBG") and opener in _ASIDES and self.last
+            named = _last_phrase(self.last.units) if described and self.last else []
+            copular = sibling.acts and sibling.acts[0].verb.lemma in ("be", "welcome")
+            subject = named if copular and named and named[-1].things else sibling.subject
+        elif body[0].tag in ("VB", "VBP") and body[0].lemma not in ("be", "have"):
+            form = Form.COMMAND
+        elif self.main and self.last and body[0].tag in ("VBN", "VBG"):
+            subject = _last_phrase(self.last.units)
+        lead = [] if opener in RELATIVES and self.waiting else self._take_lead()
+        clause = self._add(form, opener, subject, body)
+        clause.lead, clause.sibling = lead + front, sibling
+        if segment.embedded or (opener == "that" and subject and subject[0] in segment.units):
+            clause.parent = self.main
+        if opener not in RELATIVES or clause.parent:
+            self.main = clause
+
+    def _is_key(self, segment: _Segment, later: list[_Segment]) -> bool:
+        following = later[0]
+        if following.verb is not None or not _spoken(following.units):
+            return False
+        if later[1:] and later[1].opener in (":", "="):
+            return False
+        if not any(unit.cls in NOMINAL for unit in segment.units):
+            return False
+        dashed = following.opener in ("-", "–", "—") and not self.main and len(later) == 1
+        return following.opener in (":", "=") or dashed
+
+    def _pair(self, key: _Segment, value: _Segment) -> _Segment:
+        lead = self._take_lead()
+        verb = made_up("be", Class.VERB, key.units[-1].end, "VBZ")
+        clause = self._add(Form.PAIR, key.opener, key.units, [verb, *value.units])
+        clause.lead, self.main = lead, clause
+        return value
+
+    def _apposition(self, segment: _Segment) -> bool:
+        """ "Ada, our auditor" and "our auditor, Ada" each hold a clause."""
+        words = _spoken(segment.units)
+        if not self.last or segment.opener not in _ASIDES or not words or _has_amount(words):
+            return False
+        if any(unit.cls == Class.NEG for unit in segment.units):
+            return False
+        before, inner = phrases(self.last.units), phrases(words)
+        if not before or not inner or inner[0].preps or not before[-1].head:
+            return False
+        name = before[-1].head
+        if name.cls == Class.NAME and inner[0].nouns and not inner[0].named:
+            subject, role = [name], segment.units
+            if self.main and self.main.form != Form.COMMAND and _names_its_value(inner[0]):
+                return False
+        elif len(words) == 1 and words[0].cls == Class.NAME and (role := _role(self.last.units)):
+            subject = words
+            if self.waiting and self.waiting[-1] is self.last:
+                self.last = self.waiting[-1] = _Segment(self.last.opener, words)
+        else:
+            return False
+        verb = made_up("be", Class.VERB, subject[0].end, "VBZ")
+        self._add(Form.APPOSITION, ",", subject, [verb, *role]).parent = self.main
+        return True
+
+    def _fragment(self, segment: _Segment, following: _Segment | None) -> None:
+        units = [unit for unit in segment.units if unit.cls != Class.FILLER]
+        main = self.main
+        if main and (units[0].cls == Class.NEG or units[0].word == "instead of"):
+            main.rejected += units[1:]
+            return
+        introduces = following is not None and (
+            following.opener == ":"
+            or (
+                following.verb is not None
+                and segment.opener not in _ASIDES
+                and not _has_amount(units)
+            )
+        )
+        if self.waiting and segment.opener in ("and", "&") and not _has_amount(units):
+            self.waiting[-1].units += [made_up("and", Class.CONJ, units[0].start), *segment.units]
+        elif not main or self.waiting or segment.opener == ";" or introduces:
+            self.waiting.append(segment)
+        elif self._stands_apart(segment, main):
+            self._add(Form.FRAGMENT, segment.opener, [], segment.units).sibling = main
+        else:
+            link = Class.CONJ if segment.opener in ("and", "or") else Class.MARK
+            main.body += [made_up(segment.opener, link, units[0].start), *segment.units]
+
+    @staticmethod
+    def _stands_apart(segment: _Segment, main: Clause) -> bool:
+        found = phrases(segment.units)
+        if not found or found[0].prep in ("from", "instead of", "until", "than"):
+            return False
+        if not any(u.cls in NOMINAL for u in main.body):
+            return False
+        if _has_amount(segment.units):
+            return (
+                _has_amount(main.units) or bool(found[0].nouns) or any(u.things for u in main.body)
+            )
+        dated = any(u.is_date for u in segment.units) and found[0].nouns and not found[0].preps
+        gapped = found[1:] and found[0].names and not found[0].preps and found[-1].names
+        return bool(dated or gapped or _names_its_value(found[0]))
+
+
+def _names_its_value(phrase: Phrase) -> bool:
+    """As "venue Elm Hall" does."""
+    return bool(phrase.named and phrase.nouns and not phrase.preps)
+
+
+def _is_bare(units: list[Unit]) -> bool:
+    words = _spoken(units)
+    return bool(words) and words[0].cls in IN_PHRASE and not words[0].is_date
+
+
+def _fronted(units: list[Unit]) -> tuple[list[Unit], list[Unit]]:
+    """What comes before the subject, and the subject."""
+    for phrase in phrases(units):
+        if phrase.preps and phrase.own[1:] and phrase.own[0].is_date:
+            cut = units.index(phrase.own[1])
+        elif phrase.preps or phrase.is_date or phrase.units[0].word in ("effective", "starting"):
+            continue
+        else:
+            cut = units.index(phrase.units[0])
+        if units[cut].word in ("today", "yesterday", "tomorrow") and units[cut + 1 :]:
+            cut += units[cut + 1].cls != Class.GENITIVE
+        return units[:cut], units[cut:]
+    dated = [phrase for phrase in phrases(units) if phrase.is_date and not phrase.preps]
+    return ([], units) if dated else (units, [])
+
+
+def _last_phrase(units: list[Unit]) -> list[Unit]:
+    found = [phrase for phrase in phrases(units) if not phrase.is_date]
+    return found[-1].units if found else []
+
+
+def _role(units: list[Unit]) -> list[Unit]:
+    """The noun phrase that ends these units, with its "at Acme" or "for billing"."""
+    for phrase in reversed(phrases(units)):
+        if phrase.nouns and not phrase.named and phrase.prep not in ("of", "for", "at"):
+            return units[units.index(phrase.units[0]) :]
+        if phrase.prep not in ("of", "for", "at", "on"):
+            break
+    return _last_phrase(units) if units[-1].cls == Class.NOUN else []

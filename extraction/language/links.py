@@ -1,0 +1,161 @@
+"""Turns a relationship, or the end of any fact, into a candidate."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from extraction.candidates import Candidate, Mention
+from extraction.context import KnownFact
+from extraction.language.clauses import Clause
+from extraction.language.phrases import Act
+from extraction.language.scene import US, Scene
+from extraction.language.timing import ending, period
+from extraction.language.topics import Topic
+from graph.claims import EntityKind, MemoryType, Stance
+
+OVER = (Stance.ENDS, Stance.DENIES)
+_SENTENCES = {
+    "works_at": "{} works at {}.",
+    "reports_to": "{} reports to {}.",
+    "based_in": "{} is based in {}.",
+    "part_of": "{} is part of {}.",
+    "member_of": "{} is a member of {}.",
+    "customer_of": "{} is a customer of {}.",
+}
+_PERSON, _ORGANISATION = EntityKind.PERSON, EntityKind.ORGANISATION
+_KINDS = {
+    "works_at": (_PERSON, _ORGANISATION),
+    "reports_to": (_PERSON, _PERSON),
+    "based_in": (None, EntityKind.PLACE),
+    "member_of": (_PERSON, EntityKind.TEAM),
+    "customer_of": (_ORGANISATION, _ORGANISATION),
+    "uses": (None, EntityKind.PRODUCT),
+    "leads": (_PERSON, None),
+    "owns": (_PERSON, None),
+}
+
+
+def stance_of(
+    scene: Scene, clause: Clause, worded: Stance = Stance.HOLDS, act: Act | None = None
+) -> Stance | None:
+    """The stance of a clause whose verb, by itself, holds, begins (CHANGES) or ends something."""
+    leading = act.before.verb if act and act.before else None
+    if leading and "stops" in clause.cues and act and act.verb.tag == "VBG":
+        worded = Stance.ENDS
+    elif (leading and leading.word == "used") or clause.says("formerly", "previously"):
+        worded = Stance.ENDS
+    elif leading and "begins" in clause.cues and worded == Stance.HOLDS:
+        worded = Stance.CHANGES
+    if clause.negated and worded != Stance.HOLDS:
+        # "Ada isn't leaving" brings no news.
+        if not scene.checking:
+            return None
+        return Stance.HOLDS if worded == Stance.ENDS else Stance.DENIES
+    if clause.negated:
+        ceased = clause.says("no longer", "anymore", "longer") or clause.stance == Stance.CHANGES
+        return Stance.ENDS if ceased else Stance.DENIES
+    if worded == Stance.ENDS:
+        return Stance.ENDS
+    if scene.checking:
+        return Stance.HOLDS
+    return clause.stance if clause.stance != Stance.HOLDS else worded
+
+
+def doubt_about(scene: Scene, clause: Clause, things: Iterable[Mention]) -> str | None:
+    meant = {thing.id for thing in things}
+    for unit in clause.sentence:
+        if any(rival.id in meant for rival in unit.rivals):
+            return f'"{unit.text}" could be any of {len(unit.rivals)} known entities.'
+    return None
+
+
+def with_dates(scene: Scene, clause: Clause, candidate: Candidate, event: bool) -> Candidate:
+    if candidate.stance == Stance.DENIES:
+        return candidate
+    if candidate.stance == Stance.ENDS:
+        end = ending(scene, clause)
+        undated = not end and clause.says("will") and not scene.checking
+        doubt = "It gives no date for the end." if undated else None
+        return replace(candidate, valid_to=end, doubt=candidate.doubt or doubt)
+    held = period(scene, clause, event=event or candidate.stance == Stance.CHANGES)
+    return replace(candidate, valid_from=held.start, valid_to=held.end)
+
+
+def memory_type(clause: Clause) -> MemoryType:
+    lemmas = {unit.lemma for unit in (*clause.lead, *clause.units)}
+    if lemmas & {
+        "prefer",
+        "preference",
+        "like",
+        "love",
+        "hate",
+        "dislike",
+        "favourite",
+        "favorite",
+    }:
+        return MemoryType.PREFERENCE
+    decided = lemmas & {"decide", "decision", "choose", "select", "agree", "settle"}
+    return MemoryType.DECISION if decided else MemoryType.FACT
+
+
+def link(
+    scene: Scene,
+    clause: Clause,
+    triple: tuple[Mention, str, Mention],
+    stance: Stance,
+    *,
+    event: bool = False,
+    successor: Candidate | None = None,
+) -> Candidate:
+    subject, predicate, thing = triple
+    for mention, kind in zip((subject, thing), _KINDS.get(predicate, (None, None)), strict=True):
+        if kind:
+            scene.directory.settle(mention, kind)
+    if predicate == "uses" and scene.is_home(subject):
+        # It may have been stored before the organisation's name was known.
+        stored = scene.links("uses", subject=US, object=thing)
+        subject = US if stored and (scene.checking or stance in OVER) else subject
+    subject, thing = scene.directory.current(subject), scene.directory.current(thing)
+    sentence = _SENTENCES.get(predicate, f"{{}} {predicate.replace('_', ' ')} {{}}.")
+    home = scene.named_home
+    candidate = Candidate(
+        subject=subject,
+        predicate=predicate,
+        object=thing,
+        stance=stance,
+        span=clause.span,
+        content=sentence.format(subject.name[0].upper() + subject.name[1:], thing.name),
+        type=memory_type(clause),
+        about=(home,) if home and home.id not in (subject.id, thing.id) else (),
+        successor=successor,
+        gist=Topic(home=home.name if home else "").gist,
+        doubt=doubt_about(scene, clause, (subject, thing)),
+    )
+    clause.read = True
+    return scene.add(with_dates(scene, clause, candidate, event))
+
+
+def restate(
+    scene: Scene,
+    clause: Clause,
+    fact: KnownFact,
+    stance: Stance,
+    successor: Candidate | None = None,
+) -> Candidate:
+    """A candidate for the very claim that a known fact makes."""
+    if fact.object:
+        triple = (fact.subject, fact.predicate, fact.object)
+        return link(scene, clause, triple, stance, successor=successor)
+    candidate = Candidate(
+        subject=fact.subject,
+        predicate=fact.predicate,
+        value=fact.value,
+        stance=stance,
+        span=clause.span,
+        content=fact.content,
+        about=fact.about,
+        successor=successor,
+        gist=fact.gist,
+        doubt=doubt_about(scene, clause, (fact.subject, *fact.about)),
+    )
+    clause.read = True
+    return scene.add(with_dates(scene, clause, candidate, event=False))

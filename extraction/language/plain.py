@@ -1,0 +1,236 @@
+"""Factual clauses with no figure and no known relationship: "refunds need a receipt"."""
+
+import re
+from dataclasses import replace
+
+from extraction.candidates import Value
+from extraction.language.clauses import Clause, Form
+from extraction.language.lexicon import event_words
+from extraction.language.links import OVER, link, stance_of
+from extraction.language.literals import best_match, give_value
+from extraction.language.phrases import Phrase, phrases
+from extraction.language.scene import Scene
+from extraction.language.slots import NO, YES, Match, Said, matches
+from extraction.language.topics import Topic, weight
+from extraction.language.units import Class, Unit
+from extraction.language.wording import as_written, nouns_of, topic_of
+from extraction.values.finder import text_key
+from graph.claims import MemoryType, SourceKind, Stance
+
+_PREFERS = event_words("prefers")
+_MANNER = ("by", "via", "in", "on", "at", "through", "to", "from", "with")
+_MOST_WORDS = 9
+
+
+def read_plain(scene: Scene, clause: Clause) -> bool:
+    if not clause.acts or not (scene.checking or _is_factual(scene, clause)):
+        return False
+    return _between_names(scene, clause) or _described(scene, clause) or _yes_or_no(scene, clause)
+
+
+def _is_factual(scene: Scene, clause: Clause) -> bool:
+    """Whether it states a lasting fact, and is no feeling, greeting or passing remark."""
+    if not clause.subjects or clause.form in (Form.COMMAND, Form.APPOSITION):
+        return False
+    subject, verb = clause.subjects[0], clause.acts[-1].verb
+    if any(other.parent is clause and other.form != Form.APPOSITION for other in scene.clauses):
+        return False
+    likes = verb.lemma in _PREFERS and verb.tag in ("VBZ", "VBP", "VB")
+    if subject.units[0].cls == Class.PRON and not (
+        subject.named and subject.units[0].word not in ("it", "you")
+    ):
+        return False
+    if subject.units[0].word in ("this", "that", "your") or (
+        subject.units[0].word in ("i", "my") and not likes
+    ):
+        return False
+    chat = scene.message.kind == SourceKind.PERSON
+    if (
+        chat
+        and (
+            "opinion" in clause.cues or "courtesy" in clause.cues or clause.sentence[-1].text == "!"
+        )
+        and clause.stance == Stance.HOLDS
+    ):
+        return False
+    passing = verb.tag == "VBG" or clause.body[0].tag == "VBD" or clause.body[0].word == "will"
+    named = any(unit.cls == Class.NAME for unit in clause.subject)
+    return not passing or clause.stance != Stance.HOLDS or (named and verb.tag != "VBG") or not chat
+
+
+def _between_names(scene: Scene, clause: Clause) -> bool:
+    """ "Mara mentors Jon": a relationship that the vocabulary does not list."""
+    act = clause.acts[-1]
+    rest = [phrase for phrase in phrases(act.rest) if not phrase.is_date]
+    subjects = clause.subjects[0].named if clause.subjects else ()
+    if (
+        not subjects
+        or len(rest) != 1
+        or not rest[0].named
+        or act.verb.lemma in ("be", "have", "do")
+    ):
+        return False
+    if clause.body[0].tag == "VBD" and not act.passive or rest[0].units[0].cls == Class.PRON:
+        return False
+    stance = stance_of(scene, clause, act=act)
+    by = act.passive and rest[0].prep == "by"
+    verb = act.verb.word if act.passive and not by else _third_person(act.verb.lemma)
+    predicate = "_".join(re.findall("[a-z]+", " ".join((verb, *(() if by else rest[0].preps)))))
+    for subject in subjects if stance and predicate else ():
+        for thing in rest[0].named:
+            pair = (thing, subject) if by else (subject, thing)
+            link(scene, clause, (pair[0], predicate, pair[1]), stance or Stance.HOLDS)
+    return True
+
+
+def _third_person(verb: str) -> str:
+    if re.search("[^aeiou]y$", verb):
+        return verb[:-1] + "ies"
+    return verb + ("es" if re.search("(s|sh|ch|x|o)$", verb) else "s")
+
+
+def text_value(phrase: Phrase) -> Value:
+    words = " ".join(unit.text for unit in phrase.own)
+    manner = phrase.prep in ("by", "via")
+    return Value(f"{phrase.prep} {words}" if manner else words, text_key(words))
+
+
+def _complement(clause: Clause) -> tuple[Phrase | None, list[Unit]]:
+    """The phrase that could be a value, and the units that it is preferred to."""
+    act = clause.acts[-1]
+    rest = [phrase for phrase in phrases(act.rest) if not phrase.is_date]
+    prefers = clause.acts[0].verb.lemma in ("prefer", "favour", "favor")
+    rivals = [
+        p
+        for p in rest[1:]
+        if p.prep == "instead of" or (prefers and p.prep in ("to", "over", "than"))
+    ]
+    rivals += [p for p in rest if p.prep == "from" and any(q.prep == "to" for q in rest)]
+    rest = [phrase for phrase in rest if phrase not in rivals]
+    skipped = [unit for phrase in rivals for unit in phrase.units] + clause.rejected
+    if not rest or rest[-1].names or not nouns_of(rest[-1].own):
+        return None, skipped
+    if act.verb.lemma in ("be", "become") and not rest[0].preps:
+        subject = clause.subjects[0] if clause.subjects else None
+        noun = rest[0].head is not None and rest[0].head.cls == Class.NOUN
+        fits = (
+            subject
+            and subject.nouns
+            and not rest[1:]
+            and (noun or not subject.head or subject.head.tag != "NNS")
+        )
+        return (rest[0] if fits and nouns_of(rest[0].own) else None), skipped
+    manner = rest[-1].prep in _MANNER and (
+        rest[1:]
+        or (clause.subjects and clause.subjects[0].nouns)
+        or skipped
+        or "change_verbs" in clause.cues
+    )
+    return (rest[-1] if manner or (prefers and not rest[1:]) else None), skipped
+
+
+def _described(scene: Scene, clause: Clause) -> bool:
+    """ "The dress code is smart casual", "Elm takes invoices by email"."""
+    phrase, skipped = _complement(clause)
+    stance = stance_of(scene, clause, act=clause.acts[-1])
+    if not phrase or not stance or len(phrase.own) > 4:
+        return False
+    topic = topic_of(scene, clause, phrase.own, skipped)
+    old = tuple(text_value(p) for p in phrases(skipped) if p.own)
+    news = (stance != Stance.HOLDS or bool(old)) and "addition" not in clause.cues
+    said = Said(topic=topic, value=text_value(phrase), old=old, news=news)
+    match = best_match(scene, said)
+    if match and not scene.checking and not _is_close(match, topic, news):
+        match = None
+    if not match and (stance in OVER or scene.checking or not topic.own_ideas):
+        return False
+    single = clause.acts[-1].verb.lemma in ("be", "become", "prefer") or phrase.prep in (
+        "by",
+        "via",
+    )
+    if not (single or news or (match and match.slot.with_value(said.value))):
+        match = None
+    left_out = [p for p in phrases(clause.body) if set(p.units) & set(skipped)]
+    written = as_written(scene, clause, left_out) if stance not in OVER else None
+    give_value(scene, clause, said, stance, written, match, aligned=True)
+    return True
+
+
+def _is_close(match: Match, topic: Topic, news: bool) -> bool:
+    """Words alone tie a text to its slot, so they must agree closely."""
+    differences = sum(weight(idea) == 1 for idea in (*match.extra, *match.missing))
+    return match.shared >= 1 and not match.aliens and differences <= news
+
+
+def _yes_or_no(scene: Scene, clause: Clause) -> bool:
+    topic = topic_of(scene, clause, [])
+    words = topic.own_ideas
+    subject = clause.subjects[0].named if clause.subjects else ()
+    if subject and clause.subject[0].word == "i":
+        topic = replace(topic, names=(subject[0].name, *topic.names[1:]))
+    if not words or len(words) > _MOST_WORDS:
+        return False
+    stopped = "stops" in clause.cues and len(clause.acts) > 1
+    if stopped:
+        topic = replace(topic, verbs=topic.verbs[1:])
+    barred = any(unit.lemma in ("ban", "prohibit", "forbid", "bar") for unit in clause.body)
+    if barred:
+        topic = replace(
+            topic,
+            verbs=tuple(v for v in topic.verbs if v not in ("ban", "prohibit", "forbid", "bar")),
+        )
+    value = NO if clause.negated != (stopped or barred) else YES
+    news = clause.stance != Stance.HOLDS or stopped
+    said = Said(topic=topic, value=value, news=news)
+    pronoun = any(unit.word in ("it", "them", "that") for unit in clause.body)
+    match = next(
+        (m for m in matches(scene, said) if _says_the_same(m, topic, news and pronoun)), None
+    )
+    if (
+        not match
+        and not scene.checking
+        and (len(topic.own_ideas) + len(topic.names) < 2 or "change_verbs" in clause.cues)
+    ):
+        return False
+    stance = (
+        Stance.HOLDS
+        if scene.checking or not news
+        else Stance.CORRECTS
+        if clause.stance == Stance.CORRECTS
+        else Stance.CHANGES
+    )
+    candidate = give_value(
+        scene, clause, said, stance, as_written(scene, clause), match, aligned=True
+    )
+    if stance == Stance.CHANGES and not candidate.valid_from:
+        # What was so until now has ended. It was not wrong.
+        scene.amend(candidate, valid_from=scene.message.stated_at)
+    elif clause.body[0].tag == "VBD":
+        scene.amend(candidate, type=MemoryType.EVENT)
+    return True
+
+
+def _says_the_same(match: Match, topic: Topic, elliptic: bool) -> bool:
+    first = match.slot.topic
+    known = first.own_ideas.keys() - topic.own_ideas.keys() - topic.around_ideas
+    unmet = [
+        idea
+        for idea in known
+        if weight(idea) == 1 and (idea in match.missing or idea in ideas_of_verbs(first))
+    ]
+    extra = [idea for idea in match.extra if weight(idea) == 1]
+    in_order = not (first.names[1:] and topic.names[1:]) or first.names[0] == topic.names[0]
+    return (
+        match.shared >= 1.5
+        and not match.aliens
+        and in_order
+        and not extra
+        and (elliptic or not unmet)
+    )
+
+
+def ideas_of_verbs(topic: Topic) -> set[str]:
+    return (
+        topic.own_ideas.keys()
+        - Topic(naming=topic.naming + topic.scope + topic.nouns).own_ideas.keys()
+    )

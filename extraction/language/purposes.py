@@ -1,0 +1,152 @@
+"""Attributes whose value is a name: "payroll runs on Elm", "Ada approves refunds"."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from extraction.candidates import Mention
+from extraction.language.clauses import Clause, Form
+from extraction.language.lexicon import KIND_WORDS, event_words
+from extraction.language.links import OVER, link, stance_of
+from extraction.language.literals import best_match, give_value, name_value
+from extraction.language.phrases import Phrase, phrases
+from extraction.language.scene import Scene
+from extraction.language.slots import Said
+from extraction.language.topics import Topic
+from extraction.language.units import Class, Unit
+from extraction.language.wording import as_written, in_context, nouns_of, topic_of
+from graph.claims import EntityKind, Stance
+
+_DUTIES = frozenset(entry.split()[0] for entry in event_words("duties"))
+_MEANS = ("on", "in", "through", "via", "with", "from", "by", "to", "onto", "into")
+_NOT_USED = (EntityKind.PERSON, EntityKind.PLACE, EntityKind.TEAM, EntityKind.PROJECT)
+
+
+def former_values(scene: Scene, clause: Clause) -> list[Unit]:
+    found = [
+        p
+        for p in phrases(clause.body)
+        if p.prep == "instead of" or (p.prep == "from" and clause.says("to"))
+    ]
+    return [name for phrase in found + phrases(clause.rejected) for name in phrase.names]
+
+
+def said_of(scene: Scene, clause: Clause, topic: Topic, thing: Mention, stance: Stance) -> Said:
+    old = tuple(name_value(scene, name.things[0]) for name in former_values(scene, clause))
+    news = stance != Stance.HOLDS or bool(old)
+    return Said(topic=topic, value=name_value(scene, thing), thing=thing, old=old, news=news)
+
+
+def read_purpose(
+    scene: Scene,
+    clause: Clause,
+    thing: Mention,
+    rest: Sequence[Phrase],
+    stance: Stance,
+    user: Mention,
+) -> None:
+    """What something is used for is an attribute too, so that its replacement can be named."""
+    purposes = [phrase for phrase in rest if phrase.prep in ("for", "as") and phrase.own]
+    later = [act for act in clause.acts if act.before and act.before.verb.lemma == "use"]
+    units = [u for p in purposes for u in p.units] + [u for act in later for u in act.rest]
+    if not (naming := nouns_of(units)):
+        return
+    owner = () if scene.is_home(user) else (user.name,)
+    names = owner + tuple(t.name for u in units if u.cls == Class.NAME for t in u.things)
+    topic = Topic(names=names, naming=naming, verbs=tuple(act.verb.lemma for act in later))
+    said = said_of(scene, clause, replace(in_context(scene, clause, topic), hint=""), thing, stance)
+    if stance in OVER and not scene.checking and not best_match(scene, said):
+        return
+    written = f"{scene.directory.current(user).name} uses {said.value.text} for {' '.join(naming)}"
+    give_value(scene, clause, said, stance, written)
+    for unit in units:
+        unit.used = unit.cls != Class.NAME and not unit.value
+
+
+def read_named_value(scene: Scene, clause: Clause) -> bool:
+    if not clause.acts or (clause.form == Form.COMMAND and clause.stance == Stance.HOLDS):
+        return False
+    old = former_values(scene, clause)
+    value = _doer(scene, clause) or _named_last(scene, clause, old)
+    stance = stance_of(scene, clause, act=clause.acts[-1])
+    if not value or not stance or value.things[1:]:
+        return False
+    topic = topic_of(scene, clause, [value], old)
+    if not topic.narrow_ideas and not topic.nouns and scene.topic and clause.stance != Stance.HOLDS:
+        # "I no longer approve refunds; Bo does that now."
+        topic = scene.topic
+    thing = value.things[0]
+    said = said_of(scene, clause, topic, thing, stance)
+    match = best_match(scene, said)
+    bygone = clause.body[0].tag == "VBD" and not said.news and not clause.acts[0].passive
+    if not match and (
+        bygone or not (topic.narrow_ideas or topic.nouns) or (stance in OVER and not scene.checking)
+    ):
+        scene.topic = topic if stance in OVER else scene.topic
+        return False
+    left_out = [phrase for phrase in phrases(clause.body) if set(phrase.units) & set(old)]
+    plain = stance not in OVER and clause.subject and topic is not scene.topic and value.word != "i"
+    give_value(
+        scene, clause, said, stance, as_written(scene, clause, left_out) if plain else None, match
+    )
+    _note_use(scene, clause, value, topic, stance)
+    return True
+
+
+def _doer(scene: Scene, clause: Clause) -> Unit | None:
+    """The subject, if the clause says whose duty something is."""
+    act = clause.acts[-1]
+    subject = clause.subjects[0] if clause.subjects else None
+    if not subject or not subject.named or act.passive or scene.is_home(subject.named[0]):
+        return None
+    rest = [phrase for phrase in phrases(act.rest) if not phrase.is_date]
+    if act.verb.lemma not in _DUTIES or not rest or rest[0].indefinite:
+        return None
+    means = any(p.named and p.prep in _MEANS and not scene.is_person(p.named[0]) for p in rest)
+    if (
+        means
+        and not scene.is_person(subject.named[0])
+        or (rest[0].possessor and rest[0].possessor.word in ("its", "their", "my", "his", "her"))
+    ):
+        return None
+    return (
+        subject.head
+        if rest[0].nouns or rest[0].units[0].cls == Class.PRON or rest[0].prep == "for"
+        else None
+    )
+
+
+def _named_last(scene: Scene, clause: Clause, old: list[Unit]) -> Unit | None:
+    found = [p for p in phrases(clause.body) if p.names and p.names[0] not in old]
+    for phrase in sorted(found, key=lambda p: p.prep not in ("to", "by")):
+        name = phrase.names[0]
+        kind_only = all(
+            any(n.lemma in words for words in KIND_WORDS.values()) or n.start < name.start
+            for n in phrase.nouns
+        )
+        governed = phrase.prep in (*_MEANS, "at") or (
+            not phrase.prep and clause.acts[-1].verb.lemma in ("be", "become")
+        )
+        if kind_only and governed and (name.cls == Class.NAME or name.word == "me"):
+            return name
+    return None
+
+
+def _note_use(scene: Scene, clause: Clause, value: Unit, topic: Topic, stance: Stance) -> None:
+    thing = value.things[0]
+    own = all(name == scene.home.name for name in topic.names)
+    phrase = next((p for p in phrases(clause.body) if value in p.units), None)
+    if (
+        scene.checking
+        or stance in OVER
+        or not own
+        or (phrase and (phrase.prep == "at" or phrase.nouns))
+    ):
+        return
+    unsure = (
+        scene.is_person(thing)
+        and thing.id not in scene.directory.known
+        and phrase
+        and phrase.prep in ("on", "in", "via")
+    )
+    if (scene.kind(thing) not in _NOT_USED or unsure) and not scene.is_home(thing):
+        link(scene, clause, (scene.home, "uses", thing), stance)

@@ -1,0 +1,245 @@
+"""What pronouns, ambiguous names and plain nouns refer to."""
+
+import re
+
+from extraction.candidates import Mention
+from extraction.language.clauses import Clause, Form
+from extraction.language.directory import GROUP_WORDS, core, marked_kind
+from extraction.language.lexicon import KIND_WORDS, listed, stem
+from extraction.language.phrases import Phrase, phrases
+from extraction.language.scene import Scene
+from extraction.language.topics import is_empty, is_general
+from extraction.language.units import Class, Unit
+from graph.claims import EntityKind, SourceKind
+
+DEPARTMENTS = listed("grammar", "lists", "departments")
+_ADDRESSEE = re.compile(r"\s*(?:(?i:hi|hello|hey|dear|morning) )?([A-Z][\w'-]+)[,!:]?\s*\n")
+_SELF = ("i", "me", "my", "mine", "myself")
+_US = ("we", "us", "our", "ours", "ourselves")
+_YOU = ("you", "your", "yours")
+_HE_OR_SHE = ("he", "him", "his", "she", "her", "hers")
+_IT_OR_THEY = ("it", "its", "they", "them", "their", "theirs", "there")
+# After a name, these leave it the same thing.
+_TRANSPARENT = GROUP_WORDS | {"account", "client", "customer", "relationship", "side", "staff"}
+_HELD = ("leads", "owns", "member_of")
+
+
+def resolve_pronouns(scene: Scene, clause: Clause) -> None:
+    units = [*clause.lead, *clause.units, *clause.rejected]
+    for i, unit in enumerate(units):
+        if unit.rivals:
+            _narrow(scene, clause, unit)
+        if unit.cls in (Class.PRON, Class.POSS) and not unit.things:
+            if meant := _antecedent(scene, clause, unit, units[:i]):
+                unit.things = (meant,)
+
+
+def _antecedent(scene: Scene, clause: Clause, unit: Unit, before: list[Unit]) -> Mention | None:
+    named = [thing for u in before if u.cls == Class.NAME for thing in u.things]
+    if unit.word in _SELF:
+        speaker = clause.sentence[0]
+        labelled = speaker.things and clause.sentence[1].text == ":" and unit is not speaker
+        return (
+            speaker.things[0] if labelled and scene.is_person(speaker.things[0]) else scene.author
+        )
+    if unit.word in _US:
+        return scene.home
+    if unit.word in _YOU:
+        return _addressee(scene, clause)
+    if unit.word in _HE_OR_SHE:
+        people = [thing for thing in named if scene.is_person(thing)]
+        if people and (unit.cls == Class.POSS or unit in clause.subject):
+            return people[-1]
+        return (
+            scene.person
+            or (named[-1] if named and unit.cls == Class.POSS else None)
+            or _recent(scene, True)
+        )
+    if unit.word in _IT_OR_THEY and unit.tag != "EX":
+        others = [thing for thing in named if not scene.is_person(thing)]
+        if others and (unit.cls == Class.POSS or unit in clause.subject):
+            return others[-1]
+        if unit.word == "their" and named:
+            return named[-1]
+        meant = scene.thing if unit.word == "it" else scene.focus or scene.thing
+        return meant or (_recent(scene, False) if unit.word != "it" else None)
+    return None
+
+
+def _recent(scene: Scene, person: bool) -> Mention | None:
+    """Who or what the last message was about."""
+    if scene.checking:
+        return None
+    named = (
+        m for fact in scene.last_stated() for m in (fact.subject, fact.object, *fact.about) if m
+    )
+    fitting = (m for m in named if scene.is_person(m) == person and not scene.is_home(m))
+    return next((m for m in fitting if not scene.author or m.id != scene.author.id), None)
+
+
+def _addressee(scene: Scene, clause: Clause) -> Mention | None:
+    called = [
+        t for u in (*clause.lead, *clause.sentence[:1]) if u.cls == Class.NAME for t in u.things
+    ]
+    if called and scene.is_person(called[0]):
+        return called[0]
+    greeted = _ADDRESSEE.match(scene.message.text)
+    found = scene.directory.find(greeted[1]) if greeted else []
+    return found[0] if len(found) == 1 else None
+
+
+def _narrow(scene: Scene, clause: Clause, name: Unit) -> None:
+    """Settles an ambiguous name if just one of its bearers fits the message."""
+    if name.things[1:]:
+        return
+    sure = {t.id for c in scene.clauses for u in c.sentence if not u.rivals for t in u.things}
+    place = next((i for i, unit in enumerate(clause.sentence) if unit is name), 0)
+    near = {unit.word for unit in clause.sentence[max(0, place - 1) : place + 3]}
+    nearby = {
+        t.id for u in clause.sentence if u is not name and u.cls == Class.NAME for t in u.things
+    }
+    author = scene.author.id if scene.author else None
+    wanted = {author} if near & {"my", "mine"} else nearby
+
+    def related(rival: Mention) -> bool:
+        facts = (
+            f
+            for f in scene.facts
+            if rival.id in (m.id for m in (f.subject, f.object, *f.about) if m)
+        )
+        return any(m.id in wanted for f in facts for m in (f.subject, f.object) if m)
+
+    tests = (lambda rival: rival.id in sure, related, lambda rival: rival.id != author)
+    for test in tests:
+        if len(fitting := list(filter(test, name.rivals))) == 1:
+            name.things, name.rivals = (fitting[0],), ()
+            return
+
+
+def remember(scene: Scene, clause: Clause) -> None:
+    """Notes who and what a clause spoke of, for the pronouns that follow."""
+    subject = [t for u in clause.subject if u.word not in _SELF + _US for t in u.things]
+    named = [t for u in (*clause.lead, *clause.body) if u.cls == Class.NAME for t in u.things]
+    people = [thing for thing in (*subject, *reversed(named)) if scene.is_person(thing)]
+    others = [thing for thing in (*subject, *named) if not scene.is_person(thing)]
+    if people:
+        scene.person = people[0]
+    if others:
+        scene.thing = others[0]
+    values = {
+        t.id for c in scene.candidates if c.value and c.value.type == "NAME" for t in c.about[:1]
+    }
+    places = (EntityKind.PLACE,) if scene.focus else ()
+    topics = [
+        t for t in others if t.id not in values and (t in subject or scene.kind(t) not in places)
+    ]
+    if topics and (
+        topics[0] in subject or not scene.focus or not clause.subject or not clause.read
+    ):
+        scene.focus = topics[0]
+
+
+def note_heading(scene: Scene, clause: Clause) -> None:
+    """A document's title says whose it is: "Travel policy at Elm Ltd"."""
+    first = clause.sentence is scene.clauses[0].sentence
+    units = clause.body if clause.form == Form.FRAGMENT else clause.lead
+    units = units or (clause.subject if clause.form == Form.PAIR else [])
+    named = [(p, t) for p in phrases(units) for u in p.names for t in u.things]
+    named = [(p, t) for p, t in named if not scene.is_person(t) and p.units[0].cls != Class.PRON]
+    if not named or scene.checking:
+        return
+    if clause.form == Form.FRAGMENT and not any(u.value and not u.is_date for u in units):
+        scene.heading = scene.focus = named[-1][1]
+    if first and scene.message.kind == SourceKind.DOCUMENT and not scene.named_home:
+        firms = (EntityKind.ORGANISATION, EntityKind.THING)
+        for phrase, thing in named:
+            unknown = scene.is_home(thing) or scene.home.name.startswith("Our ")
+            if (
+                scene.kind(thing) in firms
+                and unknown
+                and (phrase.prep == "at" or core(thing.name)[1:])
+            ):
+                scene.named_home = thing
+                return
+
+
+def things_in(scene: Scene, phrase: Phrase, *, loosely: bool = False) -> tuple[Mention, ...]:
+    """What a phrase stands for. Loosely, plain nouns may name something new: "the night shift"."""
+    if phrase.named:
+        return phrase.named
+    own = [u for u in phrase.own if u.cls == Class.NAME or not is_empty(u.lemma)]
+    names = [unit for unit in own if unit.cls == Class.NAME]
+    nouns = [unit for unit in own if unit.cls in (Class.NOUN, Class.ADJ)]
+    if not nouns or any(
+        unit.value and unit.value.type != "NAME" and not unit.is_date for unit in own
+    ):
+        return names[0].things if names and not nouns else ()
+    if all(noun.lemma in _TRANSPARENT for noun in nouns):
+        owner = phrase.possessor
+        found = names[0].things if names else _definite(scene, nouns[-1].lemma, owner)
+    else:
+        found = _by_words(scene, own, loosely)
+    for unit in own if found else ():
+        unit.used = True
+    return found
+
+
+def _definite(scene: Scene, noun: str, owner: Unit | None) -> tuple[Mention, ...]:
+    """ "The account", "her team": the one last spoken of."""
+    if owner and owner.things and not scene.is_home(owner.things[0]):
+        holder = owner.things[0]
+        if not scene.is_person(holder):
+            return owner.things
+        wanted = ("owns",) if noun not in GROUP_WORDS else ("leads", "member_of")
+        held = {f.object.id: f.object for f in scene.links(*wanted, subject=holder) if f.object}
+        return tuple(held.values()) if noun == "account" or len(held) == 1 else ()
+    kinds = (
+        (EntityKind.TEAM,)
+        if noun in KIND_WORDS["TEAM"]
+        else tuple(set(EntityKind) - {EntityKind.TEAM})
+    )
+    spoken = [t for t in (scene.focus, scene.thing) if t and not scene.is_home(t)]
+    stated = {
+        f.object.id: f.object
+        for f in scene.links(*_HELD)
+        if f.object and scene.kind(f.object) in kinds
+    }
+    fitting = [thing for thing in spoken if scene.kind(thing) in kinds]
+    return tuple(fitting[:1] or (stated.values() if len(stated) == 1 else ()))
+
+
+def _by_words(scene: Scene, own: list[Unit], loosely: bool) -> tuple[Mention, ...]:
+    written = " ".join(u.things[0].name if u.things else u.text for u in own)
+    if found := scene.directory.named(written):
+        return (found[0],)
+    words = {stem(word) for word in core(written)}
+    named = [unit for unit in own if unit.things]
+    held = {f.object.id: f.object for f in scene.links(*_HELD) if f.object}
+    held |= {
+        m.id: m for m in scene.directory.with_word(core(written)[0]) if m.kind == EntityKind.TEAM
+    }
+    alike = [m for m in held.values() if {stem(word) for word in core(m.name)} == words]
+    if not alike:
+        alike = [m for m in held.values() if _overlaps(words, {stem(w) for w in core(m.name)}, own)]
+    if len(alike) == 1:
+        return (alike[0],)
+    kind = marked_kind(written) or (EntityKind.TEAM if written.lower() in DEPARTMENTS else None)
+    if not (loosely or kind == EntityKind.TEAM) or len(own) > 4:
+        return ()
+    if not named and all(is_general(u.lemma) for u in own) and not own[1:] and not kind:
+        return ()
+    return (scene.directory.add(written, kind or EntityKind.THING),)
+
+
+def _overlaps(said: set[str], known: set[str], own: list[Unit]) -> bool:
+    """ "The migration" is the payroll migration, and "the Atlas rollout" is Atlas."""
+    if said < known:
+        return True
+    kind_words = {stem(u.lemma) for u in own if any(u.lemma in ws for ws in KIND_WORDS.values())}
+    return known < said and said - known <= kind_words | {
+        "work",
+        "contract",
+        "deal",
+        "case",
+        "matter",
+    }

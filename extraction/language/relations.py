@@ -1,0 +1,425 @@
+"""Relationships that a verb states: "works at", "looks after", "has joined", "went with"."""
+
+from extraction.candidates import Candidate, Mention
+from extraction.language import english
+from extraction.language.clauses import Form
+from extraction.language.directory import core
+from extraction.language.frames import Frame
+from extraction.language.lexicon import KIND_WORDS, event_words
+from extraction.language.links import OVER, link, stance_of
+from extraction.language.phrases import Phrase, phrases
+from extraction.language.purposes import read_purpose
+from extraction.language.references import things_in
+from extraction.language.scene import Scene
+from extraction.language.timing import period
+from extraction.language.units import Class
+from graph.claims import EntityKind, Stance
+from graph.policy import Cardinality
+
+_LEADING, _FAINT = event_words("leading"), event_words("faint")
+_SEATS = ("headquarters", "hq", "office", "base")
+_AFFILIATIONS = ("works_at", "member_of", "based_in", "uses", "part_of", "customer_of")
+_GROUPS = (EntityKind.TEAM, EntityKind.PROJECT)
+_PERSONAL = ("works_at", "reports_to", "member_of")
+
+
+def read_relation(frame: Frame) -> bool:
+    meaning = frame.wording.meaning
+    if not frame.object:
+        return False
+    if meaning == "charge":
+        return _charge(frame)
+    if meaning == "affiliation":
+        return _affiliation(frame)
+    return _stated(frame, meaning)
+
+
+def frame_stance(frame: Frame, worded: Stance | None = None) -> Stance | None:
+    worded, clause = worded or frame.wording.stance, frame.clause
+    past = clause.body[0].tag == "VBD" and not frame.act.before and not clause.parent
+    if past and worded == Stance.HOLDS and clause.stance == Stance.HOLDS and not clause.negated:
+        # "Ada worked at Elm" is over, unless it gives the dates or is a participle: "based in York".
+        participle = frame.act.passive and clause.body[0] is frame.act.verb
+        held = period(frame.scene, clause, event=True)
+        if not (participle or held.start or frame.words[0] in ("keep", "have", "stay", "remain")):
+            worded = Stance.ENDS
+    return stance_of(frame.scene, clause, worded, frame.act)
+
+
+def _subjects(frame: Frame, predicate: str) -> tuple[Mention, ...]:
+    scene, subject = frame.scene, frame.subject
+    if frame.clause.form == Form.COMMAND and not subject:
+        return (
+            (scene.home,)
+            if predicate == "uses" and (scene.checking or frame.clause.stance != Stance.HOLDS)
+            else ()
+        )
+    if predicate == "uses" and not subject:
+        return (scene.home,)
+    if not subject or subject.named:
+        return frame.actors
+    if predicate == "based_in" and subject.head and subject.head.lemma in _SEATS:
+        owners = subject.names or ([subject.possessor] if subject.possessor else [])
+        if subject.head.lemma != "office" or "head" in (noun.word for noun in subject.nouns):
+            for noun in subject.nouns:
+                noun.used = True
+            return owners[0].things if owners else (scene.home,)
+    if (
+        subject.head
+        and subject.head.lemma in ("company", "firm", "business", "everyone")
+        and not subject.own[1:]
+    ):
+        return (scene.home,)
+    return things_in(scene, subject) if predicate not in _PERSONAL or frame.wording.inverse else ()
+
+
+def _objects(scene: Scene, phrase: Phrase, predicate: str) -> tuple[Mention, ...]:
+    nouns = [noun for noun in phrase.nouns if noun.word not in ("new", "same", "head", "main")]
+    if phrase.names and predicate in ("based_in", "works_at", "uses"):
+        kinds = {"based_in": "PLACE", "uses": "PRODUCT", "works_at": "ORGANISATION"}
+        if all(
+            noun.lemma in KIND_WORDS[kinds[predicate]] or noun.lemma in _SEATS for noun in nouns
+        ):
+            for noun in phrase.nouns:
+                noun.used = True
+            name = phrase.names[0]
+            return (
+                _places(scene, name.text, name.things) if predicate == "based_in" else name.things
+            )
+    if predicate in ("based_in", "works_at", "uses", "reports_to", "customer_of"):
+        return phrase.named or _uncapitalised(scene, phrase, predicate)
+    return things_in(scene, phrase, loosely=predicate in ("owns", "leads", "member_of"))
+
+
+def _uncapitalised(scene: Scene, phrase: Phrase, predicate: str) -> tuple[Mention, ...]:
+    """A name in lower case that is also an ordinary word: "based in bath"."""
+    own = phrase.own
+    if not own or len(own) > 2 or own[0] is not phrase.units[0] or own != phrase.nouns:
+        return ()
+    written = " ".join(unit.text for unit in own)
+    if found := scene.directory.find(written):
+        return (found[0],)
+    like = english.resembles(own[0].text.title())
+    wanted = {"based_in": EntityKind.PLACE, "reports_to": EntityKind.PERSON}.get(predicate)
+    return (scene.directory.add(written.title(), like),) if like and like == wanted else ()
+
+
+def _places(scene: Scene, written: str, things: tuple[Mention, ...]) -> tuple[Mention, ...]:
+    """ "Based in York" means the town, even if York Council is known."""
+    shortened = not things[1:] and core(written) != core(things[0].name)
+    if shortened and scene.kind(things[0]) != EntityKind.PLACE:
+        return (scene.directory.add(written.title(), EntityKind.PLACE),)
+    return things
+
+
+def _stated(frame: Frame, predicate: str) -> bool:
+    scene, inverse = frame.scene, frame.wording.inverse
+    assert frame.object
+    subjects = _subjects(frame, predicate)
+    if not subjects:
+        return False
+    if inverse:
+        pairs = [(thing, subject) for thing in frame.object.named for subject in subjects]
+    else:
+        objects = _objects(scene, frame.object, predicate)
+        pairs = [(subject, thing) for subject in subjects for thing in objects]
+    if predicate == "uses" and frame.words[0] in ("choose", "select", "pick", "go", "bring"):
+        pairs = [(scene.home, thing) for _, thing in pairs if not scene.is_person(thing)]
+    if predicate == "works_at" and inverse and frame.subject and frame.subject.units[0].word == "i":
+        pairs = [(person, scene.home) for person, _ in pairs]
+    pairs = [pair for pair in pairs if _fits(frame, predicate, *pair)]
+    return bool(pairs) and assert_pairs(frame, predicate, pairs)
+
+
+def _fits(frame: Frame, predicate: str, subject: Mention, thing: Mention) -> bool:
+    scene = frame.scene
+    if subject.id == thing.id:
+        return False
+    kinds = scene.kind(subject), scene.kind(thing)
+    known_person = scene.is_person(thing) and (
+        thing.id in scene.directory.known or core(thing.name)[1:]
+    )
+    match predicate:
+        case "uses" | "based_in" | "customer_of" if (
+            known_person and thing.id in scene.directory.known
+        ):
+            return bool(scene.links(predicate, object=thing))
+        case "works_at" | "member_of":
+            hired_firm = frame.wording.inverse and kinds[0] != EntityKind.PERSON
+            return not hired_firm and not scene.is_home(subject)
+        case "customer_of" if frame.wording.inverse:
+            return scene.is_home(thing) and not scene.is_person(subject)
+        case "part_of":
+            return EntityKind.PERSON not in kinds and not (
+                frame.wording.inverse and kinds[0] == EntityKind.PRODUCT
+            )
+        case "leads" | "owns":
+            return not (known_person and thing.id in scene.directory.known)
+    return True
+
+
+def assert_pairs(
+    frame: Frame, predicate: str, pairs: list[tuple[Mention, Mention]], worded: Stance | None = None
+) -> bool:
+    scene, clause = frame.scene, frame.clause
+    stance = frame_stance(frame, worded)
+    if stance is None:
+        clause.read = True
+        return True
+    event = (worded or frame.wording.stance) == Stance.CHANGES
+    for subject, thing in pairs:
+        new = link(scene, clause, (subject, predicate, thing), stance, event=event)
+        if stance not in OVER:
+            _end_replaced(frame, new)
+        if predicate == "uses":
+            read_purpose(scene, clause, thing, frame.rest[1:], stance, subject)
+    return True
+
+
+def _end_replaced(frame: Frame, new: Candidate) -> None:
+    """Ends what "from Elm", "instead of Bo" or ", not Bo" puts aside."""
+    scene, clause = frame.scene, frame.clause
+    assert new.object
+    former = [p for p in frame.rest[1:] if p.prep in ("from", "instead of")] + phrases(
+        clause.rejected
+    )
+    by_object = scene.context.policy.cardinality(new.claim) == Cardinality.ONE_PER_OBJECT
+    for phrase in former:
+        for old in _objects(scene, phrase, new.predicate):
+            holder = by_object and scene.is_person(old)
+            triple = (
+                (old, new.predicate, new.object) if holder else (new.subject, new.predicate, old)
+            )
+            wrong = clause.stance == Stance.CORRECTS and not phrase.prep
+            if old.id not in (new.subject.id, new.object.id) and (
+                holder or _is_like(scene, old, new.object)
+            ):
+                link(scene, clause, triple, Stance.DENIES if wrong else Stance.ENDS, successor=new)
+
+
+def _is_like(scene: Scene, one: Mention, other: Mention) -> bool:
+    kinds = {scene.kind(one), scene.kind(other)}
+    return (
+        not kinds - {scene.kind(other), EntityKind.THING}
+        or kinds <= set(_GROUPS)
+        or one.id not in scene.directory.known
+    )
+
+
+def holding_predicate(scene: Scene, thing: Mention, leading: bool = False) -> str:
+    """Whether being in charge of a thing is leading it or owning it."""
+    known = [fact.predicate for fact in scene.links("leads", "owns", object=thing)]
+    wanted = "leads" if leading else "owns"
+    if known:
+        return wanted if wanted in known else known[0]
+    kind = scene.kind(thing)
+    if kind == EntityKind.ORGANISATION and not scene.is_home(thing):
+        return "owns"
+    return "leads" if kind == EntityKind.TEAM else wanted
+
+
+def _charge(frame: Frame) -> bool:
+    scene, phrase = frame.scene, frame.object
+    assert phrase
+    holders = [actor for actor in frame.actors if not scene.is_home(actor)]
+    if not holders or any(
+        scene.kind(h) not in (EntityKind.PERSON, EntityKind.THING, EntityKind.TEAM) for h in holders
+    ):
+        return False
+    faint = " ".join(frame.words) in _FAINT
+    sure = all(map(scene.is_person, holders))
+    if phrase.units[0].word in ("it", "that", "them") and not phrase.named:
+        return False
+    things = things_in(scene, phrase, loosely=sure and not faint and not phrase.indefinite)
+    account = any(noun.lemma == "account" for noun in phrase.nouns)
+    leading = not _LEADING.isdisjoint(frame.words) and not account
+    done = False
+    for thing in things:
+        held = scene.links("leads", "owns", object=thing)
+        if scene.is_person(thing) and not held and not account:
+            if (
+                frame.words[0] in ("manage", "oversee")
+                or "over" in frame.words
+                and scene.links("reports_to", subject=thing)
+            ):
+                done = assert_pairs(frame, "reports_to", [(thing, holder) for holder in holders])
+        elif held or account or (not faint and (sure or phrase.names)):
+            predicate = holding_predicate(scene, thing, leading)
+            done = assert_pairs(frame, predicate, [(holder, thing) for holder in holders])
+            scene.thing = thing
+    return done
+
+
+def _affiliation(frame: Frame) -> bool:
+    scene, phrase = frame.scene, frame.object
+    assert phrase
+    onward = (
+        frame.after("to", "for", "into", "onto") if frame.wording.stance == Stance.ENDS else None
+    )
+    done = False
+    for subject in (
+        _subjects(frame, "based_in")
+        or _subjects(frame, "uses")[: frame.clause.form == Form.COMMAND]
+    ):
+        predicate, things = affiliation_of(frame, subject, phrase)
+        if onward and things and affiliation_of(frame, subject, onward, predicate)[1]:
+            return _moves(frame, subject, (predicate, things), onward)
+        if things:
+            if predicate == "uses" and not (frame.subject and frame.subject.named):
+                subject = scene.home
+            done = assert_pairs(frame, predicate, [(subject, thing) for thing in things])
+            _further_affiliations(frame, subject, predicate)
+    return done
+
+
+def _moves(
+    frame: Frame, subject: Mention, old: tuple[str, tuple[Mention, ...]], onward: Phrase
+) -> bool:
+    scene, clause = frame.scene, frame.clause
+    stance = frame_stance(frame, Stance.CHANGES)
+    predicate, things = affiliation_of(frame, subject, onward, old[0])
+    if stance in (None, Stance.DENIES, Stance.ENDS):
+        return not scene.checking
+    assert stance
+    new = link(scene, clause, (subject, predicate, things[0]), stance, event=True)
+    if predicate == "uses":
+        read_purpose(
+            scene,
+            clause,
+            things[0],
+            [p for p in frame.rest[1:] if p is not onward],
+            stance,
+            subject,
+        )
+    for thing in old[1]:
+        ended = link(scene, clause, (subject, old[0], thing), Stance.ENDS, successor=new)
+        if new.valid_from and not scene.checking:
+            scene.amend(ended, valid_to=new.valid_from)
+    return True
+
+
+def _further_affiliations(frame: Frame, subject: Mention, first: str) -> None:
+    """ "…works at Elm in York, on the Ops team with Bo, under Ada"."""
+    scene, clause = frame.scene, frame.clause
+    stance = frame_stance(frame)
+    if not stance or stance in OVER or not scene.is_person(subject):
+        return
+    for phrase in frame.rest[1:]:
+        if phrase.prep == "under" and phrase.named:
+            link(scene, clause, (subject, "reports_to", phrase.named[0]), stance)
+        elif phrase.prep in ("with", "alongside") and first == "member_of" and frame.object:
+            for team in things_in(scene, frame.object):
+                for other in filter(scene.is_person, phrase.named):
+                    link(scene, clause, (other, "member_of", team), Stance.HOLDS)
+        elif phrase.prep in ("at", "in", "on"):
+            predicate, things = affiliation_of(frame, subject, phrase, prep=phrase.prep)
+            for thing in things if predicate != first else ():
+                link(scene, clause, (subject, predicate, thing), stance)
+
+
+def affiliation_of(
+    frame: Frame, subject: Mention, phrase: Phrase, like: str = "", prep: str = ""
+) -> tuple[str, tuple[Mention, ...]]:
+    """Which relationship "is with", "joined" or "moved to" means between these two."""
+    scene, prep = frame.scene, prep or frame.words[-1]
+    person = scene.is_person(subject) or (
+        scene.kind(subject) == EntityKind.THING
+        and frame.words[0] in ("work", "join", "resign")
+        and not scene.is_home(subject)
+    )
+    premises = bool(phrase.names and phrase.nouns) and phrase.nouns[-1].lemma in KIND_WORDS["PLACE"]
+    named = phrase.names[0].things if premises else things_in(scene, phrase)
+    named = named or _uncapitalised(scene, phrase, "based_in")
+    if not named or (
+        phrase.head
+        and phrase.head.cls == Class.PRON
+        and phrase.head.word != "us"
+        and frame.wording.stance == Stance.HOLDS
+    ):
+        return "", ()
+    thing = named[0]
+    kind = EntityKind.PLACE if premises else scene.kind(thing)
+    known = [f.predicate for f in scene.links(*_AFFILIATIONS, object=thing)]
+    own = [f.predicate for f in scene.links(*_AFFILIATIONS, subject=subject, object=thing)]
+    if own or (like and kind == EntityKind.THING):
+        predicate = own[0] if own else like
+    elif person:
+        predicate = _of_person(frame, subject, thing, kind, known, prep) or (
+            like if kind == EntityKind.PERSON and thing.id not in scene.directory.known else ""
+        )
+    elif "part" in frame.words or frame.words[0] in ("belong", "sit") or prep == "within":
+        predicate = "part_of" if kind != EntityKind.PERSON else ""
+    elif (
+        kind == EntityKind.PLACE
+        or "based_in" in known
+        or (prep == "in" and kind == EntityKind.THING)
+    ):
+        predicate = "based_in" if scene.kind(subject) != EntityKind.PROJECT else ""
+    elif scene.is_home(thing):
+        predicate = "customer_of"
+    else:
+        tool = (
+            kind in (EntityKind.PRODUCT, EntityKind.THING, EntityKind.ORGANISATION)
+            or thing.id not in scene.directory.known
+        )
+        predicate = (
+            "uses"
+            if tool
+            and not phrase.nouns
+            and (
+                scene.is_home(subject)
+                or "uses" in known
+                or frame.wording.stance == Stance.CHANGES
+                and prep == "to"
+            )
+            else ""
+        )
+    return (predicate, _objects(scene, phrase, predicate) or named) if predicate else ("", ())
+
+
+def _of_person(
+    frame: Frame, subject: Mention, thing: Mention, kind: EntityKind, known: list[str], prep: str
+) -> str:
+    scene, verb = frame.scene, frame.words[0]
+    if kind in _GROUPS or "member_of" in known:
+        return "member_of"
+    if kind == EntityKind.PLACE or "based_in" in known:
+        # "I'm in Paris this week" is a trip.
+        passing = (
+            verb in ("go", "come", "head", "arrive", "leave", "return", "stay")
+            or "off" in frame.words
+        )
+        dated = (
+            verb == "be"
+            and any(unit.is_date for unit in frame.clause.body)
+            and frame.clause.stance == Stance.HOLDS
+        )
+        return "" if passing or dated else "based_in"
+    if kind == EntityKind.PERSON:
+        if (
+            thing.id in scene.directory.known
+            or verb not in ("join", "start", "leave")
+            and prep != "at"
+        ):
+            return (
+                "reports_to"
+                if frame.words == ("work", "for") and thing.id in scene.directory.known
+                else ""
+            )
+    if kind == EntityKind.PRODUCT:
+        return ""
+    if (
+        scene.links("leads", "owns", object=thing)
+        and not scene.is_home(thing)
+        and "works_at" not in known
+    ):
+        return "member_of" if kind != EntityKind.ORGANISATION else ""
+    if prep in ("on", "onto", "in", "into", "of") and "works_at" not in known:
+        return "member_of"
+    if prep == "to" and kind == EntityKind.THING and "works_at" not in known:
+        had = {fact.predicate for fact in scene.live(subject=subject)}
+        return next(
+            (p for p in ("member_of", "works_at", "based_in") if p in had),
+            "works_at" if verb == "go" else "member_of",
+        )
+    return "works_at"

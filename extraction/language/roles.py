@@ -1,0 +1,493 @@
+"""Role nouns: "Ada's manager is Bo", "Elm, our auditor", "as head of Ops", "owner: Ada"."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from extraction.candidates import Mention, Value
+from extraction.language.clauses import Clause, Form
+from extraction.language.frames import Wording, own_wordings
+from extraction.language.lexicon import TITLES, Phrasebook, entries, event_words, table
+from extraction.language.links import OVER, link, stance_of
+from extraction.language.literals import best_match, give_value
+from extraction.language.phrases import Act, Phrase, phrases
+from extraction.language.purposes import former_values, said_of
+from extraction.language.references import things_in
+from extraction.language.relations import holding_predicate
+from extraction.language.scene import Scene
+from extraction.language.slots import Said
+from extraction.language.topics import Topic, is_empty
+from extraction.language.units import Class, Unit
+from extraction.language.wording import in_context, nouns_of
+from extraction.values.finder import text_key
+from graph.claims import EntityKind, Stance
+from graph.policy import Predicate
+
+_SERVICES, _PEOPLE, _APPOINTS = map(event_words, ("services", "people", "appoints"))
+_STEPS_DOWN = frozenset(
+    {"step", "stand", "leave", "resign", "retire", "quit", "finish", "remove", "drop", "replace"}
+)
+_BECOMES = ("become", "appoint", "name", "make", "elect", "promote", "change", "switch")
+_COPULAS = ("be", "remain", "stay", *_BECOMES)
+_QUALIFYING = ("of", "for", "at", "on", "in", "with", "to", "over", "within")
+_PASSING = (
+    "acting",
+    "interim",
+    "direct",
+    "sole",
+    "permanent",
+    "paying",
+    "proud",
+    "full",
+    "former",
+    "ex",
+)
+_FIRMS = (EntityKind.ORGANISATION, EntityKind.THING)
+
+
+@lru_cache(256)
+def _nouns(predicates: tuple[Predicate, ...]) -> Phrasebook[Wording]:
+    own = [
+        (entry, Wording(predicate.name))
+        for predicate in predicates
+        for entry, is_verb in own_wordings(predicate)
+        if entry and not is_verb and not predicate.literal
+    ]
+    built_in = [
+        (entry, Wording(name, inverse=key != "roles"))
+        for name, section in table("relations").items()
+        for key in ("roles", "inverse_roles")
+        for entry in entries(section.get(key, ""))
+    ]
+    return Phrasebook(own + built_in)
+
+
+def is_role_noun(scene: Scene, unit: Unit) -> bool:
+    listed = any(
+        not words[1:] for words, _ in _nouns(scene.context.policy.predicates).starting(unit)
+    )
+    return listed or unit.lemma in TITLES or unit.lemma in _SERVICES or unit.lemma in _PEOPLE
+
+
+@dataclass(frozen=True)
+class Role:
+    """Somebody or something in a role, and the phrases that say which."""
+
+    scene: Scene
+    clause: Clause
+    holders: tuple[Mention, ...]
+    phrase: Phrase
+    further: list[Phrase]
+    stance: Stance
+
+    @property
+    def nouns(self) -> list[Unit]:
+        return [n for n in self.phrase.nouns if not is_empty(n.lemma) and n.word not in _PASSING]
+
+    @property
+    def scopes(self) -> list[tuple[str, Mention]]:
+        """The entities that it is a role of, each with the preposition that says how."""
+        owner = self.phrase.possessor
+        found = [("", thing) for name in self.phrase.names for thing in name.things]
+        found += [(p.prep, t) for p in self.further for u in p.units for t in u.things]
+        found += [("'s", thing) for thing in (owner.things if owner else ())]
+        holders = {holder.id for holder in self.holders}
+        return [(prep, thing) for prep, thing in found if thing.id not in holders]
+
+
+def read_roles(scene: Scene, clause: Clause) -> None:
+    for holders, found, worded, act in _roles(scene, clause):
+        further = []
+        for phrase in found[1:]:
+            if phrase.prep not in _QUALIFYING and not phrase.is_date:
+                break
+            further += [] if phrase.is_date or any(u.value for u in phrase.own) else [phrase]
+        if found[0].own[:1] and found[0].own[0].word in ("one", "part") and further:
+            found, further = [replace(further[0], preps=())], further[1:]
+        if any(
+            noun.word in ("former", "ex", "old", "previous", "outgoing") for noun in found[0].nouns
+        ):
+            worded = Stance.ENDS
+        aside = act is None and clause.form != Form.FRAGMENT
+        stance = (
+            (worded if worded == Stance.ENDS else Stance.HOLDS)
+            if aside
+            else stance_of(scene, clause, worded, act)
+        )
+        if (
+            aside
+            and stance == Stance.HOLDS
+            and not scene.checking
+            and any(n.word == "new" for n in found[0].nouns)
+        ):
+            stance = Stance.CHANGES
+        was_read = clause.read
+        if stance and give_role(Role(scene, clause, holders, found[0], further, stance)):
+            for unit in (unit for phrase in (found[0], *further) for unit in phrase.nouns):
+                unit.used = True
+            clause.read = was_read if aside else True
+
+
+_Found = tuple[tuple[Mention, ...], list[Phrase], Stance, Act | None]
+
+
+def _roles(scene: Scene, clause: Clause) -> Iterator[_Found]:
+    for act in clause.acts:
+        rest = phrases(act.rest)
+        yield from _by_copula(scene, clause, act, [p for p in rest if not p.is_date])
+        yield from _by_as(scene, clause, act, rest)
+    found = [*clause.subjects, *phrases(clause.body)]
+    for i, phrase in enumerate(found):
+        # "her manager Bo", and in notes any noun: "venue Elm Hall".
+        own = phrase.own
+        if own[1:] and own[-1].cls == Class.NAME and own[-2].cls == Class.NOUN:
+            noted = (
+                clause.form == Form.FRAGMENT
+                and not phrase.preps
+                and bool(clause.sibling or clause.lead)
+            )
+            if noted or is_role_noun(scene, own[-2]):
+                beside = [p for p in found[i + 1 : i + 2] if p.prep in ("at", "of")]
+                yield own[-1].things, [Phrase((), phrase.units[:-1]), *beside], Stance.HOLDS, None
+
+
+def _by_copula(scene: Scene, clause: Clause, act: Act, rest: list[Phrase]) -> Iterator[_Found]:
+    verb = act.verb.lemma
+    if verb not in _COPULAS or not rest:
+        return
+    worded = Stance.CHANGES if verb in _BECOMES else Stance.HOLDS
+    if act.verb.word in ("was", "were") and not clause.parent and clause.stance == Stance.HOLDS:
+        worded = Stance.ENDS
+    subjects, first = clause.subjects, rest[0]
+    if verb in _BECOMES[1:6] and not act.passive and first.names and not first.preps:
+        # "We made Ada team lead", "promoted Ada to team lead".
+        name = first.names[0]
+        trailing = [unit for unit in first.units if unit.start > name.start]
+        found = [Phrase((), trailing), *rest[1:]] if trailing else rest[1:]
+        if found and found[0].prep in ("", "to") and found[0].nouns:
+            yield name.things, found, worded, act
+    elif not subjects:
+        return
+    elif (
+        subjects[0].named
+        and not first.named
+        and first.prep in ("", "to" if verb == "promote" else "")
+    ):
+        if first.nouns or first.possessor:
+            yield subjects[0].named, rest, worded, act
+    elif (
+        subjects[0].named
+        and first.prep in ("on", "among")
+        and first.head
+        and is_role_noun(scene, first.head)
+    ):
+        if first.head.lemma in ("staff", "payroll") or first.prep == "among":
+            yield subjects[0].named, rest, worded, act
+    elif subjects[0].nouns and not subjects[0].named:
+        value = next((p for p in rest if p.prep == "to"), first) if verb in _BECOMES else first
+        if value.named and value.prep in ("", "to") and (verb in _BECOMES or not value.prep):
+            after = [p for p in rest[rest.index(value) + 1 :] if p.prep in ("for", "at", "on")]
+            yield value.named, [*subjects, *after], worded, act
+
+
+def _by_as(scene: Scene, clause: Clause, act: Act, rest: list[Phrase]) -> Iterator[_Found]:
+    i = next((i for i, phrase in enumerate(rest) if phrase.prep == "as" and phrase.nouns), None)
+    if i is None or any(unit.value and not unit.is_date for unit in rest[i].units):
+        return
+    verb = act.verb.lemma
+    subject = clause.subjects[0].named if clause.subjects else ()
+    named = [p for p in rest[:i] if p.named and p.prep not in ("from", "instead of", "of", "at")]
+    chosen = (
+        verb in _APPOINTS
+        or not subject
+        or scene.is_home(subject[0])
+        or act.passive
+        and verb == "replace"
+    )
+    holders = named[-1].named if named and chosen else subject
+    if verb == "use" or not holders:
+        return
+    out = verb == "be" and any(unit.word in ("out", "done") for unit in act.rest)
+    succeeded = (
+        verb == "replace"
+        and (named or not act.passive)
+        or any(u.word in ("up", "in") for u in act.rest[:1])
+    )
+    if out or (verb in _STEPS_DOWN and not succeeded):
+        worded = Stance.ENDS
+    else:
+        steady = verb in (
+            "be",
+            "work",
+            "serve",
+            "act",
+            "continue",
+            "stay",
+            "remain",
+            "count",
+            "list",
+            "keep",
+        )
+        worded = Stance.HOLDS if steady else Stance.CHANGES
+    joined = [
+        p
+        for p in rest[:i]
+        if p.named
+        and p.named != holders
+        and verb in ("join", "start", "work")
+        and not scene.is_person(p.named[0])
+    ]
+    yield (
+        holders,
+        [rest[i], *rest[i + 1 :], *(replace(p, preps=("at",)) for p in joined)],
+        worded,
+        act,
+    )
+
+
+def give_role(role: Role) -> bool:
+    scene, nouns = role.scene, role.nouns
+    if not nouns:
+        return _possession(role)
+    wordings = _nouns(scene.context.policy.predicates)
+    options = [
+        (start, wording) for start, end, wording in wordings.within(nouns) if end == len(nouns)
+    ]
+    for start, wording in options:
+        if pairs := _pairs(role, wording, nouns[:start]):
+            predicate = wording.meaning
+            for subject, thing in pairs:
+                if predicate in ("leads", "owns") and (
+                    scene.checking or nouns[-1].lemma == "manager"
+                ):
+                    loose = (
+                        nouns[-1].lemma not in ("owner", "lead", "leader", "head")
+                        or start < len(nouns) - 1
+                    )
+                    predicate = (
+                        holding_predicate(scene, thing, predicate == "leads")
+                        if loose
+                        else predicate
+                    )
+                link(scene, role.clause, (subject, predicate, thing), role.stance)
+            _employer(role, besides=pairs[0][1])
+            return True
+    return not role.holders[1:] and (_title(role) if role.phrase.indefinite else _attribute(role))
+
+
+def _possession(role: Role) -> bool:
+    """ "Atlas is Ada's"."""
+    scene, owner = role.scene, role.phrase.possessor
+    if not owner or not owner.things or not scene.is_person(owner.things[0]):
+        return False
+    for thing in role.holders:
+        link(
+            scene,
+            role.clause,
+            (owner.things[0], holding_predicate(scene, thing), thing),
+            role.stance,
+        )
+    return True
+
+
+def _pairs(role: Role, wording: Wording, modifiers: list[Unit]) -> list[tuple[Mention, Mention]]:
+    scene, predicate = role.scene, wording.meaning
+    people = [thing for _, thing in role.scopes if scene.is_person(thing)]
+    others = [(prep, thing) for prep, thing in role.scopes if not scene.is_person(thing)]
+    person_holds = any(map(scene.is_person, role.holders))
+    if wording.inverse:
+        owners = people or ([t for _, t in others] if predicate in ("based_in", "part_of") else [])
+        if not role.scopes and role.clause.form == Form.PAIR:
+            implied = scene.person if predicate != "based_in" else scene.person or scene.focus
+            owners = [implied] if implied else []
+        if (
+            predicate == "based_in"
+            and not owners
+            and role.nouns[-1].lemma in ("hq", "headquarters")
+        ):
+            owners = [scene.home]
+        if (
+            modifiers
+            or (predicate == "reports_to") != person_holds
+            and any(h.id in scene.directory.known for h in role.holders)
+        ):
+            return []
+        if (
+            predicate == "based_in"
+            and not people
+            and role.nouns[-1].lemma in ("office", "site", "location")
+            and not role.nouns[1:]
+        ):
+            return []
+        return [(owner, holder) for owner in owners[:1] for holder in role.holders]
+    if predicate == "reports_to":
+        scopes = people[:1] if not modifiers else []
+    elif predicate in ("works_at", "customer_of", "part_of", "uses"):
+        if modifiers and (predicate != "works_at" or scene.checking):
+            return []
+        scopes = [thing for _, thing in others][:1] or (
+            [scene.home]
+            if predicate in ("works_at", "customer_of") and not people and not role.further
+            else []
+        )
+        if predicate == "customer_of" and not others and scene.checking:
+            known = scene.links("customer_of", subject=role.holders[0])
+            scopes = [fact.object for fact in known[:1] if fact.object] or scopes
+    else:
+        scopes = _held(role, predicate, modifiers, others)
+    return [(holder, scope) for holder in role.holders for scope in scopes]
+
+
+def _held(
+    role: Role, predicate: str, modifiers: list[Unit], named: list[tuple[str, Mention]]
+) -> list[Mention]:
+    """What a lead, an owner or a member is one of."""
+    scene = role.scene
+    if role.phrase.indefinite and predicate != "member_of":
+        return []
+    elsewhere = any(
+        p == "at" and scene.kind(t) in _FIRMS and not scene.is_home(t) for p, t in named
+    )
+    if elsewhere and (named[1:] or role.further[1:] or predicate == "owns" or modifiers):
+        return []
+    if modifiers:
+        words = [u for u in role.phrase.own if u.start <= modifiers[-1].start]
+        grouped = [
+            n
+            for n in role.nouns[len(modifiers) : -1]
+            if n.lemma in ("team", "project", "crew", "shift")
+        ]
+        return list(
+            things_in(
+                scene, Phrase((), words + grouped), loosely=bool(grouped) or predicate == "owns"
+            )
+        )
+    if role.phrase.names:
+        return [thing for prep, thing in named if not prep]
+    for phrase in role.further:
+        things = things_in(scene, phrase, loosely=phrase.prep != "at")
+        if (
+            things
+            and not scene.is_person(things[0])
+            or (things and things[0].id not in scene.directory.known)
+        ):
+            return list(things)
+    owners = [
+        thing for _, thing in named if not scene.is_home(thing) or role.nouns[-1].lemma == "ceo"
+    ]
+    owner = role.phrase.possessor
+    if owner and owner.cls == Class.NOUN:
+        return list(
+            things_in(
+                scene,
+                Phrase((), role.phrase.units[: role.phrase.units.index(owner) + 1]),
+                loosely=True,
+            )
+        )
+    implied = scene.focus if not role.scopes and not role.further else None
+    return owners[:1] or (
+        [implied] if implied and not scene.is_home(implied) and implied not in role.holders else []
+    )
+
+
+def _employer(role: Role, besides: Mention | None = None) -> None:
+    """Whoever has a role "at" an organisation works there."""
+    scene, holder = role.scene, role.holders[0]
+    firms = [
+        t for prep, t in role.scopes if prep == "at" and scene.kind(t) in _FIRMS and t != besides
+    ]
+    if not firms or not scene.is_person(holder) or role.stance in OVER:
+        return
+    if scene.checking:
+        scene.accounted.update(firm.id for firm in firms if scene.is_home(firm))
+    elif (
+        not scene.live("works_at", subject=holder)
+        or role.phrase.indefinite
+        or role.stance == Stance.CHANGES
+        and scene.links("works_at", object=firms[0])
+    ):
+        link(scene, role.clause, (holder, "works_at", firms[0]), role.stance)
+
+
+def _title(role: Role) -> bool:
+    """ "Ada is a nurse" says what Ada is. There may be other nurses."""
+    scene, holder = role.scene, role.holders[0]
+    if "opinion" in role.clause.cues and not is_role_noun(scene, role.nouns[-1]):
+        return False
+    if role.nouns[-1].lemma in _SERVICES and not scene.is_person(holder):
+        link(scene, role.clause, (scene.home, "uses", holder), role.stance)
+        return True
+    if not (scene.is_person(holder) or role.nouns[-1].lemma in TITLES):
+        return False
+    scene.directory.settle(holder, EntityKind.PERSON)
+    title = " ".join(noun.text for noun in role.nouns)
+    topic = Topic(names=(holder.name,), naming=("job", "title"))
+    said = Said(topic=topic, value=Value(title, text_key(title)), news=role.stance != Stance.HOLDS)
+    give_value(scene, role.clause, said, role.stance)
+    for prep, thing in role.scopes:
+        kind = scene.kind(thing)
+        if kind in (EntityKind.TEAM, EntityKind.PROJECT) and role.stance not in OVER:
+            link(scene, role.clause, (holder, "member_of", thing), role.stance)
+        elif prep in ("at", "with", "for") and kind in _FIRMS and role.stance not in OVER:
+            link(scene, role.clause, (holder, "works_at", thing), role.stance)
+    return True
+
+
+def _attribute(role: Role) -> bool:
+    """A role that one holds at a time is an attribute, with the holder as its value."""
+    scene, clause, holder = role.scene, role.clause, role.holders[0]
+    head = role.nouns[-1]
+    definite = role.phrase.units[0].cls in (Class.DET, Class.POSS) or role.phrase.possessor
+    if head.cls != Class.NOUN or not (
+        definite
+        or is_role_noun(scene, head)
+        or role.further
+        or role.phrase in clause.subjects
+        or not clause.subject
+        or role.phrase.preps
+    ):
+        return False
+    if "opinion" in clause.cues and not is_role_noun(scene, head):
+        return False
+    old = {name.things[0].id for name in former_values(scene, clause)}
+    ranked = sorted(role.scopes, key=lambda scope: (scene.is_home(scope[1]), scope[0] != "at"))
+    spoken = {
+        t.id
+        for p in (role.phrase, *role.further)
+        for u in p.units
+        if u.cls == Class.NAME
+        for t in u.things
+    }
+    names = [
+        t.name for _, t in ranked if t.id not in old and (t.id in spoken or not scene.is_home(t))
+    ]
+    names = names or [t.name for u in clause.lead for t in u.things if not scene.is_person(t)][-1:]
+    topic = Topic(
+        names=tuple(dict.fromkeys(names)),
+        naming=nouns_of(u for u in role.phrase.units if u.word not in _PASSING),
+        scope=nouns_of(
+            u for phrase in role.further for u in phrase.units if u.lemma not in ("side", "end")
+        ),
+    )
+    if not topic.naming:
+        return False
+    said = said_of(scene, clause, in_context(scene, clause, topic), holder, role.stance)
+    match = best_match(scene, said)
+    if not match and role.stance in OVER and not scene.checking:
+        scene.topic = said.topic
+        return True
+    label = " ".join(
+        n.text for n in role.phrase.own if not n.things and n.word not in ("new", *_PASSING)
+    )
+    label += "".join(
+        f" {p.prep} {' '.join(u.things[0].name if u.cls == Class.NAME else u.text for u in p.units)}"
+        for p in role.further
+    )
+    give_value(scene, clause, said, role.stance, f"the {label} is {said.value.text}", match)
+    if head.lemma in TITLES or head.lemma in _PEOPLE:
+        scene.directory.settle(holder, EntityKind.PERSON)
+    own = all(scene.is_home(thing) for _, thing in role.scopes)
+    if head.lemma in _SERVICES and own and not scene.checking and role.stance not in OVER:
+        link(scene, clause, (scene.home, "uses", holder), role.stance)
+    _employer(role)
+    return True

@@ -1,0 +1,350 @@
+"""Finds the known attribute that a clause speaks of. Words find the slot, and never the value."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from extraction.candidates import Mention, Value, ValueType
+from extraction.context import KnownFact, Standing
+from extraction.language import english
+from extraction.language.directory import core
+from extraction.language.lexicon import concept
+from extraction.language.scene import US, Scene
+from extraction.language.topics import (
+    CONTRASTS,
+    MEASURES,
+    Topic,
+    name_ideas,
+    same_root,
+    topic_in,
+    weight,
+)
+from extraction.values import agrees, comparable
+from extraction.values.amounts import Amount
+from extraction.values.finder import text_key
+from graph.policy import NOTE
+
+YES, NO = Value("yes", text_key("yes")), Value("no", text_key("no"))
+ENOUGH = 1.4
+"""The least score at which two wordings are taken for one attribute."""
+ALIKE = 0.56
+_PERIODS = frozenset(map(concept, ("hour", "day", "week", "month", "quarter", "annual")))
+_LIMIT = concept("limit")
+_NEAR_IN_SIZE = 4
+
+
+@dataclass(eq=False)
+class Slot:
+    """One attribute of one subject, with every value that it has had."""
+
+    subject: Mention
+    predicate: str
+    facts: list[KnownFact] = field(default_factory=list)
+
+    @cached_property
+    def topics(self) -> list[Topic]:
+        name = "" if self.subject.id == US.id else self.subject.name
+        return [topic_in(fact.gist, self.predicate, name) for fact in self.facts]
+
+    @property
+    def topic(self) -> Topic:
+        """The first wording says what it is. Later ones only add ways to refer to it."""
+        return self.topics[0]
+
+    @cached_property
+    def words(self) -> dict[str, str]:
+        return {idea: word for topic in self.topics for idea, word in topic.own_ideas.items()}
+
+    @cached_property
+    def named(self) -> frozenset[str]:
+        return frozenset().union(*(topic.named_ideas for topic in self.topics))
+
+    @cached_property
+    def around(self) -> frozenset[str]:
+        return frozenset().union(*(topic.around_ideas for topic in self.topics))
+
+    @property
+    def holding(self) -> list[KnownFact]:
+        return [fact for fact in self.facts if fact.standing == Standing.HOLDS]
+
+    @property
+    def value(self) -> Value:
+        latest = (self.holding or self.facts)[-1].value
+        assert latest
+        return latest
+
+    def with_value(self, value: Value, thing: Mention | None = None) -> KnownFact | None:
+        """The fact that has this value: one that holds, if any does."""
+        facts = [*reversed(self.holding), *reversed(self.facts)]
+        if thing:
+            return next((fact for fact in facts if is_valued(fact, thing)), None)
+        exact = (fact for fact in facts if fact.value and fact.value.key == value.key)
+        loose = (fact for fact in facts if fact.value and self._agrees(value, fact.value))
+        found = [next(exact, None), next(loose, None)]
+        return min(filter(None, found), key=lambda f: f.standing != Standing.HOLDS, default=None)
+
+    def _agrees(self, said: Value, known: Value) -> bool:
+        new, old = Amount.of(said.key), Amount.of(known.key)
+        if not new or not old:
+            return agrees(said, known)
+        # A rate may be carried by the attribute: a "day rate" of £650 is £650 a day.
+        implied = {per for per in new.per if concept(per) in self.words.keys() | self.named}
+        if not old.per & _PERIOD_NAMES:
+            implied |= {per for per in new.per if concept(per) in self.around}
+        if not old.per:
+            implied |= new.per - _PERIOD_NAMES
+        bare = not old.unit and new.sizes == old.sizes and said.type == ValueType.NUMBER
+        less = Amount(new.sizes, "" if bare else new.unit, new.per - (implied - old.per))
+        return agrees(Value(said.text, less.key), known)
+
+
+_PERIOD_NAMES = frozenset({"hour", "day", "night", "week", "month", "quarter", "year"})
+
+
+def is_valued(fact: KnownFact, thing: Mention) -> bool:
+    """Whether a fact's value is this entity, by whichever of its names."""
+    if not fact.value or not fact.value.key.startswith("text:"):
+        return False
+    words = core(fact.value.text)
+    if any(about.id == thing.id for about in fact.about):
+        return any(set(words) <= set(core(name)) for name in (thing.name, *thing.aliases))
+    return words == core(thing.name) and not any(core(m.name) == words for m in fact.about)
+
+
+def slots_of(scene: Scene) -> list[Slot]:
+    slots: dict[tuple[str, str], Slot] = {}
+    for fact in scene.facts:
+        if fact.value and fact.predicate != NOTE:
+            key = (fact.subject.id, fact.predicate)
+            if key not in slots:
+                slots[key] = Slot(fact.subject, fact.predicate)
+            slots[key].facts.append(fact)
+    return list(slots.values())
+
+
+@dataclass(frozen=True, kw_only=True)
+class Said:
+    """A value as a clause gives it."""
+
+    topic: Topic
+    value: Value
+    thing: Mention | None = None
+    """The entity that the value names."""
+    old: tuple[Value, ...] = ()
+    """Values that it says are being replaced."""
+    quoted: tuple[Value, ...] = ()
+    news: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    slot: Slot
+    score: float
+    shared: float
+    """How much of the topic's own wording the slot has."""
+    extra: dict[str, str]
+    """Concepts said that the slot knows nothing of."""
+    missing: dict[str, str]
+    aliens: tuple[str, ...]
+    """Names said that the slot knows nothing of."""
+    named: bool
+
+
+def is_polar(value: Value) -> bool:
+    return value.key in (YES.key, NO.key)
+
+
+def matches(scene: Scene, said: Said) -> list[Match]:
+    """Every slot that the clause could speak of, the likeliest first."""
+    found = (_Comparison(scene, said, slot).match() for slot in _near(scene, said))
+    return sorted(filter(None, found), key=lambda match: -match.score)
+
+
+def _near(scene: Scene, said: Said) -> Iterator[Slot]:
+    topic = said.topic
+    words = topic.own_ideas.keys() | topic.named_ideas
+    slots = slots_of(scene)
+    for i, slot in enumerate(reversed(slots)):
+        first = slot.topic
+        related = not (words.isdisjoint(first.own_ideas) and words.isdisjoint(first.named_ideas))
+        if not (related or (i < 30 and (said.news or scene.checking)) or slot.facts[1:]):
+            continue
+        if is_polar(said.value) == is_polar(slot.value) and _is_comparable(said.value, slot.value):
+            yield slot
+
+
+def _is_comparable(said: Value, known: Value) -> bool:
+    if comparable(said, known):
+        return True
+    # "30 seats" and "30 places" may count the same thing.
+    new, old = Amount.of(said.key), Amount.of(known.key)
+    return bool(new and old and all(map(_counts, (new, old))))
+
+
+def _counts(amount: Amount) -> bool:
+    return amount.type == ValueType.NUMBER and amount.unit not in ("second", "month")
+
+
+class _Comparison:
+    def __init__(self, scene: Scene, said: Said, slot: Slot) -> None:
+        self.scene, self.said, self.slot, self.topic = scene, said, slot, said.topic
+        self.has_value = slot.with_value(said.value, said.thing) is not None
+        self.has_old = any(slot.with_value(old) for old in said.old)
+        self.mine = self.topic.own_ideas.keys() | self.topic.named_ideas
+
+    def match(self) -> Match | None:
+        names = self._names()
+        tags = self._tags()
+        if names is None or tags is None or self._contrasts():
+            return None
+        name_score, aliens = names
+        shared, extra, missing = self._words()
+        narrow = self.topic.narrow_ideas
+        strong = [idea for idea in extra if idea in narrow and weight(idea) == 1]
+        if not self.has_old:
+            measure = any(
+                i in MEASURES and i != _LIMIT and i in self.topic.key_ideas for i in extra
+            )
+            swapped = strong and any(weight(idea) == 1 for idea in missing)
+            if measure or (
+                swapped and not (self.scene.checking and self.has_value and shared >= 2)
+            ):
+                return None
+        score = name_score + tags + shared + self._value()
+        score -= sum(
+            weight(i) * (1.6 if i in self.topic.key_ideas else 0.6 if i in narrow else 0.25)
+            for i in extra
+        )
+        score -= sum(0.7 * weight(idea) for idea in missing)
+        return Match(self.slot, score, shared, extra, missing, aliens, name_score > 1)
+
+    def _names(self) -> tuple[float, tuple[str, ...]] | None:
+        slot, home = self.slot, name_ideas(self.scene.home.name)
+        theirs = [n for n in map(name_ideas, slot.topic.names) if n != home]
+        if slot.topic.names and slot.subject.id != US.id and not self.scene.is_home(slot.subject):
+            theirs[:1] = [name_ideas(self.scene.directory.current(slot.subject).name)]
+        absent = [name for name in theirs if name.isdisjoint(self.mine)]
+        hinted = name_ideas(slot.topic.hint) if slot.topic.hint else frozenset()
+        known = slot.named | slot.words.keys() | hinted | name_ideas(slot.subject.name)
+        score, aliens = 1.5 * (len(absent) < len(theirs)), []
+        for name in self.topic.names:
+            words = name_ideas(name)
+            if words == home:
+                continue
+            if words <= known or any(
+                own < words and own for own in (*theirs, hinted) if not _numbered(words - own)
+            ):
+                score = max(score, 1.5)
+            elif absent or (hinted and hinted != home and not words <= slot.around):
+                return None
+            elif theirs and score and any(not own.isdisjoint(words) for own in theirs):
+                return None
+            elif words <= slot.around:
+                score += 0.5
+            else:
+                aliens.append(name)
+        score -= 0.5 * len(absent) + (1.0 if score else 2.2) * bool(aliens)
+        if not self.topic.names and self.topic.hint:
+            hint = name_ideas(self.topic.hint)
+            score += 1.5 if hint <= known else -2.5 if (theirs or hinted) and hint != home else 0
+        elif absent and not self.topic.names:
+            score += 0.7 * any(not name.isdisjoint(self.topic.around_ideas) for name in absent)
+        return score, tuple(aliens)
+
+    def _tags(self) -> float | None:
+        mine, theirs = self.topic.tags, self.slot.topic.tags
+        if not mine:
+            return -0.6 if theirs else 0
+        same = [
+            any(agrees(Value(*tag), Value(*other)) for other in theirs)
+            or concept(tag[0].lower()) in self.slot.around
+            for tag in mine
+        ]
+        return 1.5 if all(same) else None if theirs else -0.5 if self.scene.checking else -2.5
+
+    def _contrasts(self) -> bool:
+        if self.has_old:
+            return False
+        mine, theirs = self.mine, self.slot.topic.own_ideas.keys() | self.slot.topic.named_ideas
+        lines = [*CONTRASTS, _PERIODS] if self.said.value.type == ValueType.MONEY else CONTRASTS
+        for line in lines:
+            said, known = mine & line, theirs & line
+            if said and known and not said & known:
+                return True
+        return False
+
+    def _words(self) -> tuple[float, dict[str, str], dict[str, str]]:
+        slot, first = self.slot, self.slot.topic
+        shared, extra = 0.0, {}
+        missing = {i: word for i, word in first.narrow_ideas.items() if i not in self.mine}
+        for idea, word in self.topic.own_ideas.items():
+            if idea in slot.words:
+                shared += weight(idea) * (2 if idea in first.own_ideas else 1.4)
+            elif idea in slot.named:
+                continue
+            elif kin := next((i for i, w in slot.words.items() if same_root(word, w)), None):
+                shared += 1.6 * weight(kin)
+                missing.pop(kin, None)
+            elif kin := self._alike(idea, word):
+                shared += 1.0 * weight(idea)
+                missing.pop(kin, None)
+            elif idea not in slot.around or self._belongs_elsewhere(idea):
+                extra[idea] = word
+            else:
+                shared += 0.3 * weight(idea)
+        for idea in missing.keys() & self.topic.around_ideas:
+            shared += 0.7 * weight(idea)
+            del missing[idea]
+        return shared, extra, missing
+
+    def _belongs_elsewhere(self, idea: str) -> bool:
+        """Whether a word from the same message names one of its other attributes."""
+        if weight(idea) < 1 or idea not in self.topic.narrow_ideas:
+            return False
+        stated = self.slot.facts[0].stated_at
+        return any(
+            idea in topic_in(fact.gist, fact.predicate, "").narrow_ideas
+            and _is_comparable(fact.value, self.slot.value)
+            for fact in self.scene.facts
+            if fact.stated_at == stated and fact.value and fact.predicate != self.slot.predicate
+        )
+
+    def _alike(self, idea: str, word: str) -> str | None:
+        """The slot's concept that a new word may stand for. Worth asking only with other signs."""
+        if weight(idea) < 1 or idea in MEASURES or self._belongs_elsewhere(idea):
+            return None
+        if not (
+            self.has_value or (self.said.news and not self.scene.checking and self._is_small())
+        ):
+            return None
+        others = [(i, w) for i, w in self.slot.words.items() if i not in self.mine]
+        best = max(((english.likeness(word, w), i) for i, w in others), default=(0.0, ""))
+        return best[1] if best[0] >= ALIKE else None
+
+    def _is_small(self) -> bool:
+        return len(self.scene.facts) < 100 or not self.mine.isdisjoint(self.slot.named)
+
+    def _value(self) -> float:
+        said, slot = self.said, self.slot
+        score = 1.3 * self.has_value + 4.0 * self.has_old
+        score += 1.5 * any(slot.with_value(value) for value in said.quoted)
+        new, old = Amount.of(said.value.key), Amount.of(slot.value.key)
+        if new and old:
+            counted = new.unit and old.unit and new.type == ValueType.NUMBER and _counts(new)
+            score += (0.5 if new.unit == old.unit else -1.2) if counted else 0
+            score += 0.4 * bool(new.per & old.per)
+            low, high = sorted((abs(new.sizes[0]), abs(old.sizes[0])))
+            score -= 1.0 * (
+                high > low * _NEAR_IN_SIZE
+                and new.unit in ("", old.unit)
+                and not self.scene.checking
+            )
+        if said.news and not self.scene.checking:
+            latest = slot.facts[-1].stated_at
+            previous = self.scene.previous
+            score += 1.2 + 0.6 * bool(previous and previous.stated_at == latest)
+        return score
+
+
+def _numbered(words: frozenset[str]) -> bool:
+    return any(len(word) < 2 or any(c.isdigit() for c in word) for word in words)

@@ -1,0 +1,97 @@
+"""Rewrites tables and lists under a heading as "key: value" pairs."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from extraction.language.units import Class, Unit, made_up
+
+Sentence = list[Unit]
+
+
+def as_pairs(sentences: list[Sentence], text: str) -> Iterator[tuple[Sentence, list[Sentence]]]:
+    """Each sentence, with the parts of it that are read one by one."""
+    header: list[Sentence] = []
+    heading: Sentence = []
+    for units in sentences:
+        cells = _cells(units)
+        if cells[1:]:
+            if not header and _is_header(cells):
+                header = cells
+                continue
+            yield units, _row(cells, header if len(header) == len(cells) else [])
+        elif not cells:
+            continue
+        elif heading and _only_names(units):
+            yield units, [_pair(_copy(heading), units)]
+        else:
+            header = []
+            line_ends = text[units[-1].end :].lstrip(" ")[:1] == "\n"
+            titled = line_ends and not any(unit.tensed for unit in units) and units[-1].text != "."
+            if titled and not any(unit.text == ":" for unit in units[:-1]):
+                heading = [unit for unit in units if unit.text != ":"]
+            yield units, [units]
+
+
+def _cells(units: Sentence) -> list[Sentence]:
+    cells: list[Sentence] = [[]]
+    for unit in units:
+        if unit.text == "|":
+            cells.append([])
+        else:
+            cells[-1].append(unit)
+    written = [i for i, cell in enumerate(cells) if any(u.text[:1] not in "-:=" for u in cell)]
+    return cells[written[0] : written[-1] + 1] if written else []
+
+
+def _is_header(cells: list[Sentence]) -> bool:
+    units = [unit for cell in cells for unit in cell]
+    return not any(
+        u.text == ":" or (u.value and not u.is_date) or u.tensed and u.lemma == "be" for u in units
+    )
+
+
+def _only_names(units: Sentence) -> bool:
+    return all(unit.cls in (Class.NAME, Class.FILLER, Class.MARK) for unit in units) and any(
+        unit.cls == Class.NAME for unit in units
+    )
+
+
+def _copy(units: Sentence) -> Sentence:
+    return [replace(unit) for unit in units]
+
+
+def _as_nouns(units: Sentence) -> Sentence:
+    """A column's title names no entity and has no verb, whatever its capitals."""
+    open_class = (Class.NAME, Class.VERB)
+    return [
+        replace(u, cls=Class.NOUN, things=(), tag="NN") if u.cls in open_class else replace(u)
+        for u in units
+        if u.cls != Class.MARK
+    ]
+
+
+def _pair(key: Sentence, value: Sentence) -> Sentence:
+    return [*key, made_up(":", Class.MARK, value[0].start), *value]
+
+
+def _row(cells: list[Sentence], header: list[Sentence]) -> list[Sentence]:
+    first, *others = cells
+    colon = next((i for i, unit in enumerate(first) if unit.text == ":"), None)
+    label = first if colon is None else first[colon + 1 :]
+    if not label or (colon is not None and label[-1].cls != Class.NAME):
+        return [cell for cell in cells if cell]
+    parts = []
+    for i, cell in enumerate(others, 1):
+        if not cell:
+            continue
+        owner = _copy(label)
+        if owner[-1].cls == Class.NAME:
+            owner.append(made_up("'s", Class.GENITIVE, owner[-1].end))
+        if header:
+            parts.append(_pair(owner + _as_nouns(header[i]), cell))
+        elif any(unit.text == ":" for unit in cell):
+            colon = next(n for n, unit in enumerate(cell) if unit.text == ":")
+            parts.append(owner + _as_nouns(cell[:colon]) + cell[colon:])
+        else:
+            parts.append(_pair(_copy(label), cell))
+    return parts

@@ -1,0 +1,124 @@
+"""When a clause takes effect and when it stops, from the dates in it."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from extraction.candidates import Value
+from extraction.dates import Cue, Precision, Tense, When, find_dates
+from extraction.language.clauses import Clause
+from extraction.language.scene import Scene
+from extraction.language.units import Class, Unit
+from extraction.values import find_values
+from graph.clocks import start_of
+
+_BEGINNING = ("from", "since", "effective", "starting", "beginning", "commencing", "after")
+_ENDING = ("until", "through", "thru")
+_NEAR = (
+    "today",
+    "yesterday",
+    "this morning",
+    "this afternoon",
+    "tonight",
+    "this week",
+    "overnight",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    start: datetime | None = None
+    end: datetime | None = None
+
+
+def tense_of(clause: Clause) -> Tense | None:
+    verbs = [unit for unit in clause.body if unit.cls == Class.VERB]
+    if not verbs:
+        return None
+    if verbs[0].word == "will" or (verbs[1:] and verbs[1].tag == "VBG"):
+        return Tense.FUTURE
+    perfect = verbs[0].lemma == "have" and verbs[1:] and verbs[1].tag == "VBN"
+    return Tense.PAST if verbs[0].tag == "VBD" or perfect else None
+
+
+def word_before(clause: Clause, unit: Unit) -> str:
+    """The word that governs a unit, articles aside."""
+    earlier = [u for u in clause.sentence if u.end <= unit.start and u.cls != Class.DET]
+    return earlier[-1].word if earlier else ""
+
+
+def is_timing(clause: Clause, unit: Unit) -> bool:
+    """Whether a date can only be saying when the clause applies."""
+    before = word_before(clause, unit)
+    return unit.word in _NEAR or unit.word.startswith("last ") or before in _BEGINNING + _ENDING
+
+
+def dated_value(scene: Scene, clause: Clause, unit: Unit) -> Value | None:
+    """A date as a value. "Was in June" looks back, but "has moved to June" does not."""
+    if not unit.is_date or not any(u.word in ("was", "were") for u in clause.body[:1]):
+        return unit.value
+    if clause.acts and clause.acts[0].verb.lemma != "be":
+        return unit.value
+    found = find_values(unit.text, scene.day, scene.context.day_first, Tense.PAST)
+    return found[0].value if found else unit.value
+
+
+def _when(scene: Scene, clause: Clause, unit: Unit) -> When | None:
+    before = word_before(clause, unit)
+    # "has agreed a rise from June" is past, and its date is not.
+    tense = None if before in _BEGINNING + _ENDING else tense_of(clause)
+    found = find_dates(f"{before} {unit.text}", scene.day, scene.context.day_first, tense)
+    return found[-1] if found else None
+
+
+def _dates(scene: Scene, clause: Clause) -> list[tuple[Unit, When]]:
+    units = [*clause.lead, *clause.units]
+    if not any(unit.is_date and not unit.used for unit in units) and clause.opener == "and":
+        # "From June, Ada leads Ops and Bo leads Sales."
+        first = next(other for other in scene.clauses if other.sentence is clause.sentence)
+        units = first.lead
+    dated = ((unit, _when(scene, clause, unit)) for unit in units if unit.is_date and not unit.used)
+    return [(unit, when) for unit, when in dated if when]
+
+
+def _instant(scene: Scene, day: date) -> datetime:
+    # Today's news starts when it is told, so that it follows what was said earlier today.
+    told = day == scene.day and not scene.checking
+    return scene.message.stated_at if told else start_of(day, scene.context.zone)
+
+
+def start_in(scene: Scene, clause: Clause) -> datetime | None:
+    """The start that an announcement gives: "all effective from June"."""
+    stated = (w for u, w in _dates(scene, clause) if word_before(clause, u) in _BEGINNING)
+    return next((_instant(scene, when.start) for when in stated), None)
+
+
+def period(scene: Scene, clause: Clause, *, event: bool) -> Period:
+    """For something that holds. Only an event takes its start from a plain "on Monday"."""
+    start = end = None
+    for unit, when in _dates(scene, clause):
+        before = word_before(clause, unit)
+        if when.ranged:
+            start, end = _instant(scene, when.start), start_of(when.end, scene.context.zone)
+        elif when.cue in (Cue.UNTIL, Cue.THROUGH) or (before == "to" and start):
+            whole = when.cue != Cue.UNTIL or when.precision == Precision.DAY
+            end = start_of(when.end if whole else when.start, scene.context.zone)
+        elif when.cue == Cue.AFTER:
+            start = _instant(scene, when.end)
+        elif when.cue == Cue.FROM or (event and before not in ("for", "by", "of", "before", "to")):
+            start = _instant(scene, when.start)
+    start = start or clause.since
+    return Period(start if not (start and end and end <= start) else None, end)
+
+
+def ending(scene: Scene, clause: Clause) -> datetime | None:
+    """For something that stops: "on Friday" leaves Friday in, and "from Friday" does not."""
+    for unit, when in _dates(scene, clause):
+        if word_before(clause, unit) in ("for", "to"):
+            continue
+        if when.cue == Cue.FROM or when.cue == Cue.BEFORE:
+            return _instant(scene, when.start)
+        end = start_of(when.end, scene.context.zone)
+        under_way = when.start <= scene.day < when.end
+        over = tense_of(clause) == Tense.PAST or when.precision == Precision.DAY
+        return scene.message.stated_at if under_way and over and not scene.checking else end
+    return clause.since

@@ -1,0 +1,257 @@
+"""Builds the topic of a clause, and writes a claim as a sentence that stands alone."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from extraction.candidates import Mention, Value, ValueType
+from extraction.language.clauses import Clause, Form
+from extraction.language.lexicon import AUDIENCE, CUES, KIND_WORDS, concept
+from extraction.language.phrases import Phrase, phrases
+from extraction.language.scene import US, Scene
+from extraction.language.timing import is_timing
+from extraction.language.topics import GENERIC, MEASURES, Topic, ideas, is_empty
+from extraction.language.units import Class, Unit
+from extraction.values.amounts import Amount
+from graph.policy import NOTE
+
+_NARROWING = ("for", "on", "of", "per", "during")
+_AGENTS = AUDIENCE | {"management", "finance", "legal", "procurement", "council", "landlord"}
+_MOST_AROUND = 40
+_LONGEST_PREDICATE = 56
+_SUFFIXES = {ValueType.MONEY: "value", ValueType.DATE: "date", ValueType.TIME: "time"}
+
+
+def _cued(unit: Unit) -> bool:
+    wanted = ("change_verbs", "announcement", "correction", "unchanged", "change")
+    return any(cue in wanted and words[1:] == [] for words, cue in CUES.starting(unit))
+
+
+def _term(unit: Unit) -> str:
+    return unit.lemma if unit.tag == "NNS" or unit.cls == Class.VERB else unit.word
+
+
+def nouns_of(units: Iterable[Unit]) -> tuple[str, ...]:
+    nouns = (unit for unit in units if unit.cls in (Class.NOUN, Class.ADJ))
+    return tuple(_term(u) for u in nouns if not is_empty(u.lemma) and not _cued(u) and u.word[1:])
+
+
+def _is_agent(scene: Scene, clause: Clause) -> bool:
+    """Whether the subject does something to the attribute, and is not itself what it is of."""
+    if not clause.subjects or not clause.acts or clause.acts[-1].passive:
+        return False
+    subject, act = clause.subjects[0], clause.acts[-1]
+    objects = [p for p in phrases(act.rest)[:1] if not p.preps and not p.is_date]
+    if not objects or act.verb.lemma in ("be", "have"):
+        return False
+    acting = _cued(act.verb) or "reporting" in clause.cues
+    if objects[0].units[0].cls == Class.PRON or (
+        acting and not any(u.value for u in objects[0].units)
+    ):
+        return not subject.named or scene.is_person(subject.named[0])
+    return bool(subject.head and subject.head.lemma in _AGENTS and acting)
+
+
+def topic_of(
+    scene: Scene, clause: Clause, value: Collection[Unit], skipped: Collection[Unit] = ()
+) -> Topic:
+    """What the clause says the value is of. `skipped` units play another part."""
+    agent = _is_agent(scene, clause)
+    body = phrases(clause.body)
+    left_out = {id(unit) for unit in (*value, *skipped, *(clause.subject if agent else ()))}
+    naming: list[str] = []
+    scope: list[str] = []
+    nouns: list[str] = list(nouns_of(clause.subject)) if agent else []
+    for phrase in [*clause.subjects, *body]:
+        units = [unit for unit in phrase.units if id(unit) not in left_out]
+        words = _phrase_words(units)
+        own = any(unit in value for unit in phrase.units)
+        direct = not phrase.preps and clause.form != Form.COMMAND and not naming
+        people = phrase.head is not None and phrase.head.lemma in AUDIENCE and not phrase.own[1:]
+        if people and not phrase.preps and not own:
+            nouns += words
+        elif own or phrase in clause.subjects or direct:
+            naming += words
+        else:
+            (scope if phrase.prep in _NARROWING else nouns).extend(words)
+    units = [unit for unit in (*clause.lead, *clause.units) if id(unit) not in left_out]
+    verbs = [_term(act.verb) for act in clause.acts if not _cued(act.verb) and act.verb.text]
+    verbs += _implied(clause, value)
+    if not naming:
+        naming += nouns_of(clause.lead) if not scope and not nouns else []
+    topic = Topic(
+        names=tuple(dict.fromkeys(thing.name for thing in topic_things(scene, clause, units))),
+        tags=tuple((u.text, u.value.key) for u in units if u.value and _is_tag(clause, u)),
+        naming=tuple(naming),
+        scope=tuple(scope),
+        nouns=tuple(nouns),
+        verbs=tuple(verb for verb in verbs if not is_empty(verb) or verb == "hold"),
+    )
+    return in_context(scene, clause, _with_shared(scene, clause, topic))
+
+
+def _phrase_words(units: list[Unit]) -> list[str]:
+    """The "warehouse" of "the Elm warehouse" only says what kind of thing Elm is."""
+    kinds = KIND_WORDS["PLACE"] | KIND_WORDS["PROJECT"] - {"launch", "trial", "job"}
+    after_name = {id(b) for a, b in zip(units, units[1:], strict=False) if a.cls == Class.NAME}
+    return list(nouns_of(u for u in units if not (id(u) in after_name and u.lemma in kinds)))
+
+
+def _implied(clause: Clause, value: Collection[Unit]) -> list[str]:
+    """Concepts that the value itself, or a small word beside it, brings."""
+    words = []
+    for unit in value:
+        amount = Amount.of(unit.value.key) if unit.value else None
+        if amount:
+            words += sorted(amount.per)
+            counted = amount.type == ValueType.NUMBER and amount.unit not in ("second", "month")
+            words += (
+                re.findall("[a-z]{4,}", unit.word.split(" per ")[0])[-1:]
+                if counted and amount.unit
+                else []
+            )
+        words += ["payment", "term"] if unit.word.startswith("net") else []
+        after = next((u.word for u in clause.body if u.start > unit.start), "")
+        before = [u.word for u in clause.body if u.start < unit.start][-3:]
+        words += ["discount"] if after == "off" else []
+        words += ["limit"] if before[-2:] == ["up", "to"] and clause.says("can", "may") else []
+        words += ["minimum"] if before[-2:] == ["at", "least"] else []
+    return words
+
+
+def _is_tag(clause: Clause, unit: Unit) -> bool:
+    if not unit.value or unit.used:
+        return False
+    if not unit.is_date:
+        return unit.value.type == ValueType.NAME
+    if is_timing(clause, unit):
+        return False
+    found = phrases([*clause.lead, *clause.subject]) + phrases(clause.body)
+    phrase = next((p for p in found if unit in p.units), None)
+    if not phrase:
+        return False
+    lasting = ".." in unit.value.key and phrase.prep in ("in", "for", "of", "during", "")
+    weekly = unit.value.key.startswith("weekly")
+    steady = clause.stance == "HOLDS" or unit in clause.subject or phrase.prep == "for"
+    return (
+        weekly or phrase.units[-1] is not unit or ((lasting or unit in clause.subject) and steady)
+    )
+
+
+def topic_things(scene: Scene, clause: Clause, units: Iterable[Unit]) -> list[Mention]:
+    """The entities that an attribute belongs to, the likeliest owner first."""
+    own, introduced = [], []
+    for unit in units:
+        for thing in map(scene.directory.current, unit.things):
+            spoken_to = unit in clause.lead and scene.is_person(thing)
+            personal = unit.word in ("i", "you", "me") and clause.stance != "HOLDS"
+            if unit.cls != Class.NAME and (scene.is_home(thing) or personal or unit.word == "it"):
+                continue
+            if not spoken_to:
+                (introduced if unit in clause.lead else own).append(thing)
+    return sorted(own, key=scene.is_home) or introduced[-1:]
+
+
+def _with_shared(scene: Scene, clause: Clause, topic: Topic) -> Topic:
+    """ "£30 on weekdays and £40 at weekends": the second leaves out what the first said."""
+    last = scene.topic
+    if not last or not clause.sibling or clause.form != Form.FRAGMENT:
+        return topic
+    if any(idea in MEASURES or idea in GENERIC for idea in topic.key_ideas):
+        return replace(topic, names=topic.names or last.names[:1], around=last.naming)
+    if topic.names and last.names and topic.names != last.names:
+        return replace(topic, naming=topic.naming or last.naming, verbs=last.verbs)
+    names = tuple(dict.fromkeys(last.names[:1] + topic.names))
+    if topic.naming:
+        return replace(topic, names=names, nouns=topic.nouns + last.naming)
+    return replace(
+        topic, names=names, naming=last.naming, scope=topic.scope + topic.nouns, nouns=()
+    )
+
+
+def in_context(scene: Scene, clause: Clause, topic: Topic) -> Topic:
+    """Adds what the rest of the message says about it."""
+    place = scene.clauses.index(clause)
+    nearby = [clause, *reversed(scene.clauses[max(0, place - 4) : place]), scene.clauses[0]]
+    nearby += [c for c in scene.clauses[place + 1 : place + 3] if c.sentence is clause.sentence]
+    around = list(topic.around)
+    for other in nearby:
+        for unit in (*other.lead, *other.units):
+            if unit.cls == Class.NAME:
+                around += [word.lower() for thing in unit.things for word in thing.name.split()]
+            elif unit.cls in (Class.NOUN, Class.ADJ, Class.VERB) or (unit.value and unit.is_date):
+                around.append(_term(unit))
+    own = set(topic.naming + topic.scope + topic.nouns + topic.verbs)
+    around = [word for word in dict.fromkeys(around) if word not in own and ideas([word])]
+    hint = None if topic.names else scene.focus or scene.heading
+    if hint and clause.subject[:1] and clause.subject[0].word == "our" and not clause.says("there"):
+        hint = None
+    return replace(
+        topic,
+        around=tuple(around[:_MOST_AROUND]),
+        hint=topic.hint or (scene.directory.current(hint).name if hint else ""),
+        home=scene.named_home.name if scene.named_home else "",
+    )
+
+
+def predicate_for(scene: Scene, topic: Topic, value: Value, taken: Collection[str]) -> str:
+    """A name for a new attribute, unlike any that its subject has."""
+    main = topic.naming + topic.scope
+    verbs = topic.verbs[:1] if not main or value.type in (ValueType.NAME, ValueType.TEXT) else ()
+    words = [*topic.names[1:], *(text for text, _ in topic.tags), *(main or topic.nouns), *verbs]
+    said = {concept(word) for word in words}
+    if value.type in _SUFFIXES and said.isdisjoint(GENERIC | MEASURES):
+        words.append(_SUFFIXES[value.type])
+    parts = dict.fromkeys(re.findall("[a-z0-9]+", " ".join(words).lower()))
+    name = "_".join(parts)[:_LONGEST_PREDICATE].strip("_") or "value"
+    name = name if name[0].isalpha() else f"of_{name}"
+    vocabulary = scene.context.policy.vocabulary
+    if name == NOTE or (name in vocabulary and not vocabulary[name].literal):
+        name += "_value"
+    free = (f"{name}_{n}" if n > 1 else name for n in range(1, len(taken) + 2))
+    return next(option for option in free if option not in taken)
+
+
+def as_written(scene: Scene, clause: Clause, left_out: Collection[Phrase] = ()) -> str:
+    """The clause's own words with full names, and without the phrases left out."""
+    dropped = {id(unit) for phrase in left_out for unit in phrase.units}
+    units = [unit for unit in clause.units if unit.cls != Class.FILLER]
+    for i in reversed(range(len(units) - 1)):
+        if units[i].cls in (Class.PREP, Class.MARK) and id(units[i + 1]) in dropped:
+            dropped.add(id(units[i]))
+    text, end = "", None
+    for unit in units:
+        if id(unit) not in dropped:
+            word = _spelled(scene, unit)
+            tight = (unit.start == end and unit.text and word[0] in "'-/%)") or word in ("'s", ",")
+            text += word if tight or not text else f" {word}"
+            end = unit.end
+    return text
+
+
+def _spelled(scene: Scene, unit: Unit) -> str:
+    names = [scene.directory.current(thing).name for thing in unit.things]
+    if names and not (
+        unit.cls != Class.NAME
+        and (scene.is_home(unit.things[0]) or unit.word in ("it", "there", "i"))
+    ):
+        return " and ".join(names) + "'s" * (unit.cls == Class.POSS)
+    if unit.word in ("'s", "be") and unit.cls == Class.VERB and unit.text != "be":
+        return "is"
+    return (
+        unit.word
+        if unit.text[:1] in ("", "'") or unit.word in ("not", "can", "will")
+        else unit.text
+    )
+
+
+def standing_alone(text: str, subject: Mention) -> str:
+    if subject.id != US.id and subject.name.casefold() not in text.casefold():
+        return f"{subject.name}: {text}."
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def labelled(subject: Mention, predicate: str, value: str) -> str:
+    label = re.sub(r"_\d$", "", predicate).replace("_", " ")
+    owner = "The" if subject.id == US.id else f"{subject.name}'s"
+    return f"{owner} {label} is {value}."
