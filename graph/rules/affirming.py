@@ -1,12 +1,11 @@
 """HOLDS, CHANGES and CORRECTS meet their own claim: as new, as a confirmation, or as a revival."""
 
-from dataclasses import replace
 from datetime import datetime
 
 from graph.claims import Stance
 from graph.clocks import BEGINNING, TICK, Interval
 from graph.rules.authority import can_revive, overruled
-from graph.rules.confirming import confirm, move
+from graph.rules.confirming import confirm, draft_of, move
 from graph.rules.ledger import History, Ledger, held
 from graph.rules.meeting import Meeting, blocker
 from graph.rules.outcome import Rule, Ruling
@@ -132,15 +131,13 @@ def _others_came_between(ledger: Ledger, closure: Closure, statement: Statement)
 def _reopen(ledger: Ledger, tenure: Tenure, statement: Statement) -> Ruling:
     """The claim never stopped: its ending goes, and whoever holds in its place is in dispute."""
     now, said = statement.when, statement.assertion
-    ending = tenure.ending if tenure.ending and tenure.ending.at > now else None
-    reopened = replace(
-        tenure,
-        start=said.valid_from or tenure.start,
-        start_stated=tenure.start_stated or said.valid_from is not None,
-        ending=Closure.of(statement, said.valid_to, None) if said.valid_to else ending,
-        has_term=said.valid_to is not None or (tenure.has_term and ending is not None),
-        cuts=[cut for cut in tenure.cuts if now not in cut.gap],
-        corrected_at=now,
-    )
-    holders = ledger.timeline.at(now)[1]
-    return move(ledger, tenure, reopened, statement, disputing=holders)
+    draft = draft_of(tenure, statement)
+    draft.corrected_at = now
+    draft.cuts = [cut for cut in draft.cuts if now not in cut.gap]
+    if said.valid_from:
+        draft.start, draft.start_stated = said.valid_from, True
+    if said.valid_to:
+        draft.ending, draft.has_term = Closure.of(statement, statement.span.end, None), True
+    elif draft.ending and draft.ending.at <= now:
+        draft.ending, draft.has_term = None, False
+    return move(ledger, tenure, draft, statement, disputing=ledger.timeline.at(now)[1])

@@ -32,9 +32,7 @@ def confirm(ledger: Ledger, tenure: Tenure, statement: Statement) -> Ruling:
 
 def _redated(ledger: Ledger, tenure: Tenure, statement: Statement) -> Tenure:
     """A copy with the dates that the statement is entitled to give it."""
-    said, draft = statement.assertion, replace(tenure)
-    if statement.trusted and not tenure.trusted:
-        _forget_untrusted_dates(draft, statement)
+    said, draft = statement.assertion, draft_of(tenure, statement)
     entitled = can_replace(statement, tenure)
     if entitled and said.valid_from and not _spans_a_gap(ledger, tenure, statement):
         draft.start, draft.start_stated = said.valid_from, True
@@ -52,8 +50,11 @@ def _redated(ledger: Ledger, tenure: Tenure, statement: Statement) -> Tenure:
     return draft
 
 
-def _forget_untrusted_dates(draft: Tenure, statement: Statement) -> None:
-    """A trusted source vouches for what it said, not for an end or a delay that it never saw."""
+def draft_of(tenure: Tenure, statement: Statement) -> Tenure:
+    """A copy to try dates on. The first trusted source does not vouch for an untrusted one's."""
+    draft = replace(tenure)
+    if tenure.trusted or not statement.trusted:
+        return draft
     draft.first_stated = statement.assertion.stated_at
     draft.start_stated = draft.announced = False
     if any(cut.delays and not cut.winner.trusted for cut in draft.cuts):
@@ -63,6 +64,7 @@ def _forget_untrusted_dates(draft: Tenure, statement: Statement) -> None:
         draft.start = BEGINNING
     if draft.ending and not draft.ending.trusted:
         draft.ending, draft.has_term = None, False
+    return draft
 
 
 def _spans_a_gap(ledger: Ledger, tenure: Tenure, statement: Statement) -> bool:
@@ -109,6 +111,8 @@ def move(
         if rival := next(safe, None) or blocker(ledger, draft, statement):
             return held(rival.voice)
     floating = draft.start == BEGINNING != old_start
+    if statement.trusted and not tenure.trusted:
+        _vouch_for_cuts(tenure, statement)
     tenure.take_dates(draft)
     tenure.hear(statement)
     if not (redated or tenure.rivals or tenure.companions):
@@ -122,6 +126,16 @@ def move(
     insists = statement.corrects and (tenure.start == old_start or bool(disputing))
     ruling = Meeting(ledger, tenure, statement, floating=floating, insists=insists).run()
     return ruling or (_REDATED if redated and statement.dated else _CONFIRMED)
+
+
+def _vouch_for_cuts(tenure: Tenure, statement: Statement) -> None:
+    """What the tenure displaced is now displaced on a trusted source's word."""
+    backing = Closure.of(statement, statement.when, None)
+    for loser in tenure.displaced:
+        loser.cuts = [
+            replace(cut, closure=cut.closure.backed_by(backing)) if cut.winner is tenure else cut
+            for cut in loser.cuts
+        ]
 
 
 def _dates(tenure: Tenure) -> tuple[object, ...]:

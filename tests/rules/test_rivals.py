@@ -71,6 +71,11 @@ def test_a_person_does_not_vouch_for_an_end_that_only_an_agent_gave():
     assert Belief(say(1, BOT, HOLDS, ELM, end=20), say(5, ANN, HOLDS, ELM)).held(ELM) == OPEN
 
 
+def test_a_reopened_claim_is_not_cut_short_by_an_untrusted_plan():
+    said = say(1, BOT, HOLDS, ELM), say(2, BOT, HOLDS, OAK, 20), say(3, FEED, ENDS, ELM)
+    assert Belief(*said, say(4, FEED, CORRECTS, ELM)).held(ELM) == OPEN
+
+
 def test_an_agent_cannot_settle_a_contest_by_agreeing():
     belief = Belief(say(1, ANN, HOLDS, LOW), say(2, FEED, HOLDS, MID), say(3, BOT, CORRECTS, LOW))
     assert belief.verdict(LOW) == "CONFLICTED"
