@@ -1,16 +1,71 @@
 """Every door, as one ASGI application."""
 
-from starlette.applications import Starlette
-from starlette.routing import Route, WebSocketRoute
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
+from anyio import to_thread
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
+from starlette.routing import BaseRoute, Route, WebSocketRoute
+
+from api import monitoring
+from api.access.gate import Gate
+from api.access.keyring import Keyring, KeySource
+from api.access.size import SizeLimit
 from api.graphql.endpoint import Endpoint
+from api.refusals import refusal
+from api.settings import Settings
+from extraction.files import MAX_UNPACKED_BYTES
+from graph.errors import ErstwhileError
+from memory.keys import Keys
 from memory.service import Service
 
+# Each request takes a thread, and writers hold theirs while they wait for a workspace's lock.
+# The driver's pool has 100 connections.
+THREADS = 90
 
-def create_app(service: Service) -> Starlette:
+
+def create_app(
+    service: Service, settings: Settings | None = None, keys: KeySource | None = None
+) -> Starlette:
+    settings = settings or Settings()
+    keyring = Keyring(keys or Keys(service.database))
     graphql = Endpoint(service)
-    routes = [
+    routes: list[BaseRoute] = [
         Route("/graphql", graphql),
         WebSocketRoute("/graphql", graphql),
+        *monitoring.ROUTES,
     ]
-    return Starlette(routes=routes)
+
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        to_thread.current_default_thread_limiter().total_tokens = THREADS
+        await keyring.required()
+        yield
+
+    app = Starlette(
+        routes=routes,
+        middleware=_middleware(routes, settings, keyring),
+        exception_handlers={ErstwhileError: refusal},
+        lifespan=lifespan,
+    )
+    app.state.service, app.state.settings = service, settings
+    return app
+
+
+def _middleware(routes: list[BaseRoute], settings: Settings, keyring: Keyring) -> list[Middleware]:
+    """Outermost first. A listed origin can read its refusal, and no stranger's body is read."""
+    origins = settings.cors_origins
+    return [
+        Middleware(monitoring.Monitor, [getattr(route, "path", "") for route in routes]),
+        Middleware(
+            CORSMiddleware,
+            allow_origins=origins,
+            allow_methods=["GET", "POST", "DELETE"],
+            allow_headers=["*"],
+            expose_headers=["Retry-After", "X-Request-Id", "Mcp-Session-Id"],
+        ),
+        Middleware(Gate, keyring, origins, settings.rate_limit),
+        Middleware(SizeLimit, {"/import": MAX_UNPACKED_BYTES}),
+    ]

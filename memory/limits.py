@@ -1,5 +1,7 @@
 """Limits on what one request may bring, each refused by name."""
 
+import re
+
 from graph.errors import BadInput, LimitExceeded
 
 MOST_IN_BATCH = 1_000
@@ -8,6 +10,8 @@ LONGEST_MESSAGE = 200_000
 LONGEST_QUERY = 20_000
 LONGEST_NAME = 500
 LONGEST_FIELD = 2_000
+# It travels in a header and in URLs.
+_WORKSPACE_NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,63}", re.ASCII)
 
 
 def check_text(text: str | None, argument: str, longest: int, *, blank: bool = False) -> None:
@@ -42,3 +46,12 @@ def check_page(size: int, argument: str = "first") -> int:
             f"{size:,} is over the page size limit of {MOST_IN_PAGE}.", argument=argument
         )
     return size
+
+
+def check_workspace_name(name: str, argument: str) -> None:
+    if not _WORKSPACE_NAME.fullmatch(name):
+        raise BadInput(
+            f"{name!r:.80} cannot name a workspace. Use up to 64 letters, digits, dots, hyphens "
+            "and underscores, starting with a letter or digit.",
+            argument=argument,
+        )

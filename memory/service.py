@@ -1,6 +1,5 @@
 """The product as its doors see it: workspaces, and sessions on them."""
 
-import re
 import secrets
 from datetime import UTC, datetime
 from zoneinfo import available_timezones
@@ -13,11 +12,10 @@ from graph.store import workspaces
 from graph.store.database import Database
 from graph.store.migrations import migrate
 from memory.access import Caller, Role
+from memory.limits import check_workspace_name
 from memory.session import Session
 
 DEFAULT_WORKSPACE = "default"
-# It travels in a header and in URLs.
-_NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,63}", re.ASCII)
 
 
 class Service:
@@ -57,12 +55,7 @@ class Service:
 def _new_workspace(
     name: str, timezone: str = "UTC", *, day_first: bool | None = None, demo: bool = False
 ) -> Workspace:
-    if not _NAME.fullmatch(name):
-        raise BadInput(
-            f"{name!r:.80} cannot name a workspace. Use up to 64 letters, digits, dots, hyphens "
-            "and underscores, starting with a letter or digit.",
-            argument="name",
-        )
+    check_workspace_name(name, "name")
     if timezone != "UTC" and timezone not in available_timezones():
         raise BadInput(
             f"{timezone!r:.80} is not a time zone. Use an IANA name, such as Europe/London.",

@@ -36,7 +36,7 @@ class Session:
     def present(self) -> Present:
         """Pinned to the last committed stamp, so that the request's reads agree."""
         self.caller.require_workspace(self.name)
-        workspace = workspaces.find(self.database.read, self.name)
+        workspace = workspaces.find(self.database.read_latest, self.name)
         scopes = tuple(scope for scope in (SHARED, self.personal) if scope in workspace.scopes)
         snapshot = Snapshot(
             self.database.read, workspace, scopes, workspace.last_write or BEGINNING

@@ -3,7 +3,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.harness import Space, serving
+from tests.harness import GivenKeys, Space, serving
 
 pytest_plugins = ["tests.neo4j_server"]
 
@@ -38,6 +38,20 @@ def url(service):
     from api.app import create_app
 
     with serving(create_app(service)) as address:
+        yield address
+
+
+@pytest.fixture(scope="session")
+def keys():
+    return GivenKeys()
+
+
+@pytest.fixture(scope="session")
+def keyed_url(service, keys):
+    """The same memory behind a second door, which takes only the secrets from `keys.add`."""
+    from api.app import create_app
+
+    with serving(create_app(service, keys=keys)) as address:
         yield address
 
 

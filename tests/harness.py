@@ -5,9 +5,15 @@ import threading
 import time
 import uuid
 from contextlib import contextmanager
+from dataclasses import replace
+from datetime import UTC, datetime
 
 import httpx
 import uvicorn
+
+from graph.claims import SourceKind
+from graph.store.keys import Key
+from memory.keys import PREFIX, hash_of
 
 _http = httpx.Client(timeout=120)
 
@@ -35,6 +41,38 @@ def serving(app):
     finally:
         server.should_exit = True
         thread.join()
+
+
+class GivenKeys:
+    """Keys for `create_app(service, keys=...)`. Stored ones would lock out every other test."""
+
+    def __init__(self):
+        self._keys = {}
+
+    def add(self, user, role="WRITE", workspaces=None, highest_kind="PERSON"):
+        """Gives the secret. `workspaces` is None for all."""
+        secret = f"{PREFIX}{uuid.uuid4().hex}"
+        self._keys[hash_of(secret)] = Key(
+            id=secret[-12:],
+            sha256=hash_of(secret),
+            user=user,
+            role=role,
+            highest_kind=SourceKind(highest_kind),
+            all_workspaces=workspaces is None,
+            workspaces=tuple(workspaces or ()),
+            created_at=datetime.now(UTC),
+        )
+        return secret
+
+    def revoke(self, secret):
+        sha256 = hash_of(secret)
+        self._keys[sha256] = replace(self._keys[sha256], revoked_at=datetime.now(UTC))
+
+    def required(self):
+        return True
+
+    def find(self, sha256):
+        return self._keys.get(sha256)
 
 
 class Refused(Exception):

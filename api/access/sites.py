@@ -42,7 +42,7 @@ def require_own_site(request: HTTPConnection, allowed_origins: Collection[str]) 
     # Images and links carry no Origin, nor do the forms of some old browsers.
     origin = headers.get("origin") or _origin_of(headers.get("referer", ""))
     site = headers.get("sec-fetch-site")
-    if origin and (origin.lower() in allowed_origins or "*" in allowed_origins):
+    if origin and origin.lower() in allowed_origins:
         return
     foreign = origin and origin.partition("://")[2].lower() != headers.get("host", "").lower()
     if foreign or site in ("cross-site", "same-site"):

@@ -1,14 +1,19 @@
-"""The command line. Every command but `serve` talks to the running service."""
+"""The command line. Every command but `serve` and `keys` talks to the running service."""
 
+import os
 from importlib import import_module
 
 import click
+from dotenv import dotenv_values
 
+from api import __version__
 from graph.errors import ErstwhileError
 
 # Each is imported only when it is called, since some of them load spaCy or the driver.
 COMMANDS = {
     "demo": "api.cli.demo:demo",
+    "keys": "api.cli.keys:keys",
+    "serve": "api.cli.serve:serve",
     "verify": "api.cli.verify:verify",
 }
 
@@ -37,6 +42,10 @@ class Commands(click.Group):
 
 
 @click.group(cls=Commands)
-@click.version_option(package_name="erstwhile")
+@click.version_option(__version__)
 def main() -> None:
     """A memory for teams and their agents that can be read as it stood on any date."""
+    # The file may be another program's too, so only our own settings are taken from it.
+    for name, value in dotenv_values(".env", encoding="utf-8-sig", interpolate=False).items():
+        if value and name.startswith(("ERSTWHILE_", "NEO4J_")):
+            os.environ.setdefault(name, value)

@@ -5,13 +5,17 @@ from typing import Any
 
 import httpx
 
+from api.cli.discovery import the_running_service
 from graph.errors import ErstwhileError, Unavailable
 
 DEFAULT_URL = "http://127.0.0.1:8765"
 
 
 def service_url() -> str:
-    return (os.environ.get("ERSTWHILE_URL") or DEFAULT_URL).rstrip("/")
+    if url := os.environ.get("ERSTWHILE_URL"):
+        return url.rstrip("/")
+    running = the_running_service("ERSTWHILE_URL")
+    return running.url if running else DEFAULT_URL
 
 
 class Refused(ErstwhileError):

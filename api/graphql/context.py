@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
+from starlette.requests import HTTPConnection
+
 from api.graphql.timed import Timed
 from memory.access import Caller
 from memory.service import Service
@@ -16,6 +18,7 @@ class Context:
     service: Service
     caller: Caller
     workspace: str | None
+    connection: HTTPConnection
     on_event_loop: bool = True
     connection_params: dict[str, Any] | None = None
     """What a WebSocket client sent on connecting. A browser cannot set headers there."""

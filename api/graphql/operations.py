@@ -1,7 +1,6 @@
 """What happens around each operation: a session of its own, and errors with stable codes."""
 
 import logging
-import traceback
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -9,6 +8,7 @@ from graphql import GraphQLError
 from strawberry.extensions import SchemaExtension
 
 from api.graphql.context import Context
+from api.monitoring import note_error
 from graph.errors import ErstwhileError
 from memory.access import Role
 
@@ -39,9 +39,9 @@ def give_code(error: GraphQLError, context: Context | None) -> None:
     elif cause is None or error.path is None:
         error.extensions = {"code": "BAD_QUERY", **(error.extensions or {})}
     else:
-        # An exception's message may quote a memory, so only its type and place are logged.
-        frames = "".join(traceback.format_tb(cause.__traceback__))
-        log.error("%s in a GraphQL resolver\n%s", type(cause).__name__, frames)
+        log.error("A GraphQL resolver failed.", exc_info=cause)
         detail = f": {cause}" if context and context.caller.has(Role.ADMIN) else "."
         error.message = f"Erstwhile failed with {type(cause).__name__}{detail}"
         error.extensions = {"code": "INTERNAL"}
+    if context:
+        note_error(context.connection, error.extensions["code"])

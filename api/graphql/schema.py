@@ -8,11 +8,11 @@ from typing import Any
 import strawberry
 from anyio import to_thread
 from graphql import GraphQLError, print_schema
-from strawberry.extensions import ParserCache, ValidationCache
 from strawberry.schema.config import StrawberryConfig
 from strawberry.types import ExecutionContext, ExecutionResult
 
 from api.graphql.clocks import add_clocks
+from api.graphql.documents import Limits, ShortParserCache, ShortValidationCache
 from api.graphql.entities import EntityQuery
 from api.graphql.guard import GuardQuery
 from api.graphql.identities import IdentityMutation
@@ -23,6 +23,7 @@ from api.graphql.operations import Operation, give_code
 from api.graphql.policies import PolicyMutation, PolicyQuery
 from api.graphql.recall import RecallQuery
 from api.graphql.sources import SourceQuery
+from api.graphql.system import SystemQuery
 from api.graphql.whatif import WhatIfQuery
 from api.graphql.workspaces import WorkspaceMutation, WorkspaceQuery
 from api.graphql.writes import WriteMutation, WriteQuery
@@ -43,6 +44,7 @@ class Query(
     RecallQuery,
     PolicyQuery,
     SourceQuery,
+    SystemQuery,
     WhatIfQuery,
     WorkspaceQuery,
     WriteQuery,
@@ -79,7 +81,7 @@ schema = Schema(
     query=Query,
     mutation=Mutation,
     config=StrawberryConfig(scalar_map={date: MOMENT, datetime: MOMENT}),
-    extensions=[Operation, ParserCache, ValidationCache],
+    extensions=[Operation, Limits, ShortParserCache, ShortValidationCache],
 )
 add_clocks(schema._schema)
 

@@ -9,8 +9,6 @@ from api.graphql.fields import doc, field
 from api.graphql.timed import Timed
 from graph import records
 from memory import demo
-from memory.access import Caller
-from memory.service import Service
 from memory.view import View
 
 
@@ -44,28 +42,12 @@ class Workspace(Timed):
         return Workspace.of(view.workspace, view) if view.workspace.name == self.name else self
 
 
-@strawberry.type(description="The service itself. Nothing here takes asOf.")
-class System(Timed):
-    service: strawberry.Private[Service]
-    caller: strawberry.Private[Caller]
-
-    @field
-    def workspaces(self) -> list[Workspace]:
-        """The workspaces that the caller may open, by name."""
-        return list(map(Workspace.of, self.service.workspaces(self.caller)))
-
-
 @strawberry.type
 class WorkspaceQuery(Root):
     @field
     def workspace(self) -> Workspace:
         """The workspace of this request."""
         return Workspace.of(self.view.workspace, self.view)
-
-    @field
-    def system(self) -> System:
-        """The service itself: status, keys and workspaces."""
-        return System(service=self.service, caller=self.caller)
 
 
 @strawberry.type

@@ -25,6 +25,7 @@ MIGRATIONS: dict[int, list[str]] = {
     1: [
         _unique("Migration", "number"),
         _unique("Workspace", "name"),
+        _unique("AccessKey", "sha256"),
         _unique("Entity", "space", "id"),
         _index("Entity", "recorded_at"),
         _index("Name", "id"),

@@ -99,6 +99,19 @@ class Edge(StructuredRel, Believed, Valid):
     trusted = BooleanProperty(required=True)
 
 
+class AccessKey(StructuredNode):
+    id_ = StringProperty(required=True, db_property="id")
+    sha256 = _text()
+    user = _text()
+    role = _text()
+    highest_kind = _text()
+    all_workspaces = BooleanProperty(required=True)
+    workspaces = _texts()
+    note = _text(required=False)
+    created_at = Instant(required=True)
+    revoked_at = Instant()
+
+
 class Workspace(StructuredNode):
     name = _text()
     uid = _text()
