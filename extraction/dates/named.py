@@ -252,6 +252,8 @@ def year(page: Page, match: re.Match[str]) -> Phrase | None:
     number = int(match["year"])
     if number > page.day.year + 50 or counts_something(page, match.end()):
         return None
+    if page.after(match.end(), r"[-/]\d\d?[-/]\d"):
+        return None  # The start of a day that the calendar does not have.
     lead_in = _PREPOSITION if number % 100 else r"\b(?:in|since|until|during)"
     if abs(number - page.day.year) < 6:
         lead_in += r"|\b(?:for|to)"

@@ -171,6 +171,9 @@ def from_another(page: Page, match: re.Match[str]) -> Phrase | None:
         return None
     if page.before(match.start(), r"\b(?:for|days?|hours?|times)|\dk?"):
         return None
+    if match["way"] == "from":
+        coming = [period for period in inner.near(page.day) if period.start >= page.day][:1]
+        inner = Phrase(inner.end, lambda _: coming)
     return replace(inner.each(lambda period: _offset(period.start, match, sign)), cycle=None)
 
 
