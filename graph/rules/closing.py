@@ -112,7 +112,10 @@ def _end(ledger: Ledger, tenure: Tenure, statement: Statement) -> Ruling:
 def _end_unknown(ledger: Ledger, statement: Statement) -> Ruling:
     said = statement.assertion
     tenure = Tenure.founded_by(statement)
-    at = max(said.valid_to or said.stated_at, tenure.start + TICK)
+    at = said.valid_to or said.stated_at
+    if tenure.start >= at:
+        # A start that is not before the ending cannot be the start of what ended.
+        tenure.start, tenure.start_stated = BEGINNING, False
     tenure.ending, tenure.successor = Closure.of(statement, at, Rule.END), said.successor
     first = ledger.timeline.first(Interval(end=at))
     if first and not statement.dated and first.founder.affirms and first.trusted:

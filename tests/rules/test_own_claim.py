@@ -119,6 +119,11 @@ def test_an_old_ending_told_again_spares_the_new_period():
     assert Belief(*back, say(12, FEED, ENDS, ELM, end=4)).held(ELM) == [(None, 4), (9, None)]
 
 
+def test_an_ending_of_something_unknown_claims_no_time_after_it():
+    belief = Belief(say(1, FEED, ENDS, ELM, 8), say(4, ANN, HOLDS, OAK))
+    assert (belief.held(ELM), belief.held(OAK)) == ([(None, 1)], [(1, None)])
+
+
 def test_an_undated_ending_of_something_unknown_leaves_the_record_alone():
     belief = Belief(say(1, ANN, HOLDS, OAK), say(9, BOB, ENDS, ELM))
     assert (belief.verdict(OAK, 2), belief.verdict(ELM), belief.replacement(ELM)) == (
