@@ -11,9 +11,9 @@ from extraction.language.phrases import Phrase, phrases
 from extraction.language.scene import Scene
 from extraction.language.slots import Said
 from extraction.language.timing import dated_value, is_timing, word_before
-from extraction.language.topics import Topic, ideas
+from extraction.language.topics import GENERIC, Topic, ideas
 from extraction.language.units import Class, Unit
-from extraction.language.wording import as_written, nouns_of, topic_of
+from extraction.language.wording import as_written, nouns_of, phrase_words, topic_of
 from extraction.values import comparable, find_values
 from graph.claims import Stance
 
@@ -120,6 +120,11 @@ def _is_dated_value(scene: Scene, clause: Clause, unit: Unit) -> bool:
         return False
     if unit.value and unit.value.key.startswith("weekly"):
         return True
+    if (
+        any(phrase.prep == "to" and phrase.names for phrase in phrases(clause.body))
+        and clause.stance != Stance.HOLDS
+    ):
+        return False
     words = ideas(u.lemma for u in (*clause.lead, *clause.units) if not u.value)
     scheduled = not words.keys().isdisjoint(_SCHEDULING)
     before = word_before(clause, unit)
@@ -145,6 +150,10 @@ def _read_one(
     assert value
     if stance is None:
         return
+    verb = clause.acts[-1].verb.lemma if clause.acts else ""
+    moved = word_before(clause, unit) == "to" and verb in ("take", "bring", "put", "get")
+    if moved and stance == Stance.HOLDS and not scene.checking:
+        stance = Stance.CHANGES
     topic = _answering(scene, topic_of(scene, clause, [unit], skipped))
     olds = tuple(u.value for u in old if u.value and comparable(u.value, value))
     news = stance != Stance.HOLDS or bool(olds)
@@ -199,6 +208,14 @@ def _is_worth_keeping(clause: Clause, said: Said, stance: Stance) -> bool:
         return False
     if clause.form == Form.COMMAND:
         return said.news and bool(topic.own_ideas)
+    if (
+        said.value.type == ValueType.NUMBER
+        and clause.form == Form.FRAGMENT
+        and not said.value.text[0].isdigit()
+    ):
+        return bool(clause.sibling)
+    if said.value.type == ValueType.DATE and "opinion" in clause.cues:
+        return False
     if said.value.type == ValueType.DATE and clause.form == Form.FRAGMENT:
         return not topic.own_ideas.keys().isdisjoint(_SCHEDULING)
     return True
@@ -211,25 +228,13 @@ def _quoted(scene: Scene, news: bool) -> tuple[Value, ...]:
 
 def _answering(scene: Scene, topic: Topic) -> Topic:
     """A bare answer takes its topic from the question, and "it" from what went before."""
-    if topic.naming or topic.scope:
-        return (
-            topic
-            if topic.names or topic.hint or not scene.asked
-            else replace(topic, hint=_asked_name(scene))
-        )
-    if scene.asked and not scene.topic:
-        asked = scene.asked[0]
-        units = [unit for unit in asked if unit.cls != Class.NAME]
-        names = topic.names or tuple(filter(None, [_asked_name(scene)]))
-        verbs = tuple(u.lemma for u in units if u.cls == Class.VERB)
-        named = [phrase for phrase in phrases(asked) if not phrase.names] or phrases(asked)
-        naming = nouns_of(named[0].units) if named else ()
-        return replace(
-            topic, names=names, naming=naming, verbs=verbs + topic.verbs, around=nouns_of(units)
-        )
-    return topic
-
-
-def _asked_name(scene: Scene) -> str:
-    named = (t for units in scene.asked for u in units if u.cls == Class.NAME for t in u.things)
-    return next((thing.name for thing in named if not scene.is_person(thing)), "")
+    if topic.narrow_ideas or topic.nouns:
+        return topic
+    if scene.topic and not topic.names and not topic.own_ideas.keys() - GENERIC:
+        return replace(scene.topic, around=topic.around)
+    if not scene.asked or scene.topic:
+        return topic
+    asked = scene.asked[0]
+    verbs = tuple(unit.lemma for unit in asked if unit.cls == Class.VERB)
+    naming = next((words for p in phrases(asked) if (words := phrase_words(p.units))), [])
+    return replace(topic, naming=tuple(naming), verbs=verbs + topic.verbs, around=nouns_of(asked))

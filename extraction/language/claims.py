@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 from extraction.candidates import Candidate, Mention, Reading
 from extraction.language.amounts import read_amounts
 from extraction.language.clauses import Clause, Form
-from extraction.language.events import follow_through, read_frame, read_last_day
+from extraction.language.events import follow_through, read_frame, read_last_day, welcome
 from extraction.language.frames import read_verbs
 from extraction.language.links import link, stance_of
 from extraction.language.phrases import phrases
@@ -43,6 +43,7 @@ def find_claims(doc: Doc) -> Doc:
                 read_presupposed(scene, clause)
         note_unread(scene)
     else:
+        welcome(scene)
         follow_through(scene)
         _note_missed(scene)
     return doc
@@ -58,6 +59,12 @@ def _read(scene: Scene, clause: Clause) -> None:
     read_amounts(scene, clause)
     if scene.checking:
         read_known_values(scene, clause)
+    echoes = clause.opener == "as" and not any(
+        u.cls in (Class.NOUN, Class.NAME) for u in clause.units
+    )
+    if scene.checking and echoes and not any(unit.value for unit in clause.units):
+        # "…, as they prefer" adds nothing to what it follows.
+        clause.read = True
     if clause.read or (scene.checking and clause.form == Form.COMMAND):
         return
     if not read_named_value(scene, clause):

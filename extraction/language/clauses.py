@@ -213,7 +213,7 @@ class _Splitter:
             opener = self.waiting[0].opener or opener if self.waiting else opener
         elif opener in RELATIVES and self.last:
             subject = _last_phrase(self.last.units)
-        elif self.waiting and _is_bare(self.waiting[-1].units) and body[0].tag != "VB":
+        elif self.waiting and _is_bare(self.waiting[-1].units) and not _commands(body, opener):
             first = self.waiting.pop()
             (before, subject), opener = _fronted(first.units), first.opener
             front = before + front
@@ -311,7 +311,9 @@ class _Splitter:
             return False
         if _has_amount(segment.units):
             return (
-                _has_amount(main.units) or bool(found[0].nouns) or any(u.things for u in main.body)
+                _has_amount(main.units)
+                or bool(found[0].nouns)
+                or (any(u.things for u in main.body) and main.body[0].lemma == "be")
             )
         dated = any(u.is_date for u in segment.units) and found[0].nouns and not found[0].preps
         gapped = found[1:] and found[0].names and not found[0].preps and found[-1].names
@@ -326,6 +328,11 @@ def _names_its_value(phrase: Phrase) -> bool:
 def _is_bare(units: list[Unit]) -> bool:
     words = _spoken(units)
     return bool(words) and words[0].cls in IN_PHRASE and not words[0].is_date
+
+
+def _commands(body: list[Unit], opener: str) -> bool:
+    """ "Ada, send it over" has no subject."""
+    return body[0].tag == "VB" or (body[0].tag == "VBP" and opener == "," and body[0].lemma != "be")
 
 
 def _fronted(units: list[Unit]) -> tuple[list[Unit], list[Unit]]:

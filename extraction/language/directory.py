@@ -45,10 +45,11 @@ def guess_kind(name: str, label: str = "") -> EntityKind:
     given = english.is_given_name(first.lower()) or first.lower() in _OPTIONAL - GROUP_WORDS
     if (marked := marked_kind(name)) and not (given and last in ("hall", "lane", "ward")):
         return marked
-    if "&" in name or first.isupper() and label != "GPE":
+    if "&" in name or (first.isupper() and label != "GPE"):
         return EntityKind.THING
     like = english.resembles(first.title())
-    if label in ("GPE", "LOC") and like == EntityKind.PLACE:
+    plain = words[1:] and english.is_ordinary(last) and not english.resembles(last.title())
+    if label in ("GPE", "LOC") and (like == EntityKind.PLACE or words[1:]) and not plain:
         return EntityKind.PLACE
     if not words[1:]:
         if like == EntityKind.PLACE and not given:
@@ -59,7 +60,7 @@ def guess_kind(name: str, label: str = "") -> EntityKind:
     unusual = surname and not english.is_ordinary(first.lower())
     if len(words) < 5 and sum(signs) + unusual >= 2:
         return EntityKind.PERSON
-    return EntityKind.PLACE if label == "GPE" else EntityKind.THING
+    return EntityKind.THING
 
 
 class Directory:

@@ -23,6 +23,7 @@ from graph.policy import ROLES
 
 _TIES = event_words("ties")
 _LAST_DAY = Phrasebook((entry, True) for entry in event_words("last_day"))
+_NEWCOMERS = ("starter", "joiner", "hire", "recruit", "colleague")
 _STATIC = ("belong", "sit", "stay", "remain", "be")
 
 
@@ -103,8 +104,7 @@ def _supersede(frame: Frame, old: Mention, new: Mention, qualifiers: list[Phrase
     uses = scene.links("uses", object=old)
     if uses or not (
         everything
-        or scene.is_person(old)
-        and scene.is_person(new)
+        or (scene.is_person(old) and scene.is_person(new))
         or scene.kind(new) == EntityKind.PLACE
     ):
         user = (
@@ -229,8 +229,7 @@ def _hands(frame: Frame) -> bool:
     marked = any(noun.lemma == "account" for noun in given.nouns) or verb in ("hand", "reassign")
     held = scene.links("leads", "owns", object=things[0])
     if not (
-        scene.is_person(receiver)
-        and (held or marked or given.names)
+        (scene.is_person(receiver) and (held or marked or given.names))
         or (
             held
             and scene.kind(receiver) == EntityKind.THING
@@ -303,12 +302,8 @@ def _lapses(frame: Frame) -> bool:
         and not (frame.object.named and scene.is_home(frame.object.named[0]))
     ):
         return False
-    if (
-        frame.words == ("go",)
-        and frame.rest
-        or frame.words == ("be", "out")
-        and frame.rest
-        and not frame.after("as")
+    if (frame.words == ("go",) and frame.rest) or (
+        frame.words == ("be", "out") and frame.rest and not frame.after("as")
     ):
         return False
     things = _tied(scene, frame.subject, frame.clause.subjects[1:])
@@ -395,7 +390,7 @@ def _returns(frame: Frame) -> bool:
         frame.object
         or scene.checking
         or frame.clause.negated
-        or not (frame.clause.says("back") or frame.words[0] != "be" and frame.words[0] != "come")
+        or not (frame.clause.says("back") or (frame.words[0] != "be" and frame.words[0] != "come"))
     ):
         return False
     for actor in frame.actors:
@@ -429,6 +424,21 @@ def read_last_day(scene: Scene, clause: Clause) -> bool:
     if thing and scene.kind(thing) in (EntityKind.TEAM, EntityKind.PROJECT):
         return bool(link(scene, clause, (people[0], "member_of", thing), stance))
     return depart(scene, clause, people[0], stance, thing)
+
+
+def welcome(scene: Scene) -> None:
+    """After "two new starters at Elm", the people described work there."""
+    for i, clause in enumerate(scene.clauses):
+        found = phrases(clause.lead + clause.units)
+        if not clause.asserted or not any(n.lemma in _NEWCOMERS for p in found for n in p.nouns):
+            continue
+        firms = [
+            t for p in found if p.prep in ("at", "to") for t in p.named if not scene.is_person(t)
+        ]
+        people = (t for later in scene.clauses[i:] for p in later.subjects[:1] for t in p.named)
+        for person in filter(scene.is_person, people) if firms else ():
+            if person.id not in scene.directory.known and scene.kind(firms[0]) != EntityKind.TEAM:
+                link(scene, clause, (person, "works_at", firms[0]), Stance.HOLDS)
 
 
 def follow_through(scene: Scene) -> None:

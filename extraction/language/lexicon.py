@@ -64,6 +64,7 @@ class Phrasebook(Generic[Meaning]):
 
 CUES = Phrasebook((entry, cue) for cue, text in table("cues").items() for entry in entries(text))
 ACTS = listed("cues", "acts")
+REPORTING = listed("cues", "reporting") | listed("cues", "unreal")
 AUDIENCE = listed("cues", "audience")
 TITLES = listed("grammar", "lists", "titles")
 KIND_WORDS = {kind: frozenset(entries(text)) for kind, text in table("grammar")["kinds"].items()}

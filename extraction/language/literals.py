@@ -21,7 +21,6 @@ _NARROWING = frozenset().union(MEASURES - {concept("limit")}, *CONTRASTS) - {
     concept("main"),
     concept("standard"),
 }
-_PEOPLE = frozenset(map(concept, AUDIENCE))
 _ENOUGH_FOR_NEWS = 0.5
 _ENOUGH_TO_CHECK = 1.0
 
@@ -86,7 +85,11 @@ def give_value(
     elif slot.facts and not scene.checking:
         value = in_unit_of(value, slot.value)
     named = [m for name in said.topic.names for m in scene.directory.named(name)[:1]]
-    about = [scene.directory.current(m) for m in (said.thing, *named, scene.named_home) if m]
+    about = [
+        scene.directory.current(m)
+        for m in (said.thing, *named, *scene.parties, scene.named_home)
+        if m
+    ]
     if scene.checking and match:
         about = [mention for mention in about if mention.name not in match.aliens]
     whole = written and not (match and any(weight(idea) == 1 for idea in match.missing))
@@ -151,7 +154,9 @@ def _unsupported(scene: Scene, clause: Clause, said: Said, match: Match) -> str 
     extra = [
         word
         for idea, word in match.extra.items()
-        if idea in _NARROWING or (idea in counted and weight(idea) == 1 and idea not in _PEOPLE)
+        if word not in AUDIENCE
+        and word not in topic.verbs[:1]
+        and (idea in _NARROWING or (idea in counted and weight(idea) == 1))
     ]
     if extra:
         return f'Nothing known says "{extra[0]}" of it.'
@@ -184,7 +189,7 @@ def _end_use(scene: Scene, clause: Clause, before: list[KnownFact], new: Candida
     """A tool or supplier that loses its only job is no longer used."""
     for old in before:
         thing = old.about[0] if old.about and old.value != new.value else None
-        if not thing or new.stance == Stance.HOLDS and old.author != scene.message.author:
+        if not thing or (new.stance == Stance.HOLDS and old.author != scene.message.author):
             continue
         jobs = (f for f in scene.facts if f.about[:1] and f.about[0].id == thing.id and f.value)
         if any(job.standing == Standing.HOLDS for job in jobs):

@@ -7,6 +7,7 @@ from spacy.tokens import Doc
 
 from extraction.language.clauses import RELATIVES, Clause, Form
 from extraction.language.lexicon import CUES
+from extraction.language.phrases import phrases
 from extraction.language.scene import Scene
 from extraction.language.timing import start_in
 from extraction.language.units import AUXILIARIES, Class, Unit
@@ -80,7 +81,8 @@ def _is_hedged(clause: Clause, scene: Scene) -> bool:
     words = [unit.word for unit in clause.body[:4]]
     if words[:1] in (["was"], ["were"]) and {"going", "meant", "supposed", "due"} & set(words):
         return True
-    return _is_wished(clause)
+    ordered = scene.checking and clause.form == Form.COMMAND
+    return not ordered and _is_wished(clause)
 
 
 def _is_wished(clause: Clause) -> bool:
@@ -164,7 +166,16 @@ def _scope(clauses: list[Clause], scene: Scene) -> None:
 
 
 def _disclaimers(clauses: list[Clause], previous: list[Clause], text: str) -> None:
-    if "disclaimer" not in cues_in(clauses[0].sentence):
+    sentence = clauses[0].sentence
+    # "The price in the proposal" is a price all the same.
+    governed = {
+        id(u)
+        for p in phrases(sentence)
+        if p.prep in ("in", "on", "to", "of") and not p.indefinite
+        for u in p.nouns
+        if u.lemma in ("proposal", "idea", "suggestion")
+    }
+    if "disclaimer" not in cues_in([unit for unit in sentence if id(unit) not in governed]):
         return
     for clause in clauses:
         clause.asserted = False
@@ -181,7 +192,7 @@ def _is_announcement(clause: Clause) -> bool:
 
 def _stances(scene: Scene) -> None:
     carried, since = Stance.HOLDS, None
-    for clause in scene.clauses:
+    for before, clause in zip([None, *scene.clauses], scene.clauses, strict=False):
         opening = cues_in([unit for unit in clause.sentence[:3] if unit.cls == Class.FILLER])
         cues = clause.cues | opening
         # An apology is a correction only beside the figure that it mends.
@@ -197,6 +208,7 @@ def _stances(scene: Scene) -> None:
         if clause.stance == Stance.HOLDS and "unchanged" not in cues:
             clause.stance = carried
         clause.since = since
+        _share_news(before, clause)
         if not clause.asserted or not _is_announcement(clause):
             continue
         if corrects and not mild:
@@ -205,3 +217,16 @@ def _stances(scene: Scene) -> None:
             carried = Stance.CHANGES if carried == Stance.HOLDS else carried
             if not any(unit.cls == Class.NAME for unit in clause.body):
                 since = start_in(scene, clause) or since
+
+
+def _share_news(before: Clause | None, clause: Clause) -> None:
+    """The cause or the result of a change is news too."""
+    if not before or before.sentence is not clause.sentence or not before.asserted:
+        return
+    if clause.opener in ("because", "as", "since") and before.stance == Stance.HOLDS:
+        before.stance = Stance.CHANGES if clause.stance == Stance.CHANGES else before.stance
+    happened = before.body[0].tag == "VBD" or before.body[0].lemma == "have"
+    if clause.opener == "so" and clause.stance == Stance.HOLDS:
+        clause.stance = (
+            Stance.CHANGES if happened or before.stance != Stance.HOLDS else Stance.HOLDS
+        )

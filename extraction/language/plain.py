@@ -53,8 +53,10 @@ def _is_factual(scene: Scene, clause: Clause) -> bool:
         and clause.stance == Stance.HOLDS
     ):
         return False
+    if clause.cues & {"correction", "announcement"} and not scene.topic:
+        return False
     passing = verb.tag == "VBG" or clause.body[0].tag == "VBD" or clause.body[0].word == "will"
-    named = any(unit.cls == Class.NAME for unit in clause.subject)
+    named = any(unit.cls == Class.NAME and not unit.things[1:] for unit in clause.subject)
     return not passing or clause.stance != Stance.HOLDS or (named and verb.tag != "VBG") or not chat
 
 
@@ -70,7 +72,7 @@ def _between_names(scene: Scene, clause: Clause) -> bool:
         or act.verb.lemma in ("be", "have", "do")
     ):
         return False
-    if clause.body[0].tag == "VBD" and not act.passive or rest[0].units[0].cls == Class.PRON:
+    if (clause.body[0].tag == "VBD" and not act.passive) or rest[0].units[0].cls == Class.PRON:
         return False
     stance = stance_of(scene, clause, act=act)
     by = act.passive and rest[0].prep == "by"

@@ -102,10 +102,8 @@ def _doer(scene: Scene, clause: Clause) -> Unit | None:
     if act.verb.lemma not in _DUTIES or not rest or rest[0].indefinite:
         return None
     means = any(p.named and p.prep in _MEANS and not scene.is_person(p.named[0]) for p in rest)
-    if (
-        means
-        and not scene.is_person(subject.named[0])
-        or (rest[0].possessor and rest[0].possessor.word in ("its", "their", "my", "his", "her"))
+    if (means and not scene.is_person(subject.named[0])) or (
+        rest[0].possessor and rest[0].possessor.word in ("its", "their", "my", "his", "her")
     ):
         return None
     return (

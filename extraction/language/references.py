@@ -119,7 +119,8 @@ def _narrow(scene: Scene, clause: Clause, name: Unit) -> None:
 def remember(scene: Scene, clause: Clause) -> None:
     """Notes who and what a clause spoke of, for the pronouns that follow."""
     subject = [t for u in clause.subject if u.word not in _SELF + _US for t in u.things]
-    named = [t for u in (*clause.lead, *clause.body) if u.cls == Class.NAME for t in u.things]
+    lead = clause.lead[is_spoken_to(scene, clause) :]
+    named = [t for u in (*lead, *clause.body) if u.cls == Class.NAME for t in u.things]
     people = [thing for thing in (*subject, *reversed(named)) if scene.is_person(thing)]
     others = [thing for thing in (*subject, *named) if not scene.is_person(thing)]
     if people:
@@ -130,6 +131,12 @@ def remember(scene: Scene, clause: Clause) -> None:
         t.id for c in scene.candidates if c.value and c.value.type == "NAME" for t in c.about[:1]
     }
     places = (EntityKind.PLACE,) if scene.focus else ()
+    labels = {
+        t.id
+        for t in others
+        if any(c.isdigit() for c in t.name) and t.id not in scene.directory.known
+    }
+    others = sorted(others, key=lambda thing: thing.id in labels)
     topics = [
         t for t in others if t.id not in values and (t in subject or scene.kind(t) not in places)
     ]
@@ -137,6 +144,14 @@ def remember(scene: Scene, clause: Clause) -> None:
         topics[0] in subject or not scene.focus or not clause.subject or not clause.read
     ):
         scene.focus = topics[0]
+
+
+def is_spoken_to(scene: Scene, clause: Clause) -> bool:
+    """Whether the sentence opens by calling on someone: "Ada, the fee has changed"."""
+    first, *rest = clause.sentence
+    if not (first.things and rest and rest[0].text == "," and first in clause.lead):
+        return False
+    return scene.is_person(first.things[0]) or first.things[0].id not in scene.directory.known
 
 
 def note_heading(scene: Scene, clause: Clause) -> None:
@@ -151,6 +166,7 @@ def note_heading(scene: Scene, clause: Clause) -> None:
     if clause.form == Form.FRAGMENT and not any(u.value and not u.is_date for u in units):
         scene.heading = scene.focus = named[-1][1]
     if first and scene.message.kind == SourceKind.DOCUMENT and not scene.named_home:
+        scene.parties = tuple(thing for _, thing in named)
         firms = (EntityKind.ORGANISATION, EntityKind.THING)
         for phrase, thing in named:
             unknown = scene.is_home(thing) or scene.home.name.startswith("Our ")

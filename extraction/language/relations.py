@@ -194,7 +194,15 @@ def _end_replaced(frame: Frame, new: Candidate) -> None:
             if old.id not in (new.subject.id, new.object.id) and (
                 holder or _is_like(scene, old, new.object)
             ):
-                link(scene, clause, triple, Stance.DENIES if wrong else Stance.ENDS, successor=new)
+                if not wrong or scene.links(new.predicate, subject=triple[0], object=triple[2]):
+                    link(
+                        scene,
+                        clause,
+                        triple,
+                        Stance.DENIES if wrong else Stance.ENDS,
+                        successor=new,
+                    )
+                scene.accounted.add(old.id)
 
 
 def _is_like(scene: Scene, one: Mention, other: Mention) -> bool:
@@ -226,6 +234,8 @@ def _charge(frame: Frame) -> bool:
         scene.kind(h) not in (EntityKind.PERSON, EntityKind.THING, EntityKind.TEAM) for h in holders
     ):
         return False
+    if frame.wording.stance == Stance.ENDS and frame.words[0] == "hand" and frame.after("to"):
+        return False
     faint = " ".join(frame.words) in _FAINT
     sure = all(map(scene.is_person, holders))
     if phrase.units[0].word in ("it", "that", "them") and not phrase.named:
@@ -237,10 +247,8 @@ def _charge(frame: Frame) -> bool:
     for thing in things:
         held = scene.links("leads", "owns", object=thing)
         if scene.is_person(thing) and not held and not account:
-            if (
-                frame.words[0] in ("manage", "oversee")
-                or "over" in frame.words
-                and scene.links("reports_to", subject=thing)
+            if frame.words[0] in ("manage", "oversee") or (
+                "over" in frame.words and scene.links("reports_to", subject=thing)
             ):
                 done = assert_pairs(frame, "reports_to", [(thing, holder) for holder in holders])
         elif held or account or (not faint and (sure or phrase.names)):
@@ -309,7 +317,11 @@ def _further_affiliations(frame: Frame, subject: Mention, first: str) -> None:
             link(scene, clause, (subject, "reports_to", phrase.named[0]), stance)
         elif phrase.prep in ("with", "alongside") and first == "member_of" and frame.object:
             for team in things_in(scene, frame.object):
-                for other in filter(scene.is_person, phrase.named):
+                for other in (
+                    m
+                    for m in phrase.named
+                    if scene.kind(m) in (EntityKind.PERSON, EntityKind.THING)
+                ):
                     link(scene, clause, (other, "member_of", team), Stance.HOLDS)
         elif phrase.prep in ("at", "in", "on"):
             predicate, things = affiliation_of(frame, subject, phrase, prep=phrase.prep)
@@ -369,8 +381,7 @@ def affiliation_of(
             and (
                 scene.is_home(subject)
                 or "uses" in known
-                or frame.wording.stance == Stance.CHANGES
-                and prep == "to"
+                or (frame.wording.stance == Stance.CHANGES and prep == "to")
             )
             else ""
         )
@@ -396,17 +407,17 @@ def _of_person(
         )
         return "" if passing or dated else "based_in"
     if kind == EntityKind.PERSON:
-        if (
-            thing.id in scene.directory.known
-            or verb not in ("join", "start", "leave")
-            and prep != "at"
+        if thing.id in scene.directory.known or (
+            verb not in ("join", "start", "leave") and prep != "at"
         ):
             return (
                 "reports_to"
                 if frame.words == ("work", "for") and thing.id in scene.directory.known
                 else ""
             )
-    if kind == EntityKind.PRODUCT:
+    if kind == EntityKind.PRODUCT or (
+        frame.words == ("work", "on") and not scene.links("leads", object=thing)
+    ):
         return ""
     if (
         scene.links("leads", "owns", object=thing)

@@ -18,7 +18,7 @@ from extraction.language.scene import Scene
 from extraction.language.slots import Said
 from extraction.language.topics import Topic, is_empty
 from extraction.language.units import Class, Unit
-from extraction.language.wording import in_context, nouns_of
+from extraction.language.wording import in_context, phrase_words
 from extraction.values.finder import text_key
 from graph.claims import EntityKind, Stance
 from graph.policy import Predicate
@@ -201,17 +201,15 @@ def _by_as(scene: Scene, clause: Clause, act: Act, rest: list[Phrase]) -> Iterat
         verb in _APPOINTS
         or not subject
         or scene.is_home(subject[0])
-        or act.passive
-        and verb == "replace"
+        or (act.passive and verb == "replace")
     )
-    holders = named[-1].named if named and chosen else subject
+    people = [p for p in named if scene.is_person(p.named[0])]
+    holders = (people or named)[-1].named if named and chosen else subject
     if verb == "use" or not holders:
         return
     out = verb == "be" and any(unit.word in ("out", "done") for unit in act.rest)
-    succeeded = (
-        verb == "replace"
-        and (named or not act.passive)
-        or any(u.word in ("up", "in") for u in act.rest[:1])
+    succeeded = (verb == "replace" and (named or not act.passive)) or any(
+        u.word in ("up", "in") for u in act.rest[:1]
     )
     if out or (verb in _STEPS_DOWN and not succeeded):
         worded = Stance.ENDS
@@ -272,7 +270,13 @@ def give_role(role: Role) -> bool:
                 link(scene, role.clause, (subject, predicate, thing), role.stance)
             _employer(role, besides=pairs[0][1])
             return True
-    return not role.holders[1:] and (_title(role) if role.phrase.indefinite else _attribute(role))
+    # "New analyst Ada starts today" is one analyst of several.
+    one_of = role.phrase.indefinite or (
+        role.phrase.units[0].word == "new"
+        and not role.scopes
+        and role.holders[0] in (role.clause.subjects[0].named if role.clause.subjects else ())
+    )
+    return not role.holders[1:] and (_title(role) if one_of else _attribute(role))
 
 
 def _possession(role: Role) -> bool:
@@ -306,9 +310,8 @@ def _pairs(role: Role, wording: Wording, modifiers: list[Unit]) -> list[tuple[Me
             and role.nouns[-1].lemma in ("hq", "headquarters")
         ):
             owners = [scene.home]
-        if (
-            modifiers
-            or (predicate == "reports_to") != person_holds
+        if modifiers or (
+            (predicate == "reports_to") != person_holds
             and any(h.id in scene.directory.known for h in role.holders)
         ):
             return []
@@ -366,10 +369,8 @@ def _held(
         return [thing for prep, thing in named if not prep]
     for phrase in role.further:
         things = things_in(scene, phrase, loosely=phrase.prep != "at")
-        if (
-            things
-            and not scene.is_person(things[0])
-            or (things and things[0].id not in scene.directory.known)
+        if (things and not scene.is_person(things[0])) or (
+            things and things[0].id not in scene.directory.known
         ):
             return list(things)
     owners = [
@@ -384,7 +385,10 @@ def _held(
                 loosely=True,
             )
         )
-    implied = scene.focus if not role.scopes and not role.further else None
+    implied = None
+    if not role.scopes and not role.further:
+        spoken = (t for u in role.clause.sentence if u.cls == Class.NAME for t in u.things)
+        implied = next((t for t in spoken if scene.links("leads", "owns", object=t)), scene.focus)
     return owners[:1] or (
         [implied] if implied and not scene.is_home(implied) and implied not in role.holders else []
     )
@@ -403,8 +407,7 @@ def _employer(role: Role, besides: Mention | None = None) -> None:
     elif (
         not scene.live("works_at", subject=holder)
         or role.phrase.indefinite
-        or role.stance == Stance.CHANGES
-        and scene.links("works_at", object=firms[0])
+        or (role.stance == Stance.CHANGES and scene.links("works_at", object=firms[0]))
     ):
         link(scene, role.clause, (holder, "works_at", firms[0]), role.stance)
 
@@ -464,10 +467,8 @@ def _attribute(role: Role) -> bool:
     names = names or [t.name for u in clause.lead for t in u.things if not scene.is_person(t)][-1:]
     topic = Topic(
         names=tuple(dict.fromkeys(names)),
-        naming=nouns_of(u for u in role.phrase.units if u.word not in _PASSING),
-        scope=nouns_of(
-            u for phrase in role.further for u in phrase.units if u.lemma not in ("side", "end")
-        ),
+        naming=tuple(phrase_words([u for u in role.phrase.units if u.word not in _PASSING])),
+        scope=tuple(w for p in role.further for w in phrase_words(p.units) if w != "end"),
     )
     if not topic.naming:
         return False

@@ -42,6 +42,8 @@ class Scene:
     named_home: Mention | None = None
     """The organisation that this message says it comes from."""
     heading: Mention | None = None
+    parties: tuple[Mention, ...] = ()
+    """Those that a document names in its title."""
     focus: Mention | None = None
     """What the last clause was about, for those that name nothing."""
     person: Mention | None = None

@@ -29,6 +29,9 @@ ENOUGH = 1.4
 """The least score at which two wordings are taken for one attribute."""
 ALIKE = 0.56
 _PERIODS = frozenset(map(concept, ("hour", "day", "week", "month", "quarter", "annual")))
+_MONEY = frozenset(
+    map(concept, ("pay", "cost", "price", "fee", "budget", "rent", "worth", "salary"))
+)
 _LIMIT = concept("limit")
 _NEAR_IN_SIZE = 4
 
@@ -93,7 +96,8 @@ class Slot:
             implied |= {per for per in new.per if concept(per) in self.around}
         if not old.per:
             implied |= new.per - _PERIOD_NAMES
-        bare = not old.unit and new.sizes == old.sizes and said.type == ValueType.NUMBER
+        priced = said.type == ValueType.MONEY and not _MONEY.isdisjoint(self.words)
+        bare = not old.unit and new.sizes == old.sizes and (said.type == ValueType.NUMBER or priced)
         less = Amount(new.sizes, "" if bare else new.unit, new.per - (implied - old.per))
         return agrees(Value(said.text, less.key), known)
 
@@ -216,6 +220,7 @@ class _Comparison:
             for i in extra
         )
         score -= sum(0.7 * weight(idea) for idea in missing)
+        score += 0.8 * bool(narrow and narrow.keys() == self.slot.topic.narrow_ideas.keys())
         return Match(self.slot, score, shared, extra, missing, aliens, name_score > 1)
 
     def _names(self) -> tuple[float, tuple[str, ...]] | None:
@@ -225,7 +230,9 @@ class _Comparison:
             theirs[:1] = [name_ideas(self.scene.directory.current(slot.subject).name)]
         absent = [name for name in theirs if name.isdisjoint(self.mine)]
         hinted = name_ideas(slot.topic.hint) if slot.topic.hint else frozenset()
-        known = slot.named | slot.words.keys() | hinted | name_ideas(slot.subject.name)
+        known = slot.named.union(
+            slot.words, hinted, name_ideas(self.scene.directory.current(slot.subject).name)
+        )
         score, aliens = 1.5 * (len(absent) < len(theirs)), []
         for name in self.topic.names:
             words = name_ideas(name)
@@ -246,10 +253,20 @@ class _Comparison:
         score -= 0.5 * len(absent) + (1.0 if score else 2.2) * bool(aliens)
         if not self.topic.names and self.topic.hint:
             hint = name_ideas(self.topic.hint)
-            score += 1.5 if hint <= known else -2.5 if (theirs or hinted) and hint != home else 0
+            mentioned = any(name <= self.topic.around_ideas for name in (*theirs, hinted) if name)
+            shared = not slot.around.isdisjoint(hint)
+            foreign = (theirs or hinted) and hint != home and not mentioned and not shared
+            score += (
+                1.5 if hint <= known else 0.7 if mentioned else -self._foreign() if foreign else 0
+            )
         elif absent and not self.topic.names:
             score += 0.7 * any(not name.isdisjoint(self.topic.around_ideas) for name in absent)
         return score, tuple(aliens)
+
+    def _foreign(self) -> float:
+        """A name that has attributes of its own is likelier to own this one than a name in passing."""
+        owners = {fact.subject.name for fact in self.scene.facts}
+        return 2.5 if self.topic.hint in owners or not self.said.news else 1.0
 
     def _tags(self) -> float | None:
         mine, theirs = self.topic.tags, self.slot.topic.tags

@@ -82,7 +82,8 @@ def read_known_values(scene: Scene, clause: Clause) -> None:
     for phrase, unit in _open_names(scene, clause):
         thing = unit.things[0]
         if (
-            phrase.possessor is unit
+            scene.is_home(thing)
+            or phrase.possessor is unit
             or phrase.prep in ("for", "of")
             or not any(is_valued(f, thing) for f in scene.facts)
         ):
@@ -100,7 +101,7 @@ def read_known_values(scene: Scene, clause: Clause) -> None:
     spoken = [
         u
         for p in (*clause.subjects, *phrases(clause.body))
-        if not (p.prep == "instead of" or prefers and p.prep in ("to", "over"))
+        if not (p.prep == "instead of" or (prefers and p.prep in ("to", "over")))
         for u in p.own
     ]
     for fact in reversed(scene.facts):
@@ -215,11 +216,8 @@ def _is_unread(scene: Scene, clause: Clause) -> bool:
         other.parent is clause and other.form != Form.APPOSITION for other in scene.clauses
     )
     if not clause.asserted:
-        return (
-            any(unit.cls in (Class.NAME, Class.VALUE) for unit in units)
-            or "courtesy" not in clause.cues
-            and not action
-            and clause.sentence[-1].text != "?"
+        return any(unit.cls in (Class.NAME, Class.VALUE) for unit in units) or (
+            "courtesy" not in clause.cues and not action and clause.sentence[-1].text != "?"
         )
     for unit in units:
         if unit.value and not unit.used and not _is_placed(scene, clause, unit, action):

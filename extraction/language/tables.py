@@ -46,7 +46,8 @@ def _cells(units: Sentence) -> list[Sentence]:
 def _is_header(cells: list[Sentence]) -> bool:
     units = [unit for cell in cells for unit in cell]
     return not any(
-        u.text == ":" or (u.value and not u.is_date) or u.tensed and u.lemma == "be" for u in units
+        u.text == ":" or (u.value and not u.is_date) or (u.tensed and u.lemma == "be")
+        for u in units
     )
 
 

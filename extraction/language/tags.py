@@ -4,7 +4,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from extraction.language import english
-from extraction.language.lexicon import ACTS, VERBS
+from extraction.language.lexicon import ACTS, REPORTING, TITLES, VERBS
 from extraction.language.scene import Scene
 from extraction.language.units import AUXILIARIES, IN_PHRASE, NOMINAL, Class, Unit, joined
 
@@ -12,6 +12,7 @@ _BOUNDS = (Class.MARK, Class.CONJ, Class.SUB, Class.WH)
 _PASSED_OVER = (Class.ADV, Class.NEG, Class.FILLER)
 _BEGINS_OBJECT = (Class.DET, Class.POSS, Class.NAME, Class.VALUE, Class.PREP, Class.PRON)
 _BEFORE_NOUN = (Class.DET, Class.POSS, Class.GENITIVE)
+_FROM = ("starting", "beginning", "commencing", "effective")
 _PRONOUN_SUBJECTS = ("i", "we", "you", "they", "he", "she", "it")
 
 
@@ -84,10 +85,15 @@ def _false_verbs(units: list[Unit]) -> None:
         if unit.word in ("this", "that") and unit.cls != Class.NAME:
             unit.cls = _demonstrative(unit, before, after)
         elif unit.word in ("as", "since", "after", "before", "until") and unit.cls == Class.SUB:
-            if not any(later.tensed for later in _stretches(units[i + 1 :])[0]):
+            if not any(
+                later.tensed and later.word not in TITLES for later in _stretches(units[i + 1 :])[0]
+            ):
                 unit.cls = Class.PREP
         elif unit.word in ("back", "up", "down") and before and before.cls in _BEFORE_NOUN:
             unit.cls = Class.ADJ
+        elif unit.word in _FROM and after and (after.is_date or after.word in ("on", "from", "in")):
+            if not (before and before.lemma == "be"):
+                unit.cls = Class.PREP
         elif unit.word == "her":
             owns = after is not None and after.cls in (Class.NOUN, Class.ADJ)
             unit.cls = Class.POSS if owns else Class.PRON
@@ -109,39 +115,54 @@ def _is_noun(units: list[Unit], i: int) -> bool:
     unit = units[i]
     before = units[i - 1] if i else None
     after = units[i + 1] if i + 1 < len(units) else None
-    noun_follows = after is not None and after.cls in (Class.NOUN, Class.ADJ)
     if before and before.cls in _BEFORE_NOUN and before.word not in ("both", "all", "each"):
         return True
     if after and after.tensed and after.lemma in AUXILIARIES | {"will", "must"}:
         return unit.tag != "VBD" and not (before and before.word in _PRONOUN_SUBJECTS)
-    rest = _stretches(units[i + 1 :])[0]
-    if unit.tag in ("VBG", "VBN") or (unit.tag == "VBD" and not before):
-        if before and before.cls in (Class.VERB, Class.NEG, Class.PRON, Class.ADV):
-            return False
-        opens = not before or before.cls in _BOUNDS
-        keyed = len(rest) < 3 and any(u.text == ":" for u in units[i + 1 : i + 4])
-        if opens:
-            return keyed or (noun_follows and any(later.tensed for later in rest))
-        return noun_follows and (unit.tag == "VBG" or before.cls not in NOMINAL)  # type: ignore[union-attr]
-    if unit.tag not in ("VB", "VBP", "VBZ") or not english.lemma_as(unit.word, "noun"):
-        return False
     if not before or before.cls in _BOUNDS:
-        keyed = after is not None and after.text in (":", "=")
-        subject = (
-            noun_follows
-            and any(later.tensed for later in rest[:4])
-            and not any(later.cls in (Class.DET, Class.PRON, Class.NAME) for later in rest[:3])
-        )
-        return keyed or (subject and unit.tag != "VBZ")
+        return _opens_with_noun(units[i:])
+    if unit.tag in ("VBG", "VBN"):
+        noun_follows = after is not None and after.cls in (Class.NOUN, Class.ADJ)
+        if unit.tag == "VBG" and before.word in ("for", "of") and not _stretches(units[i + 1 :])[0]:
+            return True
+        if before.cls in (Class.VERB, Class.NEG, Class.PRON, Class.ADV):
+            return False
+        return noun_follows and (unit.tag == "VBG" or before.cls not in NOMINAL)
+    if unit.tag == "VBD" or not english.lemma_as(unit.word, "noun"):
+        return False
     if before.cls == Class.ADJ or (before.cls == Class.PREP and before.word != "to"):
         return True
-    earlier = _stretches(units[:i])[-1]
-    if before.cls in (Class.NAME, Class.NOUN, Class.VALUE) and unit.tag != "VBZ":
-        plural = before.word.endswith("s") or len(earlier) < i
-        return (not plural and unit.lemma not in VERBS) or (
-            not rest and any(u.tensed for u in earlier)
-        )
-    return False
+    if before.cls not in (Class.NAME, Class.NOUN, Class.VALUE):
+        return False
+    # After another verb, only a verb of saying or thinking can bring in a second clause.
+    earlier = [u for u in _stretches(units[:i])[-1] if u.cls == Class.VERB]
+    if (
+        earlier
+        and any(u.word == "as" for u in units[units.index(earlier[-1]) : i])
+        and unit.word in TITLES
+    ):
+        return True
+    if earlier and not any(
+        u.lemma in REPORTING or u.word in ("do", "does", "did") for u in earlier
+    ):
+        return earlier[-1].tag != "VBN" or earlier[0].tensed
+    plural = before.word.endswith("s") or len(_stretches(units[:i])[-1]) < i
+    return unit.tag != "VBZ" and not plural and unit.lemma not in VERBS
+
+
+def _opens_with_noun(units: list[Unit]) -> bool:
+    """As "Billing contact is…" and "Approved suppliers:" do."""
+    first, rest = units[0], _stretches(units[1:])[0]
+    noun_follows = bool(rest) and rest[0].cls in (Class.NOUN, Class.ADJ)
+    keyed = units[len(rest) + 1 :] and units[len(rest) + 1].text in (":", "=")
+    if first.tag in ("VBG", "VBN", "VBD"):
+        verb_follows = any(later.tensed for later in rest)
+        return bool(keyed and (noun_follows or not rest)) or (noun_follows and verb_follows)
+    if not english.lemma_as(first.word, "noun"):
+        return False
+    has_object = any(later.cls in (Class.DET, Class.PRON, Class.NAME) for later in rest[:3])
+    is_subject = noun_follows and any(later.tensed for later in rest[:4]) and not has_object
+    return bool(keyed and len(rest) < 3 and not has_object) or (is_subject and first.tag != "VBZ")
 
 
 def _command(units: list[Unit], checking: bool) -> None:

@@ -34,7 +34,9 @@ def tense_of(clause: Clause) -> Tense | None:
     verbs = [unit for unit in clause.body if unit.cls == Class.VERB]
     if not verbs:
         return None
-    if verbs[0].word == "will" or (verbs[1:] and verbs[1].tag == "VBG"):
+    if verbs[0].word == "will" or (
+        verbs[0].word in ("is", "are", "am", "'s") and verbs[1:] and verbs[1].tag == "VBG"
+    ):
         return Tense.FUTURE
     perfect = verbs[0].lemma == "have" and verbs[1:] and verbs[1].tag == "VBN"
     return Tense.PAST if verbs[0].tag == "VBD" or perfect else None
@@ -43,6 +45,8 @@ def tense_of(clause: Clause) -> Tense | None:
 def word_before(clause: Clause, unit: Unit) -> str:
     """The word that governs a unit, articles aside."""
     earlier = [u for u in clause.sentence if u.end <= unit.start and u.cls != Class.DET]
+    if earlier[1:] and earlier[-2].word in _BEGINNING[2:6] and earlier[-1].word in ("on", "in"):
+        return earlier[-2].word
     return earlier[-1].word if earlier else ""
 
 

@@ -8,6 +8,7 @@ from extraction.candidates import Mention, Value, ValueType
 from extraction.language.clauses import Clause, Form
 from extraction.language.lexicon import AUDIENCE, CUES, KIND_WORDS, concept
 from extraction.language.phrases import Phrase, phrases
+from extraction.language.references import is_spoken_to
 from extraction.language.scene import US, Scene
 from extraction.language.timing import is_timing
 from extraction.language.topics import GENERIC, MEASURES, Topic, ideas, is_empty
@@ -64,7 +65,7 @@ def topic_of(
     nouns: list[str] = list(nouns_of(clause.subject)) if agent else []
     for phrase in [*clause.subjects, *body]:
         units = [unit for unit in phrase.units if id(unit) not in left_out]
-        words = _phrase_words(units)
+        words = phrase_words(units)
         own = any(unit in value for unit in phrase.units)
         direct = not phrase.preps and clause.form != Form.COMMAND and not naming
         people = phrase.head is not None and phrase.head.lemma in AUDIENCE and not phrase.own[1:]
@@ -78,7 +79,8 @@ def topic_of(
     verbs = [_term(act.verb) for act in clause.acts if not _cued(act.verb) and act.verb.text]
     verbs += _implied(clause, value)
     if not naming:
-        naming += nouns_of(clause.lead) if not scope and not nouns else []
+        plain = not scope and not nouns and not ideas(verbs).keys() - GENERIC
+        naming += nouns_of(clause.lead) if plain else []
     topic = Topic(
         names=tuple(dict.fromkeys(thing.name for thing in topic_things(scene, clause, units))),
         tags=tuple((u.text, u.value.key) for u in units if u.value and _is_tag(clause, u)),
@@ -90,7 +92,7 @@ def topic_of(
     return in_context(scene, clause, _with_shared(scene, clause, topic))
 
 
-def _phrase_words(units: list[Unit]) -> list[str]:
+def phrase_words(units: list[Unit]) -> list[str]:
     """The "warehouse" of "the Elm warehouse" only says what kind of thing Elm is."""
     kinds = KIND_WORDS["PLACE"] | KIND_WORDS["PROJECT"] - {"launch", "trial", "job"}
     after_name = {id(b) for a, b in zip(units, units[1:], strict=False) if a.cls == Class.NAME}
@@ -143,9 +145,11 @@ def topic_things(scene: Scene, clause: Clause, units: Iterable[Unit]) -> list[Me
     own, introduced = [], []
     for unit in units:
         for thing in map(scene.directory.current, unit.things):
-            spoken_to = unit in clause.lead and scene.is_person(thing)
+            spoken_to = unit is clause.sentence[0] and is_spoken_to(scene, clause)
             personal = unit.word in ("i", "you", "me") and clause.stance != "HOLDS"
-            if unit.cls != Class.NAME and (scene.is_home(thing) or personal or unit.word == "it"):
+            if unit.cls != Class.NAME and (
+                scene.is_home(thing) or personal or unit.word in ("it", "them")
+            ):
                 continue
             if not spoken_to:
                 (introduced if unit in clause.lead else own).append(thing)
@@ -183,7 +187,7 @@ def in_context(scene: Scene, clause: Clause, topic: Topic) -> Topic:
                 around.append(_term(unit))
     own = set(topic.naming + topic.scope + topic.nouns + topic.verbs)
     around = [word for word in dict.fromkeys(around) if word not in own and ideas([word])]
-    hint = None if topic.names else scene.focus or scene.heading
+    hint = None if topic.names else scene.focus or scene.heading or _asked_about(scene)
     if hint and clause.subject[:1] and clause.subject[0].word == "our" and not clause.says("there"):
         hint = None
     return replace(
@@ -192,6 +196,11 @@ def in_context(scene: Scene, clause: Clause, topic: Topic) -> Topic:
         hint=topic.hint or (scene.directory.current(hint).name if hint else ""),
         home=scene.named_home.name if scene.named_home else "",
     )
+
+
+def _asked_about(scene: Scene) -> Mention | None:
+    named = (t for units in scene.asked for u in units if u.cls == Class.NAME for t in u.things)
+    return next((thing for thing in named if not scene.is_person(thing)), None)
 
 
 def predicate_for(scene: Scene, topic: Topic, value: Value, taken: Collection[str]) -> str:
