@@ -248,10 +248,17 @@ def _choose(
             Tense.FUTURE: lambda p: p.last > day or (today_counts and p.last == day),
         }
         options = list(filter(fits[tense], options)) or options
-    # With no hint, a day gone by counts as several to come: people mostly write about plans.
-    short = len(options) > 1 and (options[1].start - options[0].start).days <= 7
-    weight = 10 if short or cue.startswith(("unt", "til", "by", "thr")) else 3
+    weight = _past_weight(options, cue)
     return min(options, key=lambda p: max((p.start - day).days, (day - p.last).days * weight, 0))
+
+
+def _past_weight(options: list[Period], cue: str) -> int:
+    """How many days to come count as far as one gone by. People mostly write about plans."""
+    weekly = len(options) > 1 and (options[1].start - options[0].start).days <= 7
+    if weekly or cue.startswith(("unt", "til", "by", "thr")):
+        return 10
+    # A quarter is as often reported on as planned for.
+    return 2 if options[0].precision in (Precision.QUARTER, Precision.HALF) else 6
 
 
 def _with_time(page: Page, when: When, taken: int) -> When:

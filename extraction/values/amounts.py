@@ -56,7 +56,7 @@ _FIGURE = re.compile(
 _SCALE = re.compile(rf"(?P<gap> ?)(?P<scale>{_any(units.SCALES)}){_ENDED}")
 _CURRENCY = re.compile(rf" ?(?P<name>{_any(_AFTER | units.SMALL_CHANGE)})(?!\w| ?\d)")
 _UNIT = re.compile(rf"[ -]?(?P<name>{_any(units.UNITS)})(?:(?<=%)|(?![^\W\d_]|['&]\w))")
-_NOUN = re.compile(r" (?P<name>[a-z]{2,}[^su\W]s)\b(?!-)|-(?P<single>[a-z]{3,})\b")
+_NOUN = re.compile(r" (?P<name>[a-z]{2,}[^su\W]s)\b(?!-)|-(?P<single>[a-z]{3,})\b| [a-z]{3,}(?=/)")
 _SINGULAR = re.compile(r" (?P<name>[a-z]{3,})\b(?= *(?:$|[.,;!?)]| (?:per|a)\b))")
 _RATE = re.compile(
     rf" (?P<word>{_any(units.RATE_WORDS)}){_ENDED}"

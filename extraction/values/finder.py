@@ -77,9 +77,10 @@ def text_key(text: str) -> str:
 def _whole(field: str, day: date, day_first: bool) -> Value | None:
     if plain(field) == "one":
         field = "1"
-    other = _other(field, plain(field), 0)
-    value = other.value if other and other.span.end == len(field) else None
-    # On its own, 2000 is a number and 1/2 could be anything, but 2024-2026 is a range of years.
+    dashed = re.sub(r"(?<=\d) to (?=\d)", "-", field)
+    other = _other(dashed, plain(dashed), 0)
+    value = other.value if other and other.span.end == len(dashed) else None
+    # On its own, 2000 is a number and 1/2 could be anything.
     if value and re.fullmatch(r"\d+|\d/\d", field):
         return value
     when = whole_date(field, day, day_first)

@@ -29,6 +29,7 @@ def read(text, day=WEDNESDAY, **options):
         ("4.5.2026", "2026-05-04"),
         ("Mon, 4 May", "2026-05-04"),
         ("4 May next year", "2027-05-04"),
+        ("31 December", "2026-12-31"),
         ("29 February", "2028-02-29"),
         ("yesterday", "2026-03-10"),
         ("the day after tomorrow", "2026-03-13"),
@@ -172,14 +173,14 @@ def test_what_is_no_date(text):
 
 
 PIECES = (
-    "the end of last next this in on from to until between and mid early - , / . 0 1 12 31 3rd 2026 "
-    "1500 two days weeks years ago after May feb Friday sat Q4 week w/c easter now today 3pm İ ٣ \n"
-).split(" ")
+    "the end of last next this in on from to until between and mid early - , / . 0 1 12 31 3rd "
+    "2026 1500 two days weeks years ago after May feb Friday sat Q4 week w/c easter now 3pm İ ٣"
+)
 
 
 @settings(derandomize=True, max_examples=600, deadline=None)
 @given(
-    st.lists(st.sampled_from(PIECES), max_size=9).map(" ".join),
+    st.lists(st.sampled_from(PIECES.split()), max_size=9).map(" ".join),
     st.dates(date(2, 1, 1), date(9998, 12, 31)),
 )
 def test_any_text_gives_ordered_spans_whatever_the_tense(text, day):

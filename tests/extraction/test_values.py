@@ -25,7 +25,7 @@ SPELLINGS = {
     "amount:2000000000 byte": ["2 GB", "2000MB"],
     "amount:140 seat": ["140 seats", "a hundred and forty licenses"],
     "amount:1 box": ["1 box", "one box"],
-    "amount:10..12 person": ["10-12 people", "10–12 staff"],
+    "amount:10..12 person": ["10-12 people", "10–12 staff", "10 to 12 people"],
     "amount:0.25 %": ["0.25%", ".25 per cent", "25 bps"],
     "amount:2000": ["2000", "2,000", "2k", "two thousand"],
     "amount:1": ["1", "one", "1.0"],
