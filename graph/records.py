@@ -144,6 +144,8 @@ class Statement(Record):
     wording: str
     gist: str = ""
     type: MemoryType = MemoryType.FACT
+    folds: tuple[str, ...] = ()
+    """Ids of the memories that it consolidates, whose sources it keeps."""
     source_id: str
     kind: SourceKind
     author: str
@@ -246,12 +248,31 @@ class Lapse(StrEnum):
     """Its evidence counts for another memory now, or for none."""
 
 
+class Step(StrEnum):
+    """What happened to a memory between two of its versions."""
+
+    RECORDED = "RECORDED"
+    UPDATED = "UPDATED"
+    REDATED = "REDATED"
+    BEGAN = "BEGAN"
+    """Never stored: only the passing of time does this."""
+    ENDED = "ENDED"
+    REVISED = "REVISED"
+    RESTORED = "RESTORED"
+    CONTESTED = "CONTESTED"
+    SETTLED = "SETTLED"
+    VOUCHED = "VOUCHED"
+    DOUBTED = "DOUBTED"
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Version(Statement):
     """A memory between two stamps. From its first stamp on, a memory always has one version."""
 
     number: int = 1
     """Rises when the claim, its dates or its being revised changes, and for nothing else."""
+    step: Step | None = None
+    """From the version before. None where only its filing or its links changed."""
     created_at: datetime
     valid_from: datetime
     valid_to: datetime

@@ -8,6 +8,7 @@ from datetime import datetime
 from graph.claims import digest
 from graph.records import Change, Evidence, Lapse, Support, Version
 from graph.rules.outcome import Period
+from graph.steps import step_between
 from graph.terms import Terms
 
 
@@ -54,6 +55,8 @@ class Versioning:
         if old:
             change.closed.append(replace(old, superseded_at=self.stamp))
             new = replace(new, number=old.number + (_substance(old) != _substance(new)))
+        before = old or self.live.get(new.former_of or "")
+        new = replace(new, step=step_between(before, new, self.terms))
         change.added += [new, *self._links(new, support)]
 
     def _closed(self, link: Support) -> Support:
@@ -111,8 +114,9 @@ class Versioning:
         for period in periods:
             memory = self.evidence[period.support[0]].updates
             holder = holders.get(memory or "")
-            if memory and holder and period.key not in ids and holder.replaced_by == period.key:
+            if memory and holder and period.key not in ids and _gave_way(holder, period):
                 ids[period.key] = former[holder.key] = ids.pop(holder.key)
+                del holders[memory]
         return former
 
     def _witness(self, period: Period, old: Version | None) -> Evidence:
@@ -145,6 +149,7 @@ class Versioning:
             wording=said.wording,
             gist=said.gist,
             type=said.type,
+            folds=tuple(sorted({id_ for e in period.support for id_ in self.evidence[e].folds})),
             source_id=said.source_id,
             kind=said.kind,
             author=said.author,
@@ -184,6 +189,10 @@ class Versioning:
         )
 
 
+def _gave_way(old: Period, new: Period) -> bool:
+    return old.replaced_by == new.key or old.successor == new.claim.key
+
+
 def _substance(version: Version) -> tuple[object, ...]:
     return version.predicate, version.value, version.content, version.valid, version.revised
 
@@ -194,5 +203,5 @@ def _standing(version: Version) -> tuple[object, ...]:
         (version.claim, version.claim_key, version.slot, version.about, version.edge_type),
         (version.assertion_id, version.wording, version.value_text, version.trusted, version.lapse),
         (version.closed_by, version.closing_rule, version.replaced_by, version.successor),
-        (version.rivals, version.contested),
+        (version.rivals, version.contested, version.folds),
     )

@@ -1,11 +1,12 @@
 """Follows memories to what replaced them, and back to what they replaced."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from graph.claims import Claim
+from graph.clocks import FOREVER
 from graph.records import Lapse, Version
-from graph.rules import judge
 from memory.view import View
 
 
@@ -17,39 +18,79 @@ def versions_of(view: View, claim: Claim) -> list[Version]:
 
 def slot_of(view: View, claim: Claim) -> list[Version]:
     """The memories of every claim that competes with this one, and its own."""
+    slots = dict.fromkeys(map(view.terms.policy.slot, view.terms.spellings(claim)))
+    return [version for slot in slots for version in versions_by(view, "slot", slot)]
 
-    def fetch(slots: list[str]) -> dict[str, list[Version]]:
-        found: dict[str, list[Version]] = {slot: [] for slot in slots}
-        for version in view.snapshot.find(Version, "slot", slots):
-            found[version.slot].append(version)
+
+def versions_by(view: View, field: str, key: str) -> list[Version]:
+    """By one indexed field, fetched along with the keys expected for it."""
+
+    def fetch(keys: list[str]) -> dict[str, list[Version]]:
+        found = defaultdict(list)
+        for version in view.snapshot.find(Version, field, keys):
+            found[getattr(version, field)].append(version)
         return found
 
-    slots = dict.fromkeys(map(view.terms.policy.slot, view.terms.spellings(claim)))
-    return [version for slot in slots for version in view.load("Slot", slot, fetch) or ()]
+    return view.load(field.capitalize(), key, fetch) or []
+
+
+def expect_by(view: View, field: str, keys: Iterable[str | None]) -> None:
+    view.expect(field.capitalize(), filter(None, keys))
+
+
+def expect_links(view: View, memories: Iterable[Version]) -> None:
+    """Lets one query serve `replaced_by` or `predecessors` for all of these."""
+    for memory in memories:
+        view.expect("Version", filter(None, [memory.replaced_by]))
+        expect_by(view, "claim_key", [memory.successor])
+        expect_by(view, "successor", [memory.claim_key])
+        expect_by(view, "replaced_by", [memory.id])
+        expect_by(view, "slot", [memory.slot])
 
 
 def counting(versions: list[Version]) -> list[Version]:
     """What an edit withdrew counts only when nothing else is known of the claim."""
-    versions = sorted(versions, key=lambda version: (version.stated_at, version.id))
+    versions = sorted(versions, key=_as_stated)
     live = [version for version in versions if version.lapse is None]
     return live or [version for version in versions if version.lapse == Lapse.EDITED]
 
 
 def replaced_by(view: View, memory: Version) -> Version | None:
-    """What directly took its place: by the rules, or because its ending named it."""
+    """What directly took its place: by the rules, by being named, or by an edit of its source."""
     if memory.replaced_by:
         return view.memory(memory.replaced_by)
-    found = view.snapshot.find(Version, "claim_key", filter(None, [memory.successor]))
-    named = counting([version for version in found if version.scope == memory.scope])
-    return judge(named, view.valid_at)[1] or named[0] if named else None
+    if memory.successor:
+        return _named(memory, versions_by(view, "claim_key", memory.successor))
+    if memory.lapse == Lapse.EDITED:
+        slot = versions_by(view, "slot", memory.slot)
+        heirs = [v for v in slot if v.created_at == memory.revised_at and v.scope == memory.scope]
+        return min(heirs, key=_as_stated, default=None)
+    return None
+
+
+def _named(memory: Version, periods: list[Version]) -> Version | None:
+    """Of the periods of the claim named as its successor, the first that outlasted it."""
+    named = counting([version for version in periods if version.scope == memory.scope])
+    end = memory.stated_at if memory.revised else memory.valid_to
+    closed = memory.revised_at or memory.created_at
+    later = [v for v in named if v.valid_to > end and (v.revised_at or FOREVER) > closed]
+    return later[0] if later else next(reversed(named), None)
 
 
 def predecessors(view: View, memory: Version) -> list[Version]:
     """The memories that this one directly replaced, in the order they were stated."""
-    named = view.snapshot.find(Version, "successor", [memory.claim_key])
-    found = view.snapshot.find(Version, "replaced_by", [memory.id])
-    found += [v for v in named if not v.replaced_by and v.scope == memory.scope]
-    return sorted(found, key=lambda version: (version.stated_at, version.id))
+    named = versions_by(view, "successor", memory.claim_key)
+    found = versions_by(view, "replaced_by", memory.id)
+    others = [v for v in named if not v.replaced_by]
+    if not found:
+        slot = versions_by(view, "slot", memory.slot)
+        others += [v for v in slot if v.lapse and v.revised_at == memory.created_at]
+    found = found + [v for v in dict.fromkeys(others) if replaced_by(view, v) == memory]
+    return sorted(found, key=_as_stated)
+
+
+def _as_stated(version: Version) -> tuple[datetime, str]:
+    return version.stated_at, version.id
 
 
 def successors(view: View, memory: Version, at: datetime) -> Iterator[Version]:
@@ -89,4 +130,4 @@ def _holder(memory: Version, slot: list[Version], at: datetime) -> Version | Non
     """Whatever fills the slot at `at`, although it did not itself push this memory out."""
     holders = [v for v in slot if v.trusted and not v.revised and at in v.valid]
     others = [v for v in holders if v.claim_key != memory.claim_key and v.scope == memory.scope]
-    return max(others, key=lambda version: (version.stated_at, version.id), default=None)
+    return max(others, key=_as_stated, default=None)

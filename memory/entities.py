@@ -31,7 +31,11 @@ class KnownEntity:
 
 
 def entity(view: View, id_: str) -> KnownEntity | None:
-    return view.load("Entity", view.terms.survivor(id_), lambda ids: _fetch(view, ids))
+    # Names are fetched as of today and then cut short, so that history entries share one query.
+    today, survivor, at = view.present.view, view.terms.survivor(id_), view.snapshot.at
+    names = today.load("Entity", survivor, lambda ids: _names(today, ids)) or []
+    history = [name for name in names if name.recorded_at <= at]
+    return _as_known(survivor, history, at) if history else None
 
 
 def entities(view: View, ids: Iterable[str]) -> dict[str, KnownEntity]:
@@ -85,12 +89,12 @@ def newest(view: View, limit: int, before: Position | None) -> list[tuple[Entity
     return listed[:limit]
 
 
-def _fetch(view: View, survivors: list[str]) -> dict[str, KnownEntity]:
+def _names(view: View, survivors: list[str]) -> dict[str, list[Name]]:
     ids = [id_ for survivor in survivors for id_ in view.terms.group(survivor)]
     rows: dict[str, list[Name]] = defaultdict(list)
     for row in view.snapshot.find(Name, "id", ids, past=True):
         rows[view.terms.survivor(row.id)].append(row)
-    return {id_: _as_known(id_, names, view.snapshot.at) for id_, names in rows.items()}
+    return rows
 
 
 def _as_known(id_: str, history: list[Name], at: datetime) -> KnownEntity:

@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 from graph.clocks import FOREVER, Moment, day_of, end_of
 from graph.errors import BadMoment
 from graph.records import SHARED, Evidence, R, Source, Support, Version, Workspace
-from graph.store.snapshot import Snapshot
+from graph.store.snapshot import Snapshot, position
 from graph.terms import Terms, TermsHistory
 from memory.access import Caller
 
@@ -138,9 +138,24 @@ class View:
 
     def record(self, kind: type[R], id_: str, *, past: bool = False) -> R | None:
         def fetch(ids: list[str]) -> dict[str, R]:
-            return {found.id: found for found in self.snapshot.find(kind, "id", ids, past=past)}
+            return {found.id: found for found in self.snapshot.find(kind, "id", ids)}
 
-        return self.load(kind.__name__, id_, fetch, past)
+        if past:
+            return next(reversed(self.history(kind, id_)), None)
+        return self.load(kind.__name__, id_, fetch)
+
+    def history(self, kind: type[R], id_: str) -> list[R]:
+        """All recorded under one id so far, oldest first. One query serves every moment's view."""
+        today = self.present.view
+
+        def fetch(ids: list[str]) -> dict[str, list[R]]:
+            found = defaultdict(list)
+            for record in sorted(today.snapshot.find(kind, "id", ids, past=True), key=position):
+                found[record.id].append(record)
+            return found
+
+        records = today.load(kind.__name__, id_, fetch, "history") or []
+        return [record for record in records if record.recorded_at <= self.snapshot.at]
 
     def memory(self, id_: str) -> Version | None:
         return self.record(Version, id_)
@@ -162,17 +177,33 @@ class View:
             self.expect("Support", [version])
 
     def supports(self, version: Version) -> list[Support]:
-        """The assertions that a version rests on, in the order they were stated."""
+        """The assertions that a version rests on: those of what it folded, then its own."""
+        return [link for each in self.with_folded(version) for link in self.own_supports(each)]
+
+    def with_folded(self, version: Version) -> list[Version]:
+        """An untrusted consolidation gains nothing from a memory that it could not replace."""
+        found = [version]
+        for whole in found:
+            self.expect("Version", whole.folds)
+            parts = [part for part in map(self.memory, whole.folds) if part and part not in found]
+            found += [part for part in parts if whole.trusted or part.revised]
+            self.expect("Support", parts)
+        return [*sorted(found[1:], key=lambda part: part.stated_at), version]
+
+    def own_supports(self, version: Version) -> list[Support]:
+        """In the order they were stated. One query serves every moment's view."""
+        today = self.present.view
 
         def fetch(versions: list[Version]) -> dict[Version, list[Support]]:
             links = defaultdict(list)
-            for link in self.snapshot.supports(versions):
+            for link in today.snapshot.supports(versions, past=True):
                 links[link.memory_id, link.version_at].append(link)
                 self.expect("Source", [link.source_id])
                 self.expect("Evidence", [link.id])
             return {v: links[v.id, v.recorded_at] for v in versions}
 
-        return self.load("Support", version, fetch) or []
+        links = today.load("Support", version, fetch) or []
+        return [link for link in links if link.believed_at(self.snapshot.at)]
 
     def independent_sources(self, version: Version) -> int:
         return len({(link.kind, link.author.casefold()) for link in self.supports(version)})

@@ -7,7 +7,7 @@ from typing import Any
 import strawberry
 
 from graph.claims import EntityKind, MemoryType, SourceKind, Stance, Verdict, Visibility
-from graph.records import SHARED, Record
+from graph.records import SHARED, Record, Step
 
 
 def doc(description: str, **options: Any) -> Any:
@@ -31,5 +31,11 @@ for _enum, _description in {
     Verdict: "CURRENT: allow. STALE: block. CONFLICTED and UNSUPPORTED: ask for review.",
     MemoryType: "What sort of thing a memory records.",
     EntityKind: "What sort of thing an entity is. THING where that is not known.",
+    Step: (
+        "What happened to a memory. UPDATED: by id. REDATED: its dates moved. ENDED: it got an "
+        "end, and is still believed. REVISED: withdrawn. RESTORED: an ending or a withdrawal was "
+        "undone. VOUCHED and DOUBTED: it gained or lost a trusted source. BEGAN, in a diff only: "
+        "its start came."
+    ),
 }.items():
     strawberry.enum(_enum, description=_description)

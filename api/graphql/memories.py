@@ -17,13 +17,16 @@ from graph.records import Version
 from graph.store.filters import UNREVISED
 from graph.store.snapshot import position
 from memory import chains, entities, tags
+from memory.history.versions import latest_version
 from memory.limits import check_page
 from memory.view import View
 
 if TYPE_CHECKING:
     from api.graphql.entities import Entity
+    from api.graphql.history.versions import MemoryVersion
 
 LazyEntity = Annotated["Entity", strawberry.lazy("api.graphql.entities")]
+LazyVersion = Annotated["MemoryVersion", strawberry.lazy("api.graphql.history.versions")]
 
 
 @strawberry.type(description="One period of one claim, as it was believed at the moment asked.")
@@ -71,6 +74,7 @@ class Memory(Timed):
 
     def expect(self, view: View) -> None:
         view.expect_memories([self.record])
+        view.expect("Family", [self.record])
 
     @field
     def claim(self) -> Claim:
@@ -130,6 +134,18 @@ class Memory(Timed):
     def rivals(self) -> list["Memory"]:
         """The other sides of its open contradiction."""
         return [Memory.of(rival) for rival in map(self.view.memory, self.record.rivals) if rival]
+
+    @field
+    def versions(self, every_state: bool = False) -> list[LazyVersion]:
+        """Its numbered versions along its chain of replacements, as `Query.versions` gives them."""
+        from api.graphql.history.versions import MemoryVersion
+
+        return MemoryVersion.listed(self.view, self.id, every_state)
+
+    @field
+    def latest_version(self) -> int:
+        """The number of the last of its `versions`. Give it as expectedVersion."""
+        return latest_version(self.view, self.id)
 
     @field
     def entities(self) -> list[LazyEntity]:

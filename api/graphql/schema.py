@@ -15,6 +15,8 @@ from api.graphql.clocks import add_clocks
 from api.graphql.documents import Limits, ShortParserCache, ShortValidationCache
 from api.graphql.entities import EntityQuery
 from api.graphql.guard import GuardQuery
+from api.graphql.history import HistoryQuery
+from api.graphql.history.changes import ChangeSubscription
 from api.graphql.identities import IdentityMutation
 from api.graphql.inbox import InboxQuery
 from api.graphql.memories import MemoryQuery
@@ -39,6 +41,7 @@ from api.graphql.writes import WriteMutation, WriteQuery
 class Query(
     EntityQuery,
     GuardQuery,
+    HistoryQuery,
     InboxQuery,
     MemoryQuery,
     RecallQuery,
@@ -62,6 +65,13 @@ class Mutation(
     pass
 
 
+@strawberry.type(description="Streams, over a WebSocket.")
+class Subscription(
+    ChangeSubscription,
+):
+    pass
+
+
 class Schema(strawberry.Schema):
     async def execute(self, query: str | None, *args: Any, **options: Any) -> ExecutionResult:
         options["context_value"] = replace(options["context_value"], on_event_loop=False)
@@ -80,6 +90,7 @@ class Schema(strawberry.Schema):
 schema = Schema(
     query=Query,
     mutation=Mutation,
+    subscription=Subscription,
     config=StrawberryConfig(scalar_map={date: MOMENT, datetime: MOMENT}),
     extensions=[Operation, Limits, ShortParserCache, ShortValidationCache],
 )

@@ -69,8 +69,10 @@ class Branch(Snapshot):
     def supports(self, versions: Collection[Version], *, past: bool = False) -> list[Support]:
         asked = {(version.id, version.recorded_at) for version in versions}
         added = [s for s in self.unsaved(Support) if (s.memory_id, s.version_at) in asked]
-        stored = self._stored.supports([v for v in versions if v.recorded_at < self.fork])
-        return self._believed(stored) + added
+        stored = self._stored.supports(
+            [v for v in versions if v.recorded_at < self.fork], past=past
+        )
+        return (list(map(self._redated, stored)) if past else self._believed(stored)) + added
 
     @property
     def _stored(self) -> Snapshot:

@@ -55,6 +55,7 @@ MIGRATIONS: dict[int, list[str]] = {
         _index("Version", "recorded_at"),
         _index("Version", "subject", "recorded_at"),
         _index("Version", "object", "recorded_at"),
+        _index("Version", "contested_from"),
         _index("Policy", "id"),
         _index("Policy", "recorded_at"),
         _index("Merge", "id"),

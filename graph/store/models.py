@@ -70,6 +70,7 @@ class Statement(Stored, Spoken):
     wording = _text()
     gist = _text()
     type = _text()
+    folds = _texts()
     source_id = _text()
 
 
@@ -180,6 +181,7 @@ class Version(StructuredNode, Statement, Valid, Searchable):
 
     __optional_labels__ = ("Memory", "Searchable", "Withdrawal")
     number = IntegerProperty(required=True)
+    step = _text(required=False)
     created_at = Instant(required=True)
     slot = _text()
     claim_key = _text()

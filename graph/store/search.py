@@ -13,12 +13,23 @@ from graph.store.snapshot import BELIEVED, Snapshot
 
 # Lucene refuses a query of more than 1,024 clauses, and is slow long before.
 MOST_TERMS = 64
+# The stop words of Lucene's English analyser. A query of these alone would match everything.
+_UNINDEXED = re.compile(
+    "a|an|and|are|as|at|be|but|by|for|if|in|into|is|it|no|not|of|on|or|such|that|the|their|then|"
+    "there|these|they|this|to|was|will|with"
+)
 
 
 def lucene_query(snapshot: Snapshot, field: str, texts: Iterable[str]) -> str | None:
     """Any of the texts' words, within the snapshot's scopes. No word can act as syntax."""
     terms = " ".join(f'"{word}"' for word in _words(texts))
     return f"{_within(snapshot)} +{field}:({terms})" if terms else None
+
+
+def every_word(snapshot: Snapshot, text: str) -> str | None:
+    """All the words of a text that the index keeps, within the snapshot's scopes."""
+    terms = " ".join(f'+"{word}"' for word in _words([text]) if not _UNINDEXED.fullmatch(word))
+    return f"{_within(snapshot)} +search_text:({terms})" if terms else None
 
 
 def _words(texts: Iterable[str]) -> list[str]:

@@ -128,7 +128,7 @@ TABLES: dict[type[Record], Table[Any]] = {
             records.Version,
             models.Version,
             *("id", "slot", "claim_key", "replaced_by", "successor", "recorded_at"),
-            *("subject, recorded_at", "object, recorded_at"),
+            *("subject, recorded_at", "object, recorded_at", "contested_from"),
         ),
         Table[Any](records.PolicyVersion, models.Policy, "id", "recorded_at"),
         Table[Any](records.Merge, models.Merge, "id", "recorded_at"),

@@ -1,0 +1,1 @@
+"""What was believed and why, and changes to one memory by its id."""

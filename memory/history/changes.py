@@ -1,0 +1,114 @@
+"""What changed: step by step for the feed, and net between two dates for a diff."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from graph.clocks import BEGINNING, TICK, Moment, start_of
+from graph.records import Step, Version
+from graph.steps import step_between
+from graph.store import history
+from graph.store.history import Selection
+from graph.store.snapshot import Position
+from memory import chains
+from memory.history.focus import Window, selection
+from memory.view import View
+
+_AT_ONCE = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    step: Step
+    at: datetime
+    after: Version
+    after_view: View
+    before: Version | None
+    before_view: View
+    source_id: str | None
+
+    @property
+    def position(self) -> Position:
+        return history.place(self.after)
+
+
+def cursor(view: View) -> Position:
+    """The place in the feed after everything that the view has seen."""
+    return history.past(view.snapshot.at)
+
+
+def feed(
+    view: View,
+    limit: int,
+    after: Position | None = None,
+    *,
+    since: Moment | None = None,
+    entity: str | None = None,
+    topic: str | None = None,
+) -> list[Change]:
+    """Oldest first. Stamps are committed in order, so nothing ever lands behind a cursor."""
+    if not (chosen := selection(view, entity, topic)):
+        return []
+    start = start_of(since, view.zone) if since else BEGINNING
+    steps = history.feed(view.snapshot, chosen, start, limit, after)
+    view.expect("Version", (version.id for version in steps))
+    return [_step(view, version) for version in steps]
+
+
+def _step(view: View, version: Version) -> Change:
+    assert version.step
+    stamp = version.recorded_at
+    earlier = view.at_stamp(stamp - TICK)
+    before = None if version.created_at == stamp else earlier.record(Version, version.id, past=True)
+    return Change(
+        version.step, stamp, version, view.at_stamp(stamp), before, earlier, version.cause
+    )
+
+
+@dataclass(frozen=True)
+class Diff:
+    """Belief just before the window, against belief at its end."""
+
+    window: Window
+    selection: Selection
+    early: View
+    late: View
+
+    def changes(self, limit: int, after: Position | None = None) -> list[Change]:
+        found: list[Change] = []
+        world, size = (self.early.valid_at, self.late.valid_at), max(limit, _AT_ONCE)
+        while len(found) < limit:
+            batch = history.stirred(
+                self.late.snapshot, self.selection, self.window.since, world, size, after
+            )
+            self.early.expect("Version", (version.id for version in batch))
+            found += filter(None, map(self._change, batch))
+            if len(batch) < size:
+                break
+            after = history.place(batch[-1])
+        chains.expect_links(self.late, (change.after for change in found[:limit]))
+        return found[:limit]
+
+    def _change(self, new: Version) -> Change | None:
+        old = self.early.memory(new.id)
+        if old is None and (new.revised or (new.former_of and new.closed_by)):
+            return None
+        if step := step_between(old, new, self.late.terms):
+            return Change(step, new.recorded_at, new, self.late, old, self.early, new.cause)
+        for step, moment in ((Step.ENDED, new.valid_to), (Step.BEGAN, new.valid_from)):
+            if not new.revised and self.early.valid_at < moment <= self.late.valid_at:
+                return Change(step, moment, new, self.late, old, self.early, None)
+        return None
+
+
+def diff(
+    view: View,
+    since: Moment,
+    until: Moment | None = None,
+    *,
+    entity: str | None = None,
+    topic: str | None = None,
+) -> Diff | None:
+    """None if the entity is not known at the view's moment."""
+    window, chosen = Window.of(view, since, until), selection(view, entity, topic)
+    early = replace(view, as_of=min(window.since - TICK, window.until))
+    return Diff(window, chosen, early, window.at_end(view)) if chosen else None
