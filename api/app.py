@@ -16,6 +16,7 @@ from api.access.size import SizeLimit
 from api.graphql.endpoint import Endpoint
 from api.refusals import refusal
 from api.settings import Settings
+from api.upload import import_route
 from extraction.files import MAX_UNPACKED_BYTES
 from graph.errors import ErstwhileError
 from memory.keys import Keys
@@ -35,6 +36,7 @@ def create_app(
     routes: list[BaseRoute] = [
         Route("/graphql", graphql),
         WebSocketRoute("/graphql", graphql),
+        Route("/import", import_route, methods=["POST"]),
         *monitoring.ROUTES,
     ]
 

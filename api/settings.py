@@ -52,6 +52,11 @@ class Settings(BaseSettings):
     llm_model: str | None = None
     llm_key: SecretStr | None = None
 
+    assist_url: str = "http://127.0.0.1:11434/v1"
+    assist_model: str | None = None
+    assist_key: SecretStr | None = None
+    assist_timeout: float = Field(60, gt=0)
+
 
 def variable_for(name: str) -> str:
     field = Settings.model_fields.get(name)

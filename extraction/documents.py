@@ -34,5 +34,7 @@ class Entry:
     url: str | None = None
     thread: str | None = None
     personal: bool = False
+    current: bool = False
+    """Whether it is its record as it stands now, so that going back to an old text is an edit."""
     claim: StatedClaim | None = None
     """When given, it is taken as it is and the text is not read."""

@@ -25,6 +25,8 @@ class Workspace:
     """Random, so that a workspace made again under an old name shares nothing with the old one."""
     timezone: str = "UTC"
     day_first: bool = True
+    day_first_given: bool = False
+    """Whether someone chose the order. A file's ambiguous dates are not read by a default."""
     demo: bool = False
     created_at: datetime
     first_write: datetime | None = None
@@ -91,6 +93,8 @@ class Pending(Record):
     error: str
     claim: str | None = None
     """The claim that came with it, as JSON."""
+    assist_only: bool = False
+    """Whether it has been read, and waits only for the language model."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -237,6 +241,23 @@ class Flag(Record):
     reason: FlagReason
     explanation: str
     against: str | None = None
+
+
+class ReviewOutcome(StrEnum):
+    APPROVED = "APPROVED"
+    EDITED = "EDITED"
+    REJECTED = "REJECTED"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Review(Record):
+    """What a person decided about the candidate or flagged assertion with this id."""
+
+    outcome: ReviewOutcome
+    reviewer: str
+    source_id: str
+    assertion_id: str | None = None
+    """The assertion that an approval made."""
 
 
 class Lapse(StrEnum):

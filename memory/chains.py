@@ -52,7 +52,8 @@ def counting(versions: list[Version]) -> list[Version]:
     """What an edit withdrew counts only when nothing else is known of the claim."""
     versions = sorted(versions, key=_as_stated)
     live = [version for version in versions if version.lapse is None]
-    return live or [version for version in versions if version.lapse == Lapse.EDITED]
+    # What was never trusted and has been rejected or edited away was not believed, so is not stale.
+    return live or [v for v in versions if v.lapse == Lapse.EDITED and v.trusted]
 
 
 def replaced_by(view: View, memory: Version) -> Version | None:

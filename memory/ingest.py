@@ -1,11 +1,12 @@
 """Takes in messages and claims: read and embedded first, then committed at one stamp."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from pydantic import TypeAdapter
 
+from extraction.assist import Assistant
 from extraction.candidates import Reading
 from extraction.documents import Entry, StatedClaim
 from extraction.embedding import embed
@@ -18,7 +19,7 @@ from memory.assertions import evidence_for, proposal_for, review_reason
 from memory.draft import Draft
 from memory.limits import check_batch
 from memory.passages import passages_of
-from memory.reading import Failure, read_sources
+from memory.reading import Failure, read_sources, what_was_read
 from memory.receipts import Receipt, receipt_for
 from memory.session import Session
 from memory.view import View
@@ -36,7 +37,14 @@ def ingest(
 ) -> Receipt:
     """All or nothing. With `edits`, a new text under a known external id supersedes the old."""
     session.caller.require(Role.WRITE, "Writing")
-    intake = prepare(session.view(), entries, recorded_at, argument=argument, edits=edits)
+    intake = prepare(
+        session.view(),
+        entries,
+        recorded_at,
+        argument=argument,
+        edits=edits,
+        assistant=session.assistant,
+    )
     if intake.readings:
         return session.write(intake.apply, recorded_at)
     last = session.workspace.last_write
@@ -44,14 +52,15 @@ def ingest(
 
 
 def preview(
-    view: View, entry: Entry, argument: str = "message"
+    view: View, entry: Entry, argument: str = "message", assistant: Assistant | None = None
 ) -> tuple[Source, Reading | Failure]:
     """What would be read from an entry that arrived at the view's moment."""
     arrival = min(view.as_of or view.present.now, view.present.now)
     sources.check_entry(entry, argument, view.zone, view.present.now)
     source = sources.new_source(entry, view.caller, view.zone, arrival)
     claims = {source.id: entry.claim} if entry.claim else {}
-    return source, read_sources(view, [source], claims)[source.id]
+    result = read_sources(view, [source], claims, assistant)[source.id]
+    return source, what_was_read(result) or result
 
 
 def prepare(
@@ -61,6 +70,7 @@ def prepare(
     *,
     argument: str = "messages",
     edits: bool = True,
+    assistant: Assistant | None = None,
 ) -> "Intake":
     """Does the slow part of a write, which needs no lock."""
     check_batch(len(entries), argument)
@@ -72,7 +82,7 @@ def prepare(
     stored = sources.duplicates(view.snapshot, drafts)
     fresh = list({s.id: s for s in reversed(drafts) if s.id not in stored}.values())[::-1]
     claims = {s.id: e.claim for s, e in zip(drafts, entries, strict=True) if e.claim}
-    readings = understand(view, fresh, claims)
+    readings = understand(view, fresh, claims, assistant)
     return Intake(
         entries=entries,
         readings={source.position: readings[source.id] for source in fresh},
@@ -82,13 +92,16 @@ def prepare(
 
 
 def understand(
-    view: View, fresh: Sequence[Source], claims: dict[str, StatedClaim]
+    view: View,
+    fresh: Sequence[Source],
+    claims: dict[str, StatedClaim],
+    assistant: Assistant | None = None,
 ) -> dict[str, Reading | Failure]:
     """Reads sources, and embeds what will be stored for them so that the lock need not wait."""
-    readings = read_sources(view, fresh, claims)
+    readings = read_sources(view, fresh, claims, assistant)
     texts = []
     for source in fresh:
-        if isinstance(reading := readings[source.id], Reading):
+        if reading := what_was_read(readings[source.id]):
             texts += [candidate.content for candidate in reading.candidates]
             texts += [passage.search_text for passage in _passages(source, reading, ())]
     try:
@@ -107,6 +120,16 @@ class Intake:
     stored: dict[int, Source]
     edits: bool
 
+    def part(self, start: int, end: int) -> "Intake":
+        """Some of the entries, to be committed at a stamp of their own."""
+        places = range(start, end)
+        return replace(
+            self,
+            entries=self.entries[start:end],
+            readings={p - start: self.readings[p] for p in places if p in self.readings},
+            stored={p - start: self.stored[p] for p in places if p in self.stored},
+        )
+
     def apply(self, draft: Draft) -> Receipt:
         zone = draft.snapshot.workspace.zone
         drafts = sources.new_sources(self.entries, draft.caller, zone, draft.stamp)
@@ -120,9 +143,9 @@ class Intake:
         draft.add(*fresh)
         read = []
         for source in fresh:
-            if isinstance(reading := self.readings[source.position], Failure):
-                draft.add(_pending(source, reading, self.entries[source.position].claim))
-            else:
+            if isinstance(result := self.readings[source.position], Failure):
+                draft.add(_pending(source, result, self.entries[source.position].claim))
+            if reading := what_was_read(result):
                 read.append((source, reading))
         receipt = take_readings(draft, read)
         stored |= {source.id: source for source in fresh}
@@ -133,7 +156,7 @@ class Intake:
 
 def take_readings(draft: Draft, read: Sequence[tuple[Source, Reading]]) -> Receipt:
     """Adds what was read from some sources, and settles the draft."""
-    stated = [_state(draft, source, reading) for source, reading in read]
+    stated = [state_reading(draft, source, reading) for source, reading in read]
     receipt = receipt_for(draft)
     for (source, reading), evidence in zip(read, stated, strict=True):
         passages = _passages(source, reading, evidence)
@@ -154,7 +177,7 @@ def supersede(draft: Draft, editions: Sequence[Source]) -> None:
     draft.withdraw(*snapshot.find(Evidence, "source_id", ids))
 
 
-def _state(draft: Draft, source: Source, reading: Reading) -> list[Evidence]:
+def state_reading(draft: Draft, source: Source, reading: Reading) -> list[Evidence]:
     policy = draft.history.policy_at(draft.stamp)
     evidence: dict[str, Evidence] = {}
     proposals: dict[str, Proposal] = {}
@@ -182,4 +205,5 @@ def _pending(source: Source, failure: Failure, claim: StatedClaim | None) -> Pen
         recorded_at=source.recorded_at,
         error=failure.error,
         claim=CLAIM_JSON.dump_json(claim).decode() if claim else None,
+        assist_only=failure.read is not None,
     )

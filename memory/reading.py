@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from extraction import reader
-from extraction.candidates import Message, Reading
+from extraction.assist import Assistant
+from extraction.candidates import Candidate, Message, Reading, Span
 from extraction.context import RECENT_MESSAGES, Context
 from extraction.documents import StatedClaim
 from graph.clocks import day_of
@@ -29,6 +30,8 @@ class Failure:
     """Why a source could not be read. It names no text, since it is logged."""
 
     error: str
+    read: Reading | None = None
+    """What was read all the same, when only the assist model failed."""
 
     @classmethod
     def of(cls, step: str, error: Exception) -> "Failure":
@@ -36,11 +39,19 @@ class Failure:
         return cls(f"{step} failed with {type(error).__name__}.")
 
 
+def what_was_read(result: Reading | Failure) -> Reading | None:
+    return result.read if isinstance(result, Failure) else result
+
+
 def read_sources(
-    view: View, sources: Sequence[Source], claims: dict[str, StatedClaim]
+    view: View,
+    sources: Sequence[Source],
+    claims: dict[str, StatedClaim],
+    assistant: Assistant | None = None,
 ) -> dict[str, Reading | Failure]:
     """By source id. `claims` has, also by source id, those that were given field by field."""
     readings: dict[str, Reading | Failure] = {}
+    assist = _Assist(assistant)
     for scope in dict.fromkeys(source.scope for source in sources):
         # What is shared must not be read by the light of anyone's personal memories.
         seen = view.shared_only() if scope == SHARED else view
@@ -51,17 +62,52 @@ def read_sources(
                 day = day_of(source.stated_at, view.zone)
                 readings[source.id] = Reading((linker.candidate(claim, day, source.text),))
         texts = sorted((s for s in own if s.id not in claims), key=lambda s: s.stated_at)
-        batch = _Batch(seen)
+        batch = _Batch(seen, assist)
         for start in range(0, len(texts), CHUNK):
             readings |= batch.read(texts[start : start + CHUNK])
     return readings
 
 
+@dataclass
+class _Assist:
+    """Asks the model, if there is one, about what the pipeline left open."""
+
+    assistant: Assistant | None
+    error: str | None = None
+    """Once it has failed, the rest of the batch does not wait for it."""
+
+    def add_to(self, reading: Reading, message: Message, context: Context) -> Reading | Failure:
+        if not self.assistant or not (
+            reading.unread or _unclaimed(reading.sentences, reading.candidates)
+        ):
+            return reading
+        if self.error:
+            return Failure(self.error, reading)
+        try:
+            suggested = self.assistant.read(message, context)
+        except Unavailable as error:
+            log.warning("%s", error)
+            self.error = str(error)
+            return Failure(self.error, reading)
+        taken = {candidate.claim for candidate in reading.candidates}
+        more = [candidate for candidate in suggested if candidate.claim not in taken]
+        unread = _unclaimed(reading.unread, more)
+        return replace(reading, candidates=(*reading.candidates, *more), unread=unread)
+
+
+def _unclaimed(spans: Sequence[Span], candidates: Sequence[Candidate]) -> tuple[Span, ...]:
+    return tuple(
+        span
+        for span in spans
+        if not any(c.span.start < span.end and span.start < c.span.end for c in candidates)
+    )
+
+
 class _Batch:
     """Messages in the order they were stated, of which none is stored yet."""
 
-    def __init__(self, view: View) -> None:
-        self._view = view
+    def __init__(self, view: View, assist: _Assist) -> None:
+        self._view, self._assist = view, assist
         self._learned = Context(policy=view.terms.policy)
         self._threads: dict[str | None, list[Message]] = {}
 
@@ -76,10 +122,11 @@ class _Batch:
             return {id_: found for s in sources for id_, found in self.read([s]).items()}
         return {source.id: reading for source, reading in zip(sources, readings, strict=True)}
 
-    def _read(self, messages: list[Message]) -> list[Reading]:
+    def _read(self, messages: list[Message]) -> list[Reading | Failure]:
         self._load_threads(messages)
         threads = {thread: list(earlier) for thread, earlier in self._threads.items()}
         context = self._context(messages)
+        contexts: dict[int, Context] = {}
 
         def context_for(place: int, readings: Sequence[Reading]) -> Context:
             nonlocal context
@@ -87,13 +134,18 @@ class _Batch:
                 context = context.after(messages[place - 1], readings[place - 1].candidates)
                 _follow(threads, messages[place - 1])
             earlier = threads[messages[place].thread][-RECENT_MESSAGES:]
-            return replace(context, earlier=tuple(earlier))
+            contexts[place] = replace(context, earlier=tuple(earlier))
+            return contexts[place]
 
         readings = reader.read_many(messages, context_for)
+        assisted = [
+            self._assist.add_to(reading, messages[place], contexts.get(place, context))
+            for place, reading in enumerate(readings)
+        ]
         for message, reading in zip(messages, readings, strict=True):
             self._learned = self._learned.after(message, reading.candidates)
             _follow(self._threads, message)
-        return readings
+        return assisted
 
     def _load_threads(self, messages: list[Message]) -> None:
         until: dict[str | None, datetime] = {

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from zoneinfo import available_timezones
 
 from extraction import reader
+from extraction.assist import Assistant
 from extraction.embedding import embed_afresh
 from graph.errors import BadInput, Conflict
 from graph.records import Workspace
@@ -19,8 +20,8 @@ DEFAULT_WORKSPACE = "default"
 
 
 class Service:
-    def __init__(self, database: Database) -> None:
-        self.database = database
+    def __init__(self, database: Database, assistant: Assistant | None = None) -> None:
+        self.database, self.assistant = database, assistant
 
     def start(self) -> None:
         """Migrates the database and loads the models."""
@@ -30,7 +31,7 @@ class Service:
         embed_afresh(["warm"])
 
     def session(self, caller: Caller, workspace: str | None = None) -> Session:
-        return Session(self.database, caller, workspace or DEFAULT_WORKSPACE)
+        return Session(self.database, caller, workspace or DEFAULT_WORKSPACE, self.assistant)
 
     def workspaces(self, caller: Caller) -> list[Workspace]:
         return [w for w in workspaces.every(self.database.read) if caller.may_open(w.name)]
@@ -66,6 +67,7 @@ def _new_workspace(
         uid=secrets.token_hex(12),
         timezone=timezone,
         day_first=True if day_first is None else day_first,
+        day_first_given=day_first is not None,
         demo=demo,
         created_at=datetime.now(UTC),
     )

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from cachetools import LRUCache, cached
 
+from extraction.assist import Assistant
 from extraction.embedding import embed
 from graph.clocks import BEGINNING, TICK, Moment, start_of
 from graph.errors import BadMoment
@@ -25,8 +26,11 @@ T = TypeVar("T")
 
 
 class Session:
-    def __init__(self, database: Database, caller: Caller, name: str) -> None:
+    def __init__(
+        self, database: Database, caller: Caller, name: str, assistant: Assistant | None = None
+    ) -> None:
         self.database, self.caller, self.name = database, caller, name
+        self.assistant = assistant
 
     @property
     def personal(self) -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta, tzinfo
 
 from extraction.documents import Entry
-from graph.claims import Stance, digest
+from graph.claims import SourceKind, Stance, digest
 from graph.clocks import FOREVER, TICK, Moment, end_of, start_of
 from graph.errors import BadInput
 from graph.records import SHARED, Source, personal_scope
@@ -54,7 +54,7 @@ def new_source(entry: Entry, caller: Caller, zone: tzinfo, stamp: datetime) -> S
     return Source(
         scope=scope,
         # Said again later, the same undated words are another statement.
-        id=fingerprint if stated else digest(fingerprint, stamp.isoformat()),
+        id=fingerprint if stated and not entry.current else digest(fingerprint, stamp.isoformat()),
         recorded_at=stamp,
         text=text,
         sha256=hashlib.sha256(text.encode()).hexdigest(),
@@ -65,13 +65,19 @@ def new_source(entry: Entry, caller: Caller, zone: tzinfo, stamp: datetime) -> S
         stated_at=start_of(stated, zone) if stated else stamp,
         stated_day_end=end_of(stated, zone) if stated and by_day else None,
         external_id=entry.external_id or None,
-        # With the kind in it, an agent cannot pass its text off as an edit of a person's.
-        record=digest(entry.kind, entry.system, entry.external_id) if entry.external_id else None,
+        record=record_of(entry.kind, entry.system, entry.external_id)
+        if entry.external_id
+        else None,
         url=entry.url or None,
         thread=entry.thread or None,
         actor=caller.user,
         structured=entry.claim is not None,
     )
+
+
+def record_of(kind: SourceKind, system: str, external_id: str) -> str:
+    """With the kind in it, an agent cannot pass its text off as an edit of a person's."""
+    return digest(kind, system, external_id)
 
 
 def new_sources(
@@ -108,11 +114,17 @@ def earlier_editions(snapshot: Snapshot, sources: Sequence[Source]) -> list[Sour
 
     def is_edited(old: Source) -> bool:
         new = newest.get((old.scope, old.record))
-        return new is not None and old.sha256 != new.sha256 and old.stated_at <= new.stated_at
+        return new is not None and is_edit(old, new)
 
     # The latest edition first: a feed that sends one text daily has thousands, none of them edited.
     records = [old.record for old in _latest_editions(snapshot, sources) if is_edited(old)]
     return list(filter(is_edited, snapshot.find(Source, "record", filter(None, records))))
+
+
+def is_edit(old: Source, new: Source) -> bool:
+    """Of two editions of one record. A claim's dates are not in its text."""
+    differs = old.fingerprint != new.fingerprint if new.structured else old.sha256 != new.sha256
+    return differs and old.stated_at <= new.stated_at
 
 
 def _latest_editions(snapshot: Snapshot, sources: Sequence[Source]) -> list[Source]:

@@ -10,7 +10,6 @@ from extraction.context import Context
 from extraction.values import literal
 from graph.claims import EntityKind, SourceKind, Stance
 from graph.errors import Unavailable
-from graph.policy import Policy
 from tests.scripted_model import ScriptedModel
 
 AT = datetime(2026, 3, 2, 9, tzinfo=UTC)
@@ -67,16 +66,10 @@ def test_claims_are_tied_to_their_words_and_marked_as_a_models(read, upstream):
     assert job.valid_from == datetime(2026, 2, 9, tzinfo=UTC)
     assert fee.value.type == ValueType.MONEY
     assert fee.value.key == literal("48,000 dollars", AT.date()).key
-    assert all(each.by_model and each.doubt for each in (job, fee))
+    assert all(each.by_model for each in (job, fee))
     [request] = upstream.requests
     assert (request.path, request.authorization) == ("/v1/chat/completions", "Bearer secret-key")
     assert request.body["model"] == "tiny"
-
-
-def test_a_workspace_that_trusts_the_model_has_no_doubt(read):
-    [fee] = read(FEE, context=Context(policy=Policy(trust_model=True)))
-    assert fee.by_model
-    assert fee.doubt is None
 
 
 @pytest.mark.parametrize(

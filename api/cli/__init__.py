@@ -12,7 +12,10 @@ from graph.errors import ErstwhileError
 # Each is imported only when it is called, since some of them load spaCy or the driver.
 COMMANDS = {
     "demo": "api.cli.demo:demo",
+    "import": "api.cli.importing:import_",
+    "inbox": "api.cli.inbox:inbox",
     "keys": "api.cli.keys:keys",
+    "preview": "api.cli.importing:preview",
     "serve": "api.cli.serve:serve",
     "verify": "api.cli.verify:verify",
 }

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -19,6 +20,9 @@ from api.settings import Settings, load_settings
 from extraction import models
 from graph.errors import BadInput, Conflict, Forbidden, Unavailable
 from memory.keys import Keys
+
+if TYPE_CHECKING:
+    from extraction.assist import Assistant
 
 DRAIN_SECONDS = 20
 
@@ -59,9 +63,10 @@ def _run(settings: Settings, listener: socket.socket, stack: ExitStack, *, demo:
 
     from api.access.size import LARGEST_REQUEST
     from api.app import create_app
+    from memory.pending import retrying
     from memory.service import Service
 
-    service = Service(database)
+    service = Service(database, _assistant(settings))
     service.start()
     if demo:
         from memory.demo import load
@@ -83,8 +88,18 @@ def _run(settings: Settings, listener: socket.socket, stack: ExitStack, *, demo:
     folder = None if settings.neo4j_uri else str(data_dir_of(settings))
     running = Running(_url_of(listener), folder)
     stack.enter_context(announced(running))
+    stack.enter_context(retrying(service))
     _show(running, keyed=keyed, demo=demo)
     uvicorn.Server(config).run([listener])
+
+
+def _assistant(settings: Settings) -> "Assistant | None":
+    from extraction.assist import Assistant
+
+    if not settings.assist_model:
+        return None
+    key = settings.assist_key.get_secret_value() if settings.assist_key else None
+    return Assistant(settings.assist_url, settings.assist_model, key, settings.assist_timeout)
 
 
 def _fetch_models() -> None:

@@ -8,18 +8,27 @@ from api.graphql.claims import Claim, Span
 from api.graphql.context import Root
 from api.graphql.fields import doc, field
 from api.graphql.paging import Connection, page
-from api.graphql.sources import Source
+from api.graphql.sources import Assertion, Source
 from api.graphql.timed import Timed
 from graph.claims import Stance
 from graph.store.snapshot import position
 from memory import inbox
 from memory.view import View
 
+strawberry.enum(
+    inbox.InboxKind,
+    description=(
+        "DOUBTFUL: its reading is in doubt, or the workspace reviews everything. HELD: an "
+        "untrusted source clashes with a better one. UNREVIEWED: only untrusted sources state it."
+    ),
+)
+
 
 @strawberry.type(description="A claim that waits for a person. It supports no verdict meanwhile.")
 class InboxItem(Timed):
     item: strawberry.Private[inbox.InboxItem]
     id: strawberry.ID = doc("The id to approve or reject it by.")
+    kind: inbox.InboxKind = doc("What sort of decision it needs.")
     reason: str = doc("Why it waits.")
     claim: Claim = doc("What is claimed.")
     content: str = doc("The claim as a sentence, in the affirmative whatever the stance.")
@@ -35,6 +44,7 @@ class InboxItem(Timed):
         return InboxItem(
             item=item,
             id=strawberry.ID(item.said.id),
+            kind=item.kind,
             reason=item.reason,
             claim=Claim.of_said(item.said),
             content=item.said.content,
@@ -51,6 +61,12 @@ class InboxItem(Timed):
 
     def expect(self, view: View) -> None:
         view.expect("Source", [self.item.said.source_id])
+        view.expect("Evidence", filter(None, [self.item.against]))
+
+    @field
+    def against(self) -> Assertion | None:
+        """For a held claim, the assertion that it clashes with."""
+        return Assertion.by_id(self.view, self.item.against)
 
     @field
     def source(self) -> Source | None:
@@ -70,3 +86,8 @@ class InboxQuery(Root):
             lambda item: position(item.record),
             InboxItem.of,
         )
+
+    @field
+    def inbox_count(self) -> int:
+        """How many items wait for review, counting no further than 10,000."""
+        return inbox.count(self.view)

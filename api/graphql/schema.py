@@ -22,8 +22,10 @@ from api.graphql.inbox import InboxQuery
 from api.graphql.memories import MemoryQuery
 from api.graphql.moments import MOMENT
 from api.graphql.operations import Operation, give_code
+from api.graphql.pending import PendingMutation, PendingQuery
 from api.graphql.policies import PolicyMutation, PolicyQuery
 from api.graphql.recall import RecallQuery
+from api.graphql.reviews import ReviewMutation, ReviewQuery
 from api.graphql.sources import SourceQuery
 from api.graphql.system import SystemQuery
 from api.graphql.whatif import WhatIfQuery
@@ -46,6 +48,8 @@ class Query(
     MemoryQuery,
     RecallQuery,
     PolicyQuery,
+    PendingQuery,
+    ReviewQuery,
     SourceQuery,
     SystemQuery,
     WhatIfQuery,
@@ -59,6 +63,8 @@ class Query(
 class Mutation(
     IdentityMutation,
     PolicyMutation,
+    PendingMutation,
+    ReviewMutation,
     WorkspaceMutation,
     WriteMutation,
 ):

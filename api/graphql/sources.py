@@ -56,8 +56,16 @@ class Source(Timed):
         source = view.source(id_) if id_ else None
         return Source.of(source) if source else None
 
+    def expect(self, view: View) -> None:
+        view.expect("Pending", [self.id])
+
     def find(self, view: View) -> "Source | None":
         return Source.by_id(view, self.id)
+
+    @field
+    def pending(self) -> bool:
+        """Whether it is kept but has not been read in full yet. It is tried again."""
+        return self.view.record(records.Pending, self.id) is not None
 
     @field
     def superseded_at(self) -> datetime | None:

@@ -101,7 +101,9 @@ class WriteQuery(Root):
     @field
     def preview(self, message: MessageInput) -> list[Candidate]:
         """What ingest would assert or send to review. Writes nothing."""
-        source, reading = ingest.preview(self.view, message.entry())
+        source, reading = ingest.preview(
+            self.view, message.entry(), assistant=self.service.assistant
+        )
         if isinstance(reading, Failure):
             raise Unavailable(reading.error)
         policy = self.view.terms.policy

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from extraction.documents import Entry
 from extraction.files import archive, html, json_file, mail, pdf, plain, table, vtt, word
@@ -51,7 +52,9 @@ def read_file(
     file = File(name, data, options, skipped.append, _read)
     for entry in _read(file):
         count += 1
-        yield from split_entry(entry)
+        # A file is the last word on its own records, but only a copy of a mail or a chat.
+        own = bool(entry.external_id and entry.external_id.startswith(name))
+        yield from split_entry(replace(entry, current=own))
     if skipped and not skip:
         raise skipped[0]
     if not count and not skipped:

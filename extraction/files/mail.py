@@ -120,7 +120,7 @@ def _date(file: File, message: EmailMessage) -> Moment | None:
             return file.options.stated_at
         # Taken as said today, an old mail would overrule everything said since.
         raise file.unreadable(
-            f"Its Date header cannot be read: {error}. Say when it was sent (--stated-at)."
+            f"Its Date header: {error}. Say when it was sent (statedAt; --stated-at)."
         ) from None
 
 

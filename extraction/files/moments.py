@@ -113,7 +113,7 @@ class Calendar:
         if match[2] != "." and first != second and max(first, second) <= 12:
             raise ValueError(
                 f"{match[0]} is ambiguous. Say whether the day or the month comes first "
-                "(--day-first, --month-first), or write YYYY-MM-DD"
+                "(dayFirst; --day-first or --month-first), or write YYYY-MM-DD"
             )
         return True
 

@@ -59,6 +59,12 @@ def split_entry(entry: Entry) -> Iterator[Entry]:
         yield replace(entry, text=text, external_id=f"{entry.external_id}{suffix}", thread=thread)
 
 
+def next_part(external_id: str) -> str:
+    """The id that a further part of the same text has, or would have."""
+    match = re.fullmatch(r"(.*)#part(\d{1,9})", external_id, re.DOTALL)
+    return f"{match[1]}#part{int(match[2]) + 1}" if match else f"{external_id}#part2"
+
+
 def _parts(text: str) -> Iterator[str]:
     start, lead = 0, ""
     while start < len(text):

@@ -118,6 +118,7 @@ class Workspace(StructuredNode):
     uid = _text()
     timezone = _text()
     day_first = BooleanProperty(required=True)
+    day_first_given = BooleanProperty(required=True)
     demo = BooleanProperty(required=True)
     created_at = Instant(required=True)
     first_write = Instant()
@@ -144,6 +145,7 @@ class Source(StructuredNode, Stored, Spoken):
 class Pending(StructuredNode, Stored):
     error = _text()
     claim = _text(required=False)
+    assist_only = BooleanProperty(required=True)
 
 
 class Passage(StructuredNode, Stored, Spoken, Valid, Searchable):
@@ -174,6 +176,13 @@ class Flag(StructuredNode, Stored):
     reason = _text()
     explanation = _text()
     against = _text(required=False)
+
+
+class Review(StructuredNode, Stored):
+    outcome = _text()
+    reviewer = _text()
+    source_id = _text()
+    assertion_id = _text(required=False)
 
 
 class Version(StructuredNode, Statement, Valid, Searchable):

@@ -124,6 +124,7 @@ TABLES: dict[type[Record], Table[Any]] = {
         ),
         Table[Any](records.Proposal, models.Candidate, "id", "source_id", "recorded_at"),
         Table[Any](records.Flag, models.Flag, "id", "recorded_at"),
+        Table[Any](records.Review, models.Review, "id", "source_id", "recorded_at"),
         Table[Any](
             records.Version,
             models.Version,

@@ -52,7 +52,8 @@ def empty(database: Database, name: str, new_uid: str) -> None:
 
     def detach(run: Run) -> None:
         blank = Workspace(name=name, uid=new_uid, created_at=(old := lock(run, name)).created_at)
-        update(run, replace(blank, timezone=old.timezone, day_first=old.day_first, demo=old.demo))
+        blank = replace(blank, day_first=old.day_first, day_first_given=old.day_first_given)
+        update(run, replace(blank, timezone=old.timezone, demo=old.demo))
 
     database.write(detach)
     # By name, so that running it again also clears what an interrupted run left.

@@ -1,0 +1,110 @@
+"""Approving, editing and rejecting what waits in the inbox, and the record of who did."""
+
+from datetime import date, datetime
+
+import strawberry
+
+from api.graphql.context import Root
+from api.graphql.fields import doc, field
+from api.graphql.paging import Connection, page
+from api.graphql.sources import Assertion, Source
+from api.graphql.timed import Timed
+from api.graphql.writes import Receipt
+from graph import records
+from graph.claims import Stance
+from graph.store.snapshot import position
+from memory import reviews
+from memory.view import View
+
+strawberry.enum(records.ReviewOutcome, description="EDITED: changed, and approved as changed.")
+
+
+@strawberry.input(description="Changes to a claim before it is approved. What is left out stays.")
+class InboxEditInput:
+    subject: str | None = doc("An entity's name, alias or identifier.", default=None)
+    predicate: str | None = doc("A relationship or attribute.", default=None)
+    object: str | None = doc("An entity, in place of the object or the value.", default=None)
+    value: str | None = doc("A literal, in place of the object or the value.", default=None)
+    stance: Stance | None = doc("What the source says of the claim.", default=None)
+    valid_from: date | None = doc("When it began. Null removes it.", default=strawberry.UNSET)
+    valid_to: date | None = doc(
+        "The first moment at which it no longer holds. Null removes it.", default=strawberry.UNSET
+    )
+
+    def edit(self) -> reviews.Edit:
+        dates = {"valid_from": self.valid_from, "valid_to": self.valid_to}
+        return reviews.Edit(
+            subject=self.subject,
+            predicate=self.predicate,
+            object=self.object,
+            value=self.value,
+            stance=self.stance,
+            dates={name: at for name, at in dates.items() if at is not strawberry.UNSET},
+        )
+
+
+@strawberry.type(description="A person's decision about an item of the inbox.")
+class Review(Timed):
+    record: strawberry.Private[records.Review]
+    id: strawberry.ID = doc("The item's id.")
+    outcome: records.ReviewOutcome = doc("What was decided.")
+    reviewer: str = doc("The user who decided.")
+    recorded_at: datetime = doc("When.")
+
+    @staticmethod
+    def of(review: records.Review) -> "Review":
+        return Review(
+            record=review,
+            id=strawberry.ID(review.id),
+            outcome=review.outcome,
+            reviewer=review.reviewer,
+            recorded_at=review.recorded_at,
+        )
+
+    def identity(self) -> tuple[str, datetime]:
+        return self.id, self.recorded_at
+
+    def expect(self, view: View) -> None:
+        view.expect("Source", [self.record.source_id])
+        view.expect("Proposal", [self.id])
+        view.expect("Evidence", filter(None, [self.id, self.record.assertion_id]))
+
+    @field
+    def content(self) -> str | None:
+        """The claim as it stood in the inbox, in the affirmative whatever the stance."""
+        said = reviews.reviewed(self.view, self.record)
+        return said.content if said else None
+
+    @field
+    def source(self) -> Source | None:
+        """The source that stated it."""
+        return Source.by_id(self.view, self.record.source_id)
+
+    @field
+    def assertion(self) -> Assertion | None:
+        """The assertion that an approval made."""
+        return Assertion.by_id(self.view, self.record.assertion_id)
+
+
+@strawberry.type
+class ReviewQuery(Root):
+    @field
+    def reviews(self, first: int | None = None, after: str | None = None) -> Connection[Review]:
+        """What was decided in the inbox, the latest first."""
+        latest = self.view.snapshot.latest
+        return page(
+            first, after, lambda n, at: latest(records.Review, n, before=at), position, Review.of
+        )
+
+
+@strawberry.type
+class ReviewMutation(Root):
+    @field
+    def approve(self, ids: list[strawberry.ID], edit: InboxEditInput | None = None) -> Receipt:
+        """Lets items of the inbox count, after the edit if one is given. Needs the review role."""
+        return Receipt.of(reviews.approve(self.session, ids, edit.edit() if edit else None))
+
+    @field
+    def reject(self, ids: list[strawberry.ID]) -> Receipt:
+        """Drops items from the inbox. Their sources stay. Needs the review role."""
+        return Receipt.of(reviews.reject(self.session, ids))

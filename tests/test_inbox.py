@@ -1,0 +1,199 @@
+import json
+
+import pytest
+
+from graph.claims import SourceKind
+from graph.errors import Forbidden, NotFound
+from memory import reviews
+from memory.access import Caller, Role
+from tests.harness import RECEIPT, Refused, claim, source
+
+GLOBEX = claim("Mara", "works_at", "Globex")
+LOW, HIGH = claim("Globex", "limit", value="5k"), claim("Globex", "limit", value="50k")
+AGENT = source("AGENT", "Bot")
+
+
+def inbox(space, as_of=None):
+    query = """query ($t: Moment) { inboxCount(asOf: $t) inbox(asOf: $t) {
+      nodes { id kind content against { claim { value } } } } }"""
+    found = space.call(query, t=as_of)
+    assert found["inboxCount"] == len(found["inbox"]["nodes"])
+    return found["inbox"]["nodes"]
+
+
+def waiting(space):
+    return [item["id"] for item in inbox(space)]
+
+
+def approve(space, ids, **edit):
+    query = (
+        f"mutation ($i: [ID!]!, $e: InboxEditInput) {{approve(ids: $i, edit: $e) {{{RECEIPT}}}}}"
+    )
+    return space.call(query, i=ids, e=edit or None)["approve"]
+
+
+def reject(space, ids):
+    return space.call(f"mutation ($i: [ID!]!) {{reject(ids: $i) {{{RECEIPT}}}}}", i=ids)["reject"]
+
+
+def history(space):
+    query = """{ reviews { nodes { outcome reviewer content
+      assertion { content reviewer validFrom validTo span { text } source { author } } } } }"""
+    return space.call(query)["reviews"]["nodes"]
+
+
+@pytest.fixture
+def strict(space):
+    space.call(
+        'mutation { setPolicy(review: EVERYTHING, recordedAt: "2025-01-01") { recordedAt } }'
+    )
+    return space
+
+
+def test_a_candidate_supports_nothing_until_it_is_approved(strict):
+    before = strict.say("Mara works at Globex.")["recordedAt"]
+    [item] = inbox(strict)
+    assert (item["kind"], strict.verdict(GLOBEX)) == ("DOUBTFUL", "UNSUPPORTED")
+    assert len(approve(strict, [item["id"]])["added"]) == 1
+    assert (strict.verdict(GLOBEX), inbox(strict)) == ("CURRENT", [])
+    assert (strict.verdict(GLOBEX, before), inbox(strict, before)) == ("UNSUPPORTED", [item])
+    [review] = history(strict)
+    assert (review["outcome"], review["reviewer"]) == ("APPROVED", "local")
+    assert review["assertion"]["reviewer"] == "local"
+    assert review["assertion"]["source"]["author"] == "Dana"
+
+
+def test_approving_keeps_each_authors_rank_and_time(strict):
+    strict.state(LOW, "2025-02-01")
+    strict.state(HIGH, "2025-03-01", source("SYNC", "CRM"))
+    strict.state(claim("Globex", "limit", value="9k"), "2025-04-01", source(author="Jon"))
+    approve(strict, waiting(strict))
+    assert strict.verdict(LOW) == "CONFLICTED"
+
+
+def test_a_rejected_candidate_is_gone_and_its_source_stays(strict):
+    [kept] = strict.say("Mara works at Globex.")["sources"]
+    reject(strict, waiting(strict))
+    assert (strict.verdict(GLOBEX), inbox(strict)) == ("UNSUPPORTED", [])
+    assert strict.call("query ($i: ID!) { source(id: $i) { id } }", i=kept["id"])["source"] == kept
+    assert [(r["outcome"], r["assertion"]) for r in history(strict)] == [("REJECTED", None)]
+
+
+def test_an_edit_changes_what_it_names_and_keeps_the_sources_words(strict):
+    strict.state(GLOBEX, validFrom="2024-01-01", validTo="2024-06-01", text="she is at acme")
+    approve(strict, waiting(strict), object="Borealis", validTo=None)
+    assert strict.verdict(claim("Mara", "works_at", "Borealis")) == "CURRENT"
+    assert strict.verdict(GLOBEX) == "UNSUPPORTED"
+    [review] = history(strict)
+    made = review["assertion"]
+    assert (review["outcome"], review["content"]) == ("EDITED", "Mara works at Globex.")
+    assert (made["content"], made["span"]["text"]) == ("Mara works at Borealis.", "she is at acme")
+    assert (made["validFrom"], made["validTo"]) == ("2024-01-01T00:00:00Z", None)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"object": "A", "value": "5"},
+        {"subject": " "},
+        {"validTo": "2023-01-01"},
+        {"validTo": "soon"},
+    ],
+)
+def test_a_bad_edit_decides_nothing(strict, edit):
+    strict.state(GLOBEX, validFrom="2024-01-01")
+    with pytest.raises(Refused, match=r"^edit"):
+        approve(strict, waiting(strict), **edit)
+    assert len(inbox(strict)) == 1
+
+
+@pytest.mark.parametrize("kind", ["PERSON", "DOCUMENT"])
+def test_approving_a_held_claim_replaces_what_it_clashed_with(space, kind):
+    space.state(LOW, "2025-01-01", source(kind))
+    space.state(HIGH, "2025-02-01", AGENT)
+    space.state(HIGH, "2025-03-01", AGENT)
+    [item] = inbox(space)
+    assert (item["kind"], item["against"]["claim"]["value"]) == ("HELD", "5k")
+    approve(space, [item["id"]])
+    assert (space.verdict(LOW), space.verdict(HIGH), inbox(space)) == ("STALE", "CURRENT", [])
+
+
+def test_rejecting_a_held_claim_takes_its_repeats_too(space):
+    space.state(LOW, "2025-01-01")
+    for day in ("2025-02-01", "2025-03-01"):
+        space.state(HIGH, day, AGENT)
+    reject(space, waiting(space))
+    assert (space.verdict(LOW), space.verdict(HIGH), inbox(space)) == ("CURRENT", "UNSUPPORTED", [])
+
+
+def test_an_approved_ending_dates_from_when_it_was_said(space):
+    space.state(GLOBEX, "2025-01-01")
+    space.state(GLOBEX, "2025-03-01", AGENT, stance="ENDS")
+    approve(space, waiting(space))
+    assert [space.verdict(GLOBEX, valid_at=day) for day in ("2025-02-01", "2025-04-01")] == [
+        "CURRENT",
+        "STALE",
+    ]
+
+
+@pytest.mark.parametrize(("decide", "verdict"), [(approve, "CURRENT"), (reject, "UNSUPPORTED")])
+def test_what_only_agents_say_waits_for_a_person(space, decide, verdict):
+    space.state(GLOBEX, "2025-01-01", AGENT)
+    space.state(GLOBEX, "2025-02-01", source("AGENT", "Other bot"))
+    [item] = inbox(space)
+    assert (item["kind"], space.verdict(GLOBEX)) == ("UNREVIEWED", "UNSUPPORTED")
+    decide(space, [item["id"]])
+    assert (space.verdict(GLOBEX), inbox(space)) == (verdict, [])
+
+
+def test_approving_an_old_claim_does_not_revive_it(space):
+    space.state(GLOBEX, "2025-01-01", AGENT)
+    space.state(claim("Mara", "works_at", "Borealis"), "2025-02-01", stance="CHANGES")
+    approve(space, waiting(space))
+    assert space.verdict(GLOBEX) == "STALE"
+    assert space.verdict(claim("Mara", "works_at", "Borealis")) == "CURRENT"
+
+
+def test_a_decision_is_whole_safe_to_repeat_and_final(strict):
+    strict.state(GLOBEX)
+    ids = waiting(strict)
+    with pytest.raises(Refused, match="'nothing' waits"):
+        approve(strict, [*ids, "nothing"])
+    assert waiting(strict) == ids
+    assert [approve(strict, ids)["duplicates"] for _ in range(2)] == [0, 1]
+    with pytest.raises(Refused, match="already approved by local"):
+        reject(strict, ids)
+    assert len(history(strict)) == 1
+
+
+def test_only_a_reviewer_who_can_see_it_decides(service, space):
+    def approving(ids, **caller):
+        reviews.approve(service.session(Caller(**caller), space.name), ids)
+
+    space.state(LOW, by=AGENT | {"visibility": "PERSONAL"})
+    with pytest.raises(NotFound):
+        approving(waiting(space), user="other")
+    shared = [item["id"] for item in space.state(GLOBEX, by=AGENT) and inbox(space)[:1]]
+    with pytest.raises(Forbidden, match="review role"):
+        approving(shared, role=Role.WRITE)
+    with pytest.raises(Forbidden, match="AGENT at most"):
+        approving(shared, highest_kind=SourceKind.AGENT)
+    approving(shared, user="kim", role=Role.REVIEW)
+    assert history(space)[0]["reviewer"] == "kim"
+
+
+def test_the_command_line(cli, space, monkeypatch):
+    monkeypatch.setattr("api.cli.inbox._PAGE", 2)
+    assert cli("inbox", "mode", "everything").stdout == "everything\n"
+    names = ["Ada", "Bo", "Cy", "Di", "Ed"]
+    space.assert_claims([{"claim": claim(n, "age", value="30"), "source": source()} for n in names])
+    assert "Ada | age | 30" in cli("inbox").stdout
+    ids = {i["claim"]["subject"]: i["id"] for i in json.loads(cli("inbox", "--json").stdout)}
+    assert cli("inbox", "reject", ids["Ada"]).stdout == "Rejected 1.\n"
+    assert "The age of Bo is 31." in cli("inbox", "edit", ids["Bo"], "--value", "31").stdout
+    assert cli("inbox", "approve").exit_code == 2
+    assert json.loads(cli("inbox", "--json", "approve", "--all").stdout)["decided"] == 3
+    assert cli("inbox").stdout == "Nothing waits for review.\n"
+    assert "REJECTED by local: The age of Ada is 30." in cli("inbox", "history").stdout
+    assert cli("inbox", "mode", "nothing").exit_code == 0
+    assert len(space.state(GLOBEX)["added"]) == 1
