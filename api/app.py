@@ -9,7 +9,7 @@ from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
-from api import monitoring
+from api import archives, monitoring
 from api.access.gate import Gate
 from api.access.keyring import Keyring, KeySource
 from api.access.size import SizeLimit
@@ -37,6 +37,7 @@ def create_app(
         Route("/graphql", graphql),
         WebSocketRoute("/graphql", graphql),
         Route("/import", import_route, methods=["POST"]),
+        *archives.routes(service),
         *monitoring.ROUTES,
     ]
 
@@ -69,5 +70,5 @@ def _middleware(routes: list[BaseRoute], settings: Settings, keyring: Keyring) -
             expose_headers=["Retry-After", "X-Request-Id", "Mcp-Session-Id"],
         ),
         Middleware(Gate, keyring, origins, settings.rate_limit),
-        Middleware(SizeLimit, {"/import": MAX_UNPACKED_BYTES}),
+        Middleware(SizeLimit, {"/import": MAX_UNPACKED_BYTES, "/restore": archives.LARGEST_EXPORT}),
     ]

@@ -401,6 +401,20 @@ class Merge(Record):
     actor: str
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Erasure(Record):
+    """The receipt of an erasure: how much went, when and by whom, and nothing of what it was."""
+
+    actor: str
+    target: str
+    """SOURCE, MEMORY or ENTITY."""
+    sources: int
+    redacted: int
+    assertions: int
+    memories: int
+    entities: int
+
+
 R = TypeVar("R", bound=Record)
 
 

@@ -15,8 +15,11 @@ from graph.rules.outcome import Period
 from graph.terms import Terms, TermsHistory
 from graph.versioning import Versioning
 
+Tie = tuple[Claim, str | None]
+"""An assertion's claim, and the key of the successor that it names."""
 
-def tangles(claims: dict[str, Claim], every_terms: Sequence[Terms]) -> list[list[str]]:
+
+def tangles(claims: dict[str, Tie], every_terms: Sequence[Terms]) -> list[list[str]]:
     """Groups assertions, by id, so that on none of the terms can one group bear on another."""
     leader: dict[str, str] = {}
 
@@ -26,18 +29,22 @@ def tangles(claims: dict[str, Claim], every_terms: Sequence[Terms]) -> list[list
             key = leader[key]
         return key
 
-    keys = {claim: _ties(claim, every_terms) for claim in set(claims.values())}
+    keys = {tie: _ties(*tie, every_terms) for tie in set(claims.values())}
     for first, *others in keys.values():
         for other in others:
             leader[top(other)] = top(first)
     groups: dict[str, list[str]] = defaultdict(list)
-    for id_, claim in claims.items():
-        groups[top(keys[claim][0])].append(id_)
+    for id_, tie in claims.items():
+        groups[top(keys[tie][0])].append(id_)
     return list(groups.values())
 
 
-def _ties(claim: Claim, every_terms: Sequence[Terms]) -> list[str]:
-    ties = [terms.policy.slot(terms.claim(claim)) for terms in every_terms]
+def slots_of(claim: Claim, every_terms: Sequence[Terms]) -> list[str]:
+    return [terms.policy.slot(terms.claim(claim)) for terms in every_terms]
+
+
+def _ties(claim: Claim, successor: str | None, every_terms: Sequence[Terms]) -> list[str]:
+    ties = [claim.key, successor or claim.key, *slots_of(claim, every_terms)]
     if claim.predicate in (JOB, *ROLES):
         ties += [terms.survivor(claim.subject) for terms in every_terms]
     return ties

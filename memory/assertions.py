@@ -1,12 +1,13 @@
 """Candidates become the records that are stored for them."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 from extraction.candidates import Candidate, Mention
-from graph.claims import digest
+from graph.claims import digest, entity_id, name_key
 from graph.policy import NOTE, Policy, ReviewMode
 from graph.records import Evidence, Naming, Proposal, Said, Source, mentions_json
+from graph.terms import Terms
 
 LONGEST_WORDING = 2_000
 
@@ -18,6 +19,21 @@ def review_reason(candidate: Candidate, policy: Policy) -> str | None:
     if policy.review == ReviewMode.EVERYTHING:
         return candidate.doubt or "This workspace reviews everything."
     return None if policy.review == ReviewMode.NOTHING else candidate.doubt
+
+
+def as_mentioned(candidate: Candidate, source: Source, terms: Terms) -> Candidate:
+    """Ties a name to the entity that bore it before a merge, so that the merge can be undone."""
+
+    def own(mention: Mention) -> Mention:
+        words, group = f" {name_key(candidate.span.of(source.text))} ", terms.group(mention.id)
+        spoken = [n for n in (mention.name, *mention.aliases) if f" {name_key(n)} " in words]
+        name = max((n for n in spoken if entity_id(n) in group), key=len, default=mention.name)
+        return mention if name == mention.name else Mention(name, mention.kind, entity_id(name))
+
+    if not terms.merged:
+        return candidate
+    other = own(candidate.object) if candidate.object else None
+    return replace(candidate, subject=own(candidate.subject), object=other)
 
 
 def evidence_for(candidate: Candidate, source: Source, **more: Any) -> Evidence:
@@ -64,11 +80,17 @@ def _said(candidate: Candidate, source: Source) -> dict[str, Any]:
         "valid_to": candidate.valid_to,
         "span_start": candidate.span.start,
         "span_end": candidate.span.end,
-        "mentions": mentions_json(list(map(_naming, mentions))),
+        "mentions": mentions_json([_naming(mention, source) for mention in mentions]),
         "successor": candidate.successor.claim.key if candidate.successor else None,
         "by_model": candidate.by_model,
     }
 
 
-def _naming(mention: Mention) -> Naming:
-    return Naming(mention.id, mention.name, mention.kind, mention.aliases, mention.identifiers)
+def _naming(mention: Mention, source: Source) -> Naming:
+    """With only the other names that this source gives, so that each goes when its source does."""
+    words = f"{source.author} {source.text}".casefold() if mention.known_id else None
+    aliases, identifiers = (
+        tuple(name for name in names if words is None or name.casefold() in words)
+        for names in (mention.aliases, mention.identifiers)
+    )
+    return Naming(mention.id, mention.name, mention.kind, aliases, identifiers)

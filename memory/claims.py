@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date
 
 from extraction.candidates import Candidate, Mention, Span
@@ -90,5 +91,5 @@ class Linker:
 
     def _mention(self, name: str, kind: EntityKind) -> Mention:
         if known := self._known[name]:
-            return Mention(known[0].name, kind, known[0].id)
+            return replace(known[0].mention, kind=kind)
         return Mention(" ".join(name.split()), kind)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from extraction.candidates import Mention
-from graph.claims import EntityKind, name_key
+from graph.claims import EntityKind, entity_id, name_key
 from graph.records import SHARED, Entity, Name, NameRole, Version
 from graph.store import search
 from graph.store.filters import UNREVISED, Filter
@@ -60,8 +60,15 @@ def entities_named(view: View, names: Iterable[str]) -> dict[str, list[KnownEnti
     named = {}
     for name, key in keys.items():
         best = [row for row in rows[key] if row.role == NameRole.NAME] or rows[key]
-        named[name] = list(dict.fromkeys(known[row.id] for row in best))
+        named[name] = list(dict.fromkeys(known[row.id] for row in best)) or _merged(view, name)
     return named
+
+
+def _merged(view: View, name: str) -> list[KnownEntity]:
+    """A merged entity answers to either name, even on a date when it was known by one only."""
+    group = view.terms.group(entity_id(name))
+    found = entity(view, group[0]) if len(group) > 1 else None
+    return [found] if found else []
 
 
 def entity_named(view: View, name: str) -> KnownEntity | None:

@@ -15,7 +15,7 @@ from graph.records import Evidence, Passage, Pending, Proposal, Source
 from graph.rules.outcome import Rule
 from memory import sources
 from memory.access import Role
-from memory.assertions import evidence_for, proposal_for, review_reason
+from memory.assertions import as_mentioned, evidence_for, proposal_for, review_reason
 from memory.draft import Draft
 from memory.limits import check_batch
 from memory.passages import passages_of
@@ -37,6 +37,8 @@ def ingest(
 ) -> Receipt:
     """All or nothing. With `edits`, a new text under a known external id supersedes the old."""
     session.caller.require(Role.WRITE, "Writing")
+    if recorded_at:
+        entries = sources.dated(entries, start_of(recorded_at, session.workspace.zone))
     intake = prepare(
         session.view(),
         entries,
@@ -178,11 +180,11 @@ def supersede(draft: Draft, editions: Sequence[Source]) -> None:
 
 
 def state_reading(draft: Draft, source: Source, reading: Reading) -> list[Evidence]:
-    policy = draft.history.policy_at(draft.stamp)
+    terms = draft.terms
     evidence: dict[str, Evidence] = {}
     proposals: dict[str, Proposal] = {}
-    for candidate in reading.candidates:
-        if doubt := review_reason(candidate, policy):
+    for candidate in (as_mentioned(c, source, terms) for c in reading.candidates):
+        if doubt := review_reason(candidate, terms.policy):
             proposals.setdefault((p := proposal_for(candidate, source, doubt)).id, p)
         else:
             evidence.setdefault((e := evidence_for(candidate, source)).id, e)

@@ -82,7 +82,7 @@ def _predicate(predicate: Predicate, argument: str) -> Predicate:
     name = predicate_name(predicate.name)
     if not _PREDICATE.fullmatch(name) or name == NOTE:
         raise BadInput(
-            f"Use up to 64 ASCII letters, digits and underscores, from a letter on, and not {NOTE}.",
+            f"Use up to 64 ASCII letters, digits and underscores, a letter first; not {NOTE}.",
             argument=f"{argument}.name",
         )
     check_batch(len(predicate.phrases), f"{argument}.phrases")

@@ -53,15 +53,19 @@ class Service:
         return wanted
 
 
-def _new_workspace(
-    name: str, timezone: str = "UTC", *, day_first: bool | None = None, demo: bool = False
-) -> Workspace:
+def check_workspace(name: str, timezone: str) -> None:
     check_workspace_name(name, "name")
     if timezone != "UTC" and timezone not in available_timezones():
         raise BadInput(
             f"{timezone!r:.80} is not a time zone. Use an IANA name, such as Europe/London.",
             argument="timezone",
         )
+
+
+def _new_workspace(
+    name: str, timezone: str = "UTC", *, day_first: bool | None = None, demo: bool = False
+) -> Workspace:
+    check_workspace(name, timezone)
     return Workspace(
         name=name,
         uid=secrets.token_hex(12),

@@ -1,7 +1,7 @@
 """Entries become sources: checked, fingerprinted, and told from duplicates and earlier editions."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta, tzinfo
 
@@ -83,14 +83,23 @@ def record_of(kind: SourceKind, system: str, external_id: str) -> str:
 def new_sources(
     entries: Sequence[Entry], caller: Caller, zone: tzinfo, stamp: datetime
 ) -> list[Source]:
-    """Undated messages are taken as said one after another, the last at the stamp."""
     sources = []
-    for place, entry in enumerate(entries):
-        source = replace(new_source(entry, caller, zone, stamp), position=place)
-        if entry.stated_at is None and entry.claim is None:
-            source = replace(source, stated_at=stamp - TICK * (len(entries) - 1 - place))
-        sources.append(source)
+    for place, (entry, said) in enumerate(_when_said(entries, stamp)):
+        source = new_source(entry, caller, zone, stamp)
+        stated_at = source.stated_at if entry.stated_at else said
+        sources.append(replace(source, position=place, stated_at=stated_at))
     return sources
+
+
+def dated(entries: Sequence[Entry], stamp: datetime) -> list[Entry]:
+    """For history that is imported at a stamp: what has no date of its own was said then."""
+    return [replace(e, stated_at=e.stated_at or said) for e, said in _when_said(entries, stamp)]
+
+
+def _when_said(entries: Sequence[Entry], stamp: datetime) -> Iterator[tuple[Entry, datetime]]:
+    """Undated messages are taken as said one after another, the last at the stamp."""
+    for place, entry in enumerate(entries, 1):
+        yield entry, stamp if entry.claim else stamp - TICK * (len(entries) - place)
 
 
 def duplicates(snapshot: Snapshot, sources: Sequence[Source]) -> dict[str, Source]:

@@ -71,3 +71,21 @@ def cli(url, space):
     return lambda *args, **options: CliRunner().invoke(
         main, list(map(str, args)), env=environment, catch_exceptions=False, **options
     )
+
+
+@pytest.fixture(scope="session")
+def demo(service, url):
+    """The demo's story in a workspace of its own. Tests that use it only read."""
+    from memory import demo
+    from memory.access import Caller
+
+    space = Space.new(url)
+    demo.tell(service, Caller(), space.name)
+    return space
+
+
+@pytest.fixture
+def operator(neo4j_server, monkeypatch):
+    """Points the commands that go straight to the database at the tests' Neo4j."""
+    for name in ("uri", "username", "password", "database"):
+        monkeypatch.setenv(f"NEO4J_{name.upper()}", getattr(neo4j_server, name))

@@ -174,3 +174,22 @@ def everything_stored(database, workspace):
         repr((sorted(labels), sorted(node.items()), sorted(map(repr, links))))
         for labels, node, links in rows
     )
+
+
+def assert_clean(space):
+    assert space.call("{ check { problems { part id detail } } }")["check"]["problems"] == []
+
+
+def exported(space):
+    answer = _http.get(f"{space.url}/export", headers=space.headers)
+    assert answer.status_code == 200, answer.text
+    return answer.content
+
+
+def restored(url, content, name=None):
+    """A new workspace that holds an export."""
+    space = Space(url, name or f"test-{uuid.uuid4().hex[:12]}")
+    answer = _http.post(f"{url}/restore", content=content, headers=space.headers).json()
+    if "errors" in answer:
+        raise Refused(answer["errors"][0])
+    return space

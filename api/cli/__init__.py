@@ -11,6 +11,11 @@ from graph.errors import ErstwhileError
 
 # Each is imported only when it is called, since some of them load spaCy or the driver.
 COMMANDS = {
+    "check": "api.cli.check:check",
+    "cypher": "api.cli.cypher:cypher",
+    "erase": "api.cli.erase:erase",
+    "export": "api.cli.archives:export",
+    "restore": "api.cli.archives:restore",
     "demo": "api.cli.demo:demo",
     "import": "api.cli.importing:import_",
     "inbox": "api.cli.inbox:inbox",

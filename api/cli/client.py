@@ -1,6 +1,8 @@
 """Finds the running service and calls it."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import httpx
@@ -39,8 +41,24 @@ class Client:
         self.notices: list[str] = []
 
     def request(self, method: str, path: str, **options: Any) -> httpx.Response:
-        try:
+        with self._reaching():
             return self.http.request(method, path, **options)
+
+    def lines(self, method: str, path: str, **options: Any) -> Iterator[bytes]:
+        """A long answer, line by line as it comes."""
+        with self._reaching(), self.http.stream(method, path, **options) as response:
+            if response.is_error:
+                response.read()
+                json_of(response)
+            rest = b""
+            for chunk in response.iter_bytes():
+                *whole, rest = (rest + chunk).split(b"\n")
+                yield from (line + b"\n" for line in whole)
+
+    @contextmanager
+    def _reaching(self) -> Iterator[None]:
+        try:
+            yield
         except httpx.TransportError as error:
             raise Unavailable(
                 f"Erstwhile does not answer at {self.url} ({type(error).__name__}). Start it with "

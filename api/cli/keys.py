@@ -6,10 +6,8 @@ from pathlib import Path
 
 import click
 
-from api.cli.discovery import the_running_service
-from api.cli.options import json_option, say, say_json
-from api.cli.startup import data_dir_of, data_dir_option, opened_database, progress
-from api.settings import load_settings
+from api.cli.options import data_dir_option, json_option, say, say_json
+from api.cli.startup import data_dir_of, opened_database, operators_settings, progress
 from graph.claims import SourceKind
 from graph.errors import BadInput
 from graph.store.keys import Key
@@ -101,17 +99,7 @@ def reset(data_dir: Path | None) -> None:
 
 @contextmanager
 def _opened(data_dir: Path | None) -> Iterator[Keys]:
-    settings = load_settings(data_dir=data_dir)
-    if data_dir and settings.neo4j_uri:
-        raise BadInput("--data-dir is for the managed Neo4j, but NEO4J_URI names another.")
-    told = data_dir or settings.neo4j_uri
-    if not told and (running := the_running_service("--data-dir")):
-        if running.data_dir is None:
-            raise BadInput(
-                f"The service at {running.url} uses an existing Neo4j. Give this command the same "
-                "NEO4J_URI and NEO4J_PASSWORD."
-            )
-        settings = load_settings(data_dir=running.data_dir)
+    settings = operators_settings(data_dir)
     progress(f"Keys of {'the Neo4j at NEO4J_URI' if settings.neo4j_uri else data_dir_of(settings)}")
     with opened_database(settings, share=True) as database:
         migrate(database)

@@ -13,8 +13,8 @@ import click
 
 from api.access.sites import is_loopback
 from api.cli.discovery import Running, announced, running_services
-from api.cli.options import say
-from api.cli.startup import data_dir_of, data_dir_option, opened_database, progress
+from api.cli.options import data_dir_option, say
+from api.cli.startup import data_dir_of, opened_database, progress
 from api.logs import configure_logging
 from api.settings import Settings, load_settings
 from extraction import models

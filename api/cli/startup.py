@@ -4,20 +4,14 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-import click
-
+from api.cli.discovery import the_running_service
 from api.cli.options import say
-from api.settings import Settings
+from api.settings import Settings, load_settings
 from extraction.models import cache_dir
+from graph.errors import BadInput
 from graph.local import FolderInUse, LocalNeo4j, Login, Options, running_login
 from graph.store.database import Database
 from graph.store.health import require_recent_server
-
-data_dir_option = click.option(
-    "--data-dir",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="Where the managed Neo4j keeps its data. By default your user's data folder.",
-)
 
 
 def progress(line: str) -> None:
@@ -26,6 +20,22 @@ def progress(line: str) -> None:
 
 def data_dir_of(settings: Settings) -> Path:
     return settings.data_dir.expanduser().resolve()
+
+
+def operators_settings(data_dir: Path | None) -> Settings:
+    """For a command that goes straight to the database: by default, the running service's."""
+    settings = load_settings(data_dir=data_dir)
+    if data_dir and settings.neo4j_uri:
+        raise BadInput("--data-dir is for the managed Neo4j, but NEO4J_URI names another.")
+    told = data_dir or settings.neo4j_uri
+    if not told and (running := the_running_service("--data-dir")):
+        if running.data_dir is None:
+            raise BadInput(
+                f"The service at {running.url} uses an existing Neo4j. Give this command the same "
+                "NEO4J_URI and NEO4J_PASSWORD."
+            )
+        settings = load_settings(data_dir=running.data_dir)
+    return settings
 
 
 @contextmanager

@@ -56,7 +56,7 @@ def _reached(schema: GraphQLSchema) -> list[GraphQLObjectType]:
 
 def _rewire(field: GraphQLField) -> None:
     if subscribe := field.subscribe:
-        field.subscribe = lambda root, info, **given: subscribe(
+        field.subscribe = lambda root, info, /, **given: subscribe(
             root, info, **refuse_bad_moments(given)
         )
         return
@@ -68,7 +68,7 @@ def _rewire(field: GraphQLField) -> None:
     else:
         timed = _timed(field.resolve, field)
 
-    def resolve(source: Any, info: GraphQLResolveInfo[Context], **given: Any) -> Any:
+    def resolve(source: Any, info: GraphQLResolveInfo[Context], /, **given: Any) -> Any:
         # Operations that come over a WebSocket run on the event loop, which must not wait.
         if info.context.on_event_loop and (given or not definition.is_basic_field):
             return asyncio.to_thread(timed, source, info, given)

@@ -1,4 +1,4 @@
-"""The whole schema. `python -m api.graphql.schema` prints schema.graphql."""
+"""The whole schema. `python -m api.graphql` prints schema.graphql."""
 
 from dataclasses import replace
 from datetime import date, datetime
@@ -14,11 +14,13 @@ from strawberry.types import ExecutionContext, ExecutionResult
 from api.graphql.clocks import add_clocks
 from api.graphql.documents import Limits, ShortParserCache, ShortValidationCache
 from api.graphql.entities import EntityQuery
+from api.graphql.erasure import ErasureMutation, ErasureQuery
 from api.graphql.guard import GuardQuery
 from api.graphql.history import HistoryQuery
 from api.graphql.history.changes import ChangeSubscription
 from api.graphql.identities import IdentityMutation
 from api.graphql.inbox import InboxQuery
+from api.graphql.integrity import IntegrityQuery
 from api.graphql.memories import MemoryQuery
 from api.graphql.moments import MOMENT
 from api.graphql.operations import Operation, give_code
@@ -47,6 +49,8 @@ class Query(
     InboxQuery,
     MemoryQuery,
     RecallQuery,
+    ErasureQuery,
+    IntegrityQuery,
     PolicyQuery,
     PendingQuery,
     ReviewQuery,
@@ -61,6 +65,7 @@ class Query(
 
 @strawberry.type(description="Each write is whole or absent, and returns once it is committed.")
 class Mutation(
+    ErasureMutation,
     IdentityMutation,
     PolicyMutation,
     PendingMutation,
@@ -101,6 +106,3 @@ schema = Schema(
     extensions=[Operation, Limits, ShortParserCache, ShortValidationCache],
 )
 add_clocks(schema._schema)
-
-if __name__ == "__main__":
-    print(schema.as_str(), end="")

@@ -42,13 +42,13 @@ class Database:
         self._driver.close()
 
     @contextmanager
-    def session(self, *, write: bool = False) -> Iterator[neo4j.Session]:
+    def session(self, *, write: bool = False, fetch: int = -1) -> Iterator[neo4j.Session]:
         try:
             with self._driver.session(
                 database=self._name,
                 default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS,
                 bookmark_manager=self._bookmarks,
-                fetch_size=-1,
+                fetch_size=fetch,
             ) as session:
                 yield session
         except (DriverError, Neo4jError) as error:

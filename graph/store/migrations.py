@@ -61,6 +61,8 @@ MIGRATIONS: dict[int, list[str]] = {
         _index("Version", "contested_from"),
         _index("Policy", "id"),
         _index("Policy", "recorded_at"),
+        _index("Erasure", "id"),
+        _index("Erasure", "recorded_at"),
         _index("Merge", "id"),
         _index("Merge", "recorded_at"),
         """CREATE FULLTEXT INDEX name_words IF NOT EXISTS

@@ -232,6 +232,16 @@ class Policy(StructuredNode, Stored):
     actor = _text()
 
 
+class Erasure(StructuredNode, Stored):
+    actor = _text()
+    target = _text()
+    sources = IntegerProperty(required=True)
+    redacted = IntegerProperty(required=True)
+    assertions = IntegerProperty(required=True)
+    memories = IntegerProperty(required=True)
+    entities = IntegerProperty(required=True)
+
+
 class Merge(StructuredNode, Stored):
     into = _text()
     actor = _text()

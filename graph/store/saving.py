@@ -86,15 +86,15 @@ _AMENDABLE: dict[type[Record], tuple[str, ...]] = {
 
 def save(run: Run, workspace: Workspace, change: Change, embed: Embed) -> None:
     saver = _Saver(run, workspace, change, embed)
-    for kind, records in _by_kind(change.closed):
+    for kind, records in by_kind(change.closed):
         saver.close(kind, records)
-    for kind, records in _by_kind(change.amended):
+    for kind, records in by_kind(change.amended):
         saver.amend(kind, records)
-    for kind, records in _by_kind(change.added):
+    for kind, records in by_kind(change.added):
         saver.add(kind, records)
 
 
-def _by_kind(records: Iterable[Record]) -> list[tuple[type[Record], list[Any]]]:
+def by_kind(records: Iterable[Record]) -> list[tuple[type[Record], list[Any]]]:
     """In an order in which whatever a record links to comes before it."""
     groups: dict[type[Record], list[Record]] = defaultdict(list)
     for record in records:

@@ -5,7 +5,8 @@ from typing import Any
 
 from graph.claims import Assertion, Claim, SourceKind
 from graph.clocks import BEGINNING
-from graph.records import Evidence, R, Said, Source
+from graph.records import Entity, Evidence, R, Said, Source, Version
+from graph.replay import Tie
 from graph.store.snapshot import BELIEVED, RECORDED, Snapshot
 from graph.store.tables import table
 
@@ -39,18 +40,47 @@ def pages(snapshot: Snapshot, kind: type[R]) -> Iterator[list[R]]:
                 yield sorted(records, key=lambda record: (record.id, record.recorded_at))
 
 
-def claims(
-    snapshot: Snapshot, predicates: Collection[str] | None = None, *, past: bool = False
-) -> dict[str, Claim]:
-    """The claim of every assertion, by id."""
+def claims(snapshot: Snapshot, *, past: bool = False) -> dict[str, Tie]:
+    """The claim and the successor of every assertion, by id."""
     rows = snapshot.query(
         f"""UNWIND $spaces AS space {_all(Evidence)}
         WHERE n.id > '' AND {RECORDED if past else BELIEVED}
-          AND ($predicates IS NULL OR n.predicate IN $predicates)
-        RETURN n.id, n.subject, n.predicate, n.object, n.value""",
-        predicates=None if predicates is None else list(predicates),
+        RETURN n.id, n.successor, n.subject, n.predicate, n.object, n.value"""
     )
-    return {id_: Claim(*claim) for id_, *claim in rows}
+    return {id_: (Claim(*claim), successor) for id_, successor, *claim in rows}
+
+
+def slots(snapshot: Snapshot) -> set[str]:
+    """Every slot that has a memory."""
+    cypher = f"UNWIND $spaces AS space {_all(Version)} WHERE n.id > '' AND {BELIEVED}"
+    return {slot for (slot,) in snapshot.query(f"{cypher} RETURN DISTINCT n.slot")}
+
+
+def edge_faults(snapshot: Snapshot) -> list[tuple[str, str]]:
+    """Memory ids, each with what is wrong with its typed edge."""
+    same = """r.memory_id = n.id AND r.recorded_at = n.recorded_at AND type(r) = n.edge_type
+        AND r.superseded_at = n.superseded_at AND r.valid_from = n.valid_from
+        AND r.valid_to = n.valid_to AND r.predicate = n.predicate AND r.trusted = n.trusted"""
+    missing = snapshot.query(
+        f"""UNWIND $spaces AS space {_all(Version)}
+        WHERE n.id > '' AND {RECORDED} AND n:Memory AND n.edge_type IS NOT NULL
+          AND COUNT {{
+            {table(Entity).seek("id", "n.subject", "s")} {table(Entity).seek("id", "n.object", "o")}
+            WITH n, s, o SKIP 0 MATCH (s)-[r]->(o) WHERE {same}
+          }} <> 1
+        RETURN DISTINCT n.id"""
+    )
+    stray = snapshot.query(
+        f"""UNWIND $spaces AS space {_all(Entity)} WHERE n.id > ''
+        WITH space, n AS s MATCH (s)-[r]->(o:Entity)
+        WHERE coalesce(r.recorded_at <= $at, true) AND NOT EXISTS {{
+            {table(Version).seek("id", "r.memory_id")}
+            WHERE n:Memory AND n.subject = s.id AND n.object = o.id AND {same}
+        }}
+        RETURN DISTINCT coalesce(r.memory_id, '')"""
+    )
+    faults = {id_: "An edge is there that no version of a memory accounts for." for (id_,) in stray}
+    return list((faults | {id_: "Its edge is missing or differs." for (id_,) in missing}).items())
 
 
 def speakers(snapshot: Snapshot) -> Iterator[tuple[Assertion, list[tuple[str, str]]]]:

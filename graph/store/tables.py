@@ -132,6 +132,7 @@ TABLES: dict[type[Record], Table[Any]] = {
             *("subject, recorded_at", "object, recorded_at", "contested_from"),
         ),
         Table[Any](records.PolicyVersion, models.Policy, "id", "recorded_at"),
+        Table[Any](records.Erasure, models.Erasure, "id", "recorded_at"),
         Table[Any](records.Merge, models.Merge, "id", "recorded_at"),
     ]
 }

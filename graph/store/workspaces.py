@@ -50,20 +50,23 @@ def terms_history(run: Run, workspace: Workspace) -> TermsHistory:
 def empty(database: Database, name: str, new_uid: str) -> None:
     """Removes all that a workspace holds. Under its new uid it is empty at once."""
 
-    def detach(run: Run) -> None:
-        blank = Workspace(name=name, uid=new_uid, created_at=(old := lock(run, name)).created_at)
-        blank = replace(blank, day_first=old.day_first, day_first_given=old.day_first_given)
-        update(run, replace(blank, timezone=old.timezone, demo=old.demo))
+    def detach(run: Run) -> Workspace:
+        old = lock(run, name)
+        blank = replace(old, first_write=None, last_write=None, terms_changed_at=None)
+        update(run, replace(blank, uid=new_uid, scopes=(SHARED,)))
+        return old
 
-    database.write(detach)
-    # By name, so that running it again also clears what an interrupted run left.
+    sweep(database, database.write(detach))
+
+
+def sweep(database: Database, abandoned: Workspace) -> None:
+    """Deletes what was stored under a uid that no workspace has."""
     for label in (table.label for table in TABLES.values()):
-        current = find(database.read, name)
         database.run(
-            f"""MATCH (n:{label} {{workspace: $name}}) WHERE NOT n.space IN $kept
+            f"""UNWIND $spaces AS space
+            MATCH (n:{label} {{space: space}}) USING INDEX SEEK n:{label}(space, id) WHERE n.id > ''
             CALL (n) {{ DETACH DELETE n }} IN TRANSACTIONS OF 2000 ROWS""",
-            name=name,
-            kept=[current.space(scope) for scope in current.scopes],
+            spaces=[abandoned.space(scope) for scope in abandoned.scopes],
         )
 
 

@@ -1,0 +1,58 @@
+"""`erstwhile check`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+
+from api.cli.client import Client
+from api.cli.options import everyone_options, say, say_json, writes
+
+_QUERY = """query ($asOf: Moment) {
+  check(asOf: $asOf) { clean sources assertions memories problems { part id detail } }
+}"""
+
+
+@click.command()
+@click.option("--as-of", metavar="MOMENT", help="Check what was believed then.")
+@everyone_options
+@writes
+def check(
+    as_of: str | None, everyone: bool, data_dir: Path | None, workspace: str | None, as_json: bool
+) -> None:
+    """Resolve the evidence again, and report any memory, edge or fingerprint that disagrees.
+
+    Exits 1 if anything does.
+    """
+    if everyone or data_dir:
+        report = _directly(workspace, data_dir, as_of)
+    else:
+        report = Client(workspace).graphql(_QUERY, asOf=as_of)["check"]
+    if as_json:
+        say_json(report)
+    else:
+        for problem in report["problems"]:
+            say("{part} {id}: {detail}".format(**problem))
+        result = "clean" if report["clean"] else f"{len(report['problems'])} problems"
+        counts = "{sources:,} sources, {assertions:,} assertions, {memories:,} memories"
+        say(f"{counts.format(**report)}: {result}.")
+    raise SystemExit(0 if report["clean"] else 1)
+
+
+def _directly(workspace: str | None, data_dir: Path | None, as_of: str | None) -> dict[str, Any]:
+    from api.cli.direct import whole_workspace
+    from graph.clocks import parse_moment
+    from graph.store import workspaces
+    from memory import integrity
+    from memory.access import Caller
+    from memory.view import Present
+
+    with whole_workspace(workspace, data_dir) as snapshot:
+        present = Present(
+            Caller(), snapshot, workspaces.terms_history(snapshot.run, snapshot.workspace)
+        )
+        report = integrity.check(
+            present.view.shift(parse_moment(as_of, "--as-of") if as_of else None)
+        )
+    return {"clean": not report.problems, **asdict(report)}

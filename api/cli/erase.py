@@ -1,0 +1,58 @@
+"""`erstwhile erase`."""
+
+from typing import Any
+
+import click
+
+from api.cli.client import Client
+from api.cli.options import say, say_json, writes
+
+_PREVIEW = """query ($source: ID, $memory: ID, $entity: ID) {
+  erasurePreview(source: $source, memory: $memory, entity: $entity) {
+    sources { id author system statedAt } redactedSources { id author system statedAt }
+    memories { id content } currentAgain { id content } changed { id content }
+  }
+}"""
+_RECEIPT = "id target erasedAt erasedBy sources redactedSources assertions memories entities"
+
+
+@click.command()
+@click.argument("target", type=click.Choice(["source", "memory", "entity"]))
+@click.argument("id_", metavar="ID")
+@click.option("--preview", is_flag=True, help="Only show what would go.")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+@writes
+def erase(
+    target: str, id_: str, preview: bool, yes: bool, workspace: str | None, as_json: bool
+) -> None:
+    """Remove a source, a memory or an entity from every date. It cannot be undone.
+
+    An entity may be given by name.
+    """
+    client = Client(workspace)
+    if target == "entity":
+        named = client.graphql("query ($n: String) { entity(name: $n) { id } }", n=id_)["entity"]
+        id_ = named["id"] if named else id_
+    if preview or not yes:
+        plan = client.graphql(_PREVIEW, **{target: id_})["erasurePreview"]
+        (say_json if as_json and preview else _show)(plan)
+        if preview:
+            return
+        click.confirm("Erase for good?", abort=True, err=True)
+    mutation = f"mutation ($id: ID!) {{ done: erase{target.title()}(id: $id) {{ {_RECEIPT} }} }}"
+    receipt = client.graphql(mutation, id=id_)["done"]
+    if as_json:
+        say_json(receipt)
+    else:
+        counts = "{sources} sources, {memories} memories and {entities} entities".format(**receipt)
+        say(f"Erased {counts}; blacked out words in {receipt['redactedSources']} sources.")
+
+
+def _show(plan: Any) -> None:
+    for part, lead in (("sources", "Removes source"), ("redactedSources", "Blacks out words in")):
+        for source in plan[part]:
+            say("{lead} {id} ({author}, {system}, {statedAt:.10})".format(lead=lead, **source))
+    leads = {"memories": "Removes", "currentAgain": "CURRENT again", "changed": "Changes"}
+    for part, lead in leads.items():
+        for memory in plan[part]:
+            say(f"{lead}: {memory['content']}")
