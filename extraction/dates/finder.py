@@ -74,7 +74,7 @@ _CUES = {
     Cue.ON: r"on|in|during|at",
 }
 _CUE = r"\b(?:" + "|".join(f"(?P<{cue}>{words})" for cue, words in _CUES.items()) + ")(?: the)?"
-_MOVED = (
+MOVED_FROM = (
     r"\b(?:mov|push|slip|chang|shift|postpon|delay|resched|brought|bring|pull|bump|switch|extend"
     r"|defer|updat|correct|revis|went|gone|slid|put back)\w*\b[^.;\n]*\bfrom"
 )
@@ -120,7 +120,7 @@ def _dates_at(page: Page, at: int, taken: int, tense: Tense | None) -> list[When
     phrase = _read(page, at)
     if ends := _range(page, at, phrase, tense):
         opener = page.before(at, r"\b(?:from|between)")
-        if not (page.before(at, _MOVED) and not page.after(ends[0].span.end, " *-| unt| thr")):
+        if not (page.before(at, MOVED_FROM) and not page.after(ends[0].span.end, " *-| unt| thr")):
             start = opener.start() if opener and opener.start() >= taken else at
             first, last = ends
             whole = Span(start, last.span.end)

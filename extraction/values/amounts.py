@@ -44,8 +44,8 @@ def _any(spellings: Iterable[str]) -> str:
     return "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
 
 
-_BEFORE = units.CURRENCY_SIGNS | units.CURRENCY_CODES
-_AFTER = _BEFORE | units.CURRENCY_WORDS
+_BEFORE = units.CURRENCY_SIGNS | units.CURRENCY_CODES | units.CURRENCY_INITIALS
+_AFTER = units.CURRENCY_SIGNS | units.CURRENCY_CODES | units.CURRENCY_WORDS
 _ENDED = r"(?![^\W_])"
 _FIGURE = re.compile(
     rf"(?P<minus>-|minus )?(?:(?P<currency>{_any(_BEFORE)}) ?\$?)?(?P<inner_minus>(?<=[$£€])-)?"
@@ -101,6 +101,11 @@ def _quantity(written: str, text: str, at: int) -> tuple[Amount, int] | None:
     scale = _SCALE.match(text, end)
     if scale and _is_scale(written, text, scale, bool(amount.unit)):
         amount, end = amount.times(units.SCALES[scale["scale"]]), scale.end()
+    if figure["currency"] in units.CURRENCY_INITIALS:
+        # R2 and R 4.3 are products.
+        small = figure["currency"] == "r" and amount.sizes[0] < 20
+        if small or not written[figure.start("currency") : figure.end("currency")].isupper():
+            return None
     if figure["article"] or figure["half"]:
         unit = _UNIT.match(text, end)
         lasting = unit and units.DIMENSIONS.get(units.UNITS[unit["name"]][0]) == "duration"
@@ -133,7 +138,9 @@ def _is_scale(written: str, text: str, scale: re.Match[str], money: bool) -> boo
 
 
 def _with_unit(text: str, at: int, amount: Amount, end: int) -> tuple[Amount, int]:
-    if currency := _CURRENCY.match(text, end):
+    currency = _CURRENCY.match(text, end)
+    # 45p is money, but 720p is a picture and "5 p.a." a rate.
+    if currency and (currency["name"] != "p" or (currency[0] == "p" and amount.sizes[0] < 100)):
         name = currency["name"]
         if name in units.SMALL_CHANGE:
             in_change = replace(amount, unit=units.SMALL_CHANGE[name])

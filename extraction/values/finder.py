@@ -3,10 +3,11 @@
 import re
 import unicodedata
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
+from datetime import date, time, timedelta
 
 from extraction.candidates import Span, Value, ValueType
 from extraction.dates import Tense, When, find_dates, whole_date
+from extraction.dates.finder import MOVED_FROM
 from extraction.dates.named import WEEKDAY_NAME
 from extraction.dates.times import Clock, read_time
 from extraction.numerals import plain
@@ -33,6 +34,10 @@ _VERSION = re.compile(
 )
 _PHONE = re.compile(r"(?:\+\d{1,3}|0\d{2,4})(?:[ -]\d{2,8}){2,4}\b|(?:\d{3}-){1,2}\d{3}[1-9]\b")
 _CODE = re.compile(r"#?[^\W_]+(?:(?:[-_/:]|\.(?=\d))[^\W_]+)*")
+_HOURS_JOIN = re.compile(r" ?- ?| (?:to|until|till) ")
+_OPENING_HOUR = re.compile(
+    rf"(1[0-2]|[1-9])(?::([0-5]\d))?(?=(?:{_HOURS_JOIN.pattern})\d[\d:]{{0,4}} ?[ap]m\b)"
+)
 _WEEKLY = re.compile(
     rf"(?:every|each) (?P<one>{WEEKDAY_NAME})"
     r"|(?P<many>(?:mon|tues|wednes|thurs|fri|satur|sun)days)\b"
@@ -128,14 +133,18 @@ def _other(text: str, folded: str, at: int) -> Found | None:
 
 
 def _hours(text: str, at: int) -> tuple[Clock, ...]:
-    """A time of day, or two joined by a dash: "9am-5pm", "9-11am"."""
-    first = read_time(text, at)
-    opening = re.compile(r"(1[0-2]|[1-9])(?::([0-5]\d))?(?= ?- ?\d[\d:]* ?[ap]m\b)").match(text, at)
-    lead_end = opening.end() if opening else first.end if first else at
-    dash = re.compile(" ?- ?").match(text, lead_end) if opening or first else None
-    last = read_time(text, dash.end()) if dash else None
+    """A time of day, or the two ends of a stretch: "9am-5pm", "9 to 11am", "nine to five"."""
+    if text.startswith("nine to five", at):
+        end = at + len("nine to five")
+        return Clock(end, time(9)), Clock(end, time(17))
+    first, opening = read_time(text, at), _OPENING_HOUR.match(text, at)
+    lead_end = opening.end() if opening else first.end if first else None
+    join = _HOURS_JOIN.match(text, lead_end) if lead_end else None
+    last = read_time(text, join.end()) if join else None
+    if join and join[0] == " to " and re.search(rf"{MOVED_FROM} \Z", text[max(0, at - 80) : at]):
+        last = None
     if opening and last:
-        morning = last.time.replace(hour=int(opening[1]) % 12, minute=int(opening[2] or 0))
+        morning = time(int(opening[1]) % 12, int(opening[2] or 0))
         evening = morning.replace(hour=morning.hour + 12)
         first = Clock(opening.end(), evening if evening < last.time else morning)
     return tuple(filter(None, (first, last)))

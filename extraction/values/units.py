@@ -23,14 +23,20 @@ CURRENCY_SIGNS = _spellings(
         "SGD": "s$",
         "HKD": "hk$",
         "BRL": "r$",
+        "KES": "ksh,kshs",
+        "IDR": "rp,rp.",
+        "PLN": "zł",
+        "KRONE": "kr",  # Several countries have one, so it equals none of SEK, NOK and DKK.
     }
 )
+CURRENCY_INITIALS = {"r": "ZAR", "rm": "MYR"}
+"""Only in capitals and before the number: "Rm 50" is a room."""
 CURRENCY_CODES = {
     code.lower(): code
     for code in (
         *CURRENCY_SIGNS.values(),
-        *("CHF", "SEK", "NOK", "DKK", "PLN", "CZK", "HUF", "CNY", "MXN", "ZAR", "AED", "SAR"),
-        *("KES", "THB", "IDR", "MYR", "TWD", "EGP", "PKR", "VND"),
+        *("CHF", "SEK", "NOK", "DKK", "CZK", "HUF", "CNY", "MXN", "ZAR", "AED", "SAR"),
+        *("THB", "MYR", "TWD", "EGP", "PKR", "VND"),
     )
 }
 CURRENCY_WORDS = _spellings(
@@ -48,7 +54,7 @@ CURRENCY_WORDS = _spellings(
         "CAD": "canadian dollars",
     }
 )
-SMALL_CHANGE = _spellings({"USD": "cent,cents,¢", "GBP": "pence"})
+SMALL_CHANGE = _spellings({"USD": "cent,cents,¢", "GBP": "pence,p"})
 
 SCALES = {
     **dict.fromkeys(("k", "thousand", "grand"), 10**3),
