@@ -60,7 +60,8 @@ def test_rows_and_time_are_limited(cli):
     result = cli("cypher", "UNWIND range(1, 100000) AS n RETURN n", "--limit", 3, "--format", "csv")
     assert result.stdout.split() == ["n", "1", "2", "3"]
     assert "row limit of 3" in result.stderr
-    endless = "UNWIND range(1, 99999) AS a UNWIND range(1, 99999) AS b CALL (a) { RETURN 1 AS c } RETURN sum(c)"
+    endless = """UNWIND range(1, 99999) AS a UNWIND range(1, 99999) AS b
+        CALL (a) { RETURN 1 AS c } RETURN sum(c)"""
     assert "time limit of 0.2 s" in cli("cypher", endless, "--timeout", 0.2).stderr
 
 

@@ -4,7 +4,8 @@ from tests.harness import Refused, assert_clean, claim, source
 
 MERGE = "mutation ($a: ID!, $b: ID!, $ok: Boolean! = false) {"
 MERGE += "mergeEntities(id: $a, into: $b, approve: $ok) { recordedAt } }"
-UPDATE = """mutation ($id: ID!, $name: String, $aliases: [String!], $ids: [String!], $x: [String!]) {
+UPDATE = """mutation ($id: ID!, $name: String, $aliases: [String!], $ids: [String!],
+    $x: [String!]) {
   updateEntity(id: $id, name: $name, addAliases: $aliases, addIdentifiers: $ids, remove: $x) {
     name aliases identifiers
   }

@@ -132,7 +132,7 @@ def test_a_merge_goes_with_an_entity_that_only_the_erased_source_knew(space, dat
     space.state(claim("Rob", "works_at", "Oak"), "2026-02-01")
     ids = {"a": entity_id(space, "Rob"), "b": entity_id(space, "Robert Quarrie")}
     space.call(
-        "mutation ($a: ID!, $b: ID!) { mergeEntities(id: $a, into: $b, approve: true) { duplicates } }",
+        "mutation ($a: ID!, $b: ID!) {mergeEntities(id: $a, into: $b, approve: true) {duplicates}}",
         **ids,
     )
     erase(space, "Source", source_id(first))

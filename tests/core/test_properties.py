@@ -33,7 +33,7 @@ BELIEF = "query ($t: Moment, {}) {{ {} {} }}".format(
         + "}"
         for i in range(len(CLAIMS))
     ),
-    f'memories(asOf: $t, validAt: "{DAYS[1]}", first: 100) {{ nodes {{ content validFrom validTo }} }}',
+    f'memories(asOf: $t, validAt: "{DAYS[1]}") {{ nodes {{ content validFrom validTo }} }}',
 )
 
 # Each example is many requests, so there are few, and a failure is shown as it was found.

@@ -76,7 +76,9 @@ def test_an_edited_record_supersedes_the_old_one(space):
     space.say("Jon Ash works at Acme.", "2026-02-01", **page)
     assert space.verdict(JOB) == "STALE"
     assert space.verdict(JOB, "2026-01-15") == "CURRENT"
-    query = 'query ($id: ID!) { source(id: $id) { supersededAt then: supersededAt(asOf: "2026-01-15") } }'
+    query = """query ($id: ID!) {
+      source(id: $id) { supersededAt then: supersededAt(asOf: "2026-01-15") }
+    }"""
     assert space.call(query, id=old)["source"] == {
         "supersededAt": "2026-02-01T00:00:00Z",
         "then": None,
@@ -132,7 +134,8 @@ def test_a_list_is_paged_without_gaps_while_it_grows(space):
     space.assert_claims(
         [{"claim": claim(m, "member_of", "Choir"), "source": source()} for m in members]
     )
-    query = """query ($after: String) { entity(name: "choir") { relationships(first: 3, after: $after) {
+    query = """query ($after: String) { entity(name: "choir") {
+      relationships(first: 3, after: $after) {
         nodes { subject { name } } pageInfo { hasNextPage endCursor } } } }"""
     seen, info = [], {"hasNextPage": True, "endCursor": None}
     while info["hasNextPage"]:
