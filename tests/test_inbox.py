@@ -6,11 +6,17 @@ from graph.claims import SourceKind
 from graph.errors import Forbidden, NotFound
 from memory import reviews
 from memory.access import Caller, Role
-from tests.harness import RECEIPT, Refused, claim, source
+from tests.harness import RECEIPT, Refused, assert_clean, claim, everything_stored, source
 
 GLOBEX = claim("Mara", "works_at", "Globex")
 LOW, HIGH = claim("Globex", "limit", value="5k"), claim("Globex", "limit", value="50k")
 AGENT = source("AGENT", "Bot")
+
+
+@pytest.fixture(autouse=True)
+def belief_still_follows_from_the_evidence(space):
+    yield
+    assert_clean(space)
 
 
 def inbox(space, as_of=None):
@@ -197,3 +203,23 @@ def test_the_command_line(cli, space, monkeypatch):
     assert "REJECTED by local: The age of Ada is 30." in cli("inbox", "history").stdout
     assert cli("inbox", "mode", "nothing").exit_code == 0
     assert len(space.state(GLOBEX)["added"]) == 1
+
+
+def test_by_default_only_the_doubtful_waits_and_an_edit_says_who_is_meant(space):
+    for address, company in (("sam@a.example", "Globex"), ("sam@b.example", "Borealis")):
+        space.say(f"I work at {company}.", author=f"Sam Lee <{address}>")
+    assert inbox(space) == []
+    space.state(claim("Sam Lee", "leads", "Atlas"))
+    with pytest.raises(Refused, match="Several entities are called Sam Lee"):
+        approve(space, waiting(space), subject="Sam Lee")
+    approve(space, waiting(space), subject="sam@b.example")
+    verdicts = [space.verdict(claim(f"sam@{x}.example", "leads", "Atlas")) for x in "ab"]
+    assert verdicts == ["UNSUPPORTED", "CURRENT"]
+
+
+def test_erasing_a_source_takes_its_approval_along(space, database):
+    [said] = space.state(claim("Mara", "code", value="ZEBRA77"), by=AGENT)["sources"]
+    approve(space, waiting(space), value="ZEBRA78")
+    space.call("mutation ($i: ID!) { eraseSource(id: $i) { id } }", i=said["id"])
+    assert history(space) == []
+    assert "zebra" not in str(everything_stored(database, space.name)).lower()

@@ -6,13 +6,19 @@ import pytest
 from extraction.assist import Assistant
 from memory import pending
 from memory.service import Service
-from tests.harness import claim
+from tests.harness import assert_clean, claim
 from tests.scripted_model import ScriptedModel
 from tests.test_inbox import GLOBEX, approve, inbox, waiting
 
 ODD = "Fee-wise, Atlas: think $48k, friends."
 FEE = claim("Atlas", "price_tag", value="$48k")
 SUGGESTED = json.dumps({"claims": [FEE | {"quote": ODD}]})
+
+
+@pytest.fixture(autouse=True)
+def belief_still_follows_from_the_evidence(space):
+    yield
+    assert_clean(space)
 
 
 def broken(*_):

@@ -36,7 +36,9 @@ def plain_number(text: str, decimal_comma: bool | None) -> str:
     if not ways:
         return text
     comma = decimal_comma if len(ways) == 2 else ways.pop()
-    digits = re.sub(r"[ '.]" if comma else "[ ']", "", amount[2])
+    digits = re.sub("[ '.]" if comma else "[ ',]", "", amount[2])
+    if not comma and (amount[1] or amount[3]):
+        return text
     return amount[1] + (digits.replace(",", ".") if comma else digits) + amount[3]
 
 

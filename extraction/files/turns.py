@@ -158,7 +158,7 @@ def _unstamped(lines: list[str]) -> list[Turn]:
 
 def _speaks(label: str, text: str, times: int) -> bool:
     bare_value = not text or (re.match(r"[$€£]?\d", text) and len(text.split()) <= 3)
-    return is_name(label) and (times > 1 or not bare_value)
+    return is_name(label) and (times > 1 or not (bare_value or "," in label))
 
 
 def is_name(label: str) -> bool:
@@ -181,6 +181,9 @@ def _opens_soon(turns: list[Turn]) -> bool:
 
 def _sounds_spoken(turns: list[Turn]) -> bool:
     """Fields hold values and head sections; people say sentences, and take turns."""
+    if len(turns) == 1:
+        # "Atlas: the launch is in June" would lose its subject to the author.
+        return bool(re.search(r"\b(I|[Ww]e|[Mm]y|[Oo]ur)\b", turns[0].text))
     first_lines = [turn.text.partition("\n")[0] for turn in turns]
     sentences = sum(
         (len(line.split()) >= 3 and not line.istitle()) or line.endswith((".", "?", "!"))

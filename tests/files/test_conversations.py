@@ -101,6 +101,7 @@ def test_fields_inside_a_message_stay_in_it():
         "Renewal date: 5 June\nAccount manager: Dana",
         "Agenda\nStandup 9:30\nLunch 12:00\nThe fee is $5k.",
         "Opening hours\n9:00\n17:00",
+        "Atlas: the launch is in June.",
         "Mara told me this: the fee is $5k.",
         "Dana Holt: Sales Lead\nJon Ek: Engineer",
     ],
@@ -179,3 +180,7 @@ def test_chatgpt_export_follows_the_branch_last_seen():
 def test_a_date_that_someone_says_is_not_a_divider():
     text = "Dana  9:01 AM\nIt is due on\n5 June 2026\nJon  9:02 AM\nToday\n"
     assert said(paste(text)) == [("Dana", "It is due on\n5 June 2026"), ("Jon", "Today")]
+
+
+def test_one_pasted_line_in_the_first_person_has_its_speaker():
+    assert said(paste("Dana: I lead Atlas.")) == [("Dana", "I lead Atlas.")]

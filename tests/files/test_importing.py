@@ -11,7 +11,7 @@ from memory.importing import import_files
 from memory.uploads import ImportOptions, Upload
 from tests.files.samples import mail, slack_export
 from tests.files.test_archives import write
-from tests.harness import Space, claim, everything_stored
+from tests.harness import Space, assert_clean, claim, everything_stored
 
 GLOBEX, BOREALIS = claim("Mara", "works_at", "Globex"), claim("Mara", "works_at", "Borealis")
 HEADER = "subject,predicate,object,stated_at,valid_to\n"
@@ -19,6 +19,12 @@ ARCHIVE = {
     "b.eml": mail("Mara works at Borealis.", Date="1 Jun 2025 09:00 +0000", Message_ID="<2@a>"),
     "a.eml": mail("Mara works at Globex.", Date="1 Jan 2025 09:00 +0000"),
 }
+
+
+@pytest.fixture(autouse=True)
+def belief_still_follows_from_the_evidence(space):
+    yield
+    assert_clean(space)
 
 
 def sources(space):

@@ -36,6 +36,7 @@ def test_a_table_of_claims():
 
 SAVED = {
     "semicolons": CLEAN.replace(",", ";").replace("1200.50", "1.200,50"),
+    "thousands": CLEAN.replace("1200.50", '"1,200.50"'),
     "tabs": CLEAN.replace(",", "\t"),
     "spaces": CLEAN.replace(",", ", "),
     "bom": CLEAN.encode("utf-8-sig"),
