@@ -1,7 +1,7 @@
 """Every door, as one ASGI application."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 
 from anyio import to_thread
 from starlette.applications import Starlette
@@ -19,6 +19,7 @@ from api.settings import Settings
 from api.upload import import_route
 from extraction.files import MAX_UNPACKED_BYTES
 from graph.errors import ErstwhileError
+from memory.agents.upstream import Upstream
 from memory.keys import Keys
 from memory.service import Service
 
@@ -42,10 +43,11 @@ def create_app(
     ]
 
     @asynccontextmanager
-    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+    async def lifespan(app: Starlette) -> AsyncIterator[None]:
         to_thread.current_default_thread_limiter().total_tokens = THREADS
         await keyring.required()
-        yield
+        async with aclosing(_upstream(settings)) as app.state.upstream:
+            yield
 
     app = Starlette(
         routes=routes,
@@ -55,6 +57,11 @@ def create_app(
     )
     app.state.service, app.state.settings = service, settings
     return app
+
+
+def _upstream(settings: Settings) -> Upstream:
+    key = settings.llm_key.get_secret_value() if settings.llm_key else None
+    return Upstream(settings.llm_url, settings.llm_model, key, settings.llm_timeout)
 
 
 def _middleware(routes: list[BaseRoute], settings: Settings, keyring: Keyring) -> list[Middleware]:

@@ -51,6 +51,9 @@ class Settings(BaseSettings):
     llm_url: str = "http://127.0.0.1:11434/v1"
     llm_model: str | None = None
     llm_key: SecretStr | None = None
+    llm_timeout: float = Field(120, gt=0)
+
+    mcp_writes: bool = False
 
     assist_url: str = "http://127.0.0.1:11434/v1"
     assist_model: str | None = None

@@ -3,7 +3,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.harness import GivenKeys, Space, serving
+from tests.harness import GivenKeys, Space, closed_port, serving
 
 pytest_plugins = ["tests.neo4j_server"]
 
@@ -11,6 +11,17 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_model():
+    """No service that a test starts can reach a language model that happens to be running."""
+    with closed_port() as address, pytest.MonkeyPatch.context() as patch:
+        for use in ("LLM", "ASSIST"):
+            patch.setenv(f"ERSTWHILE_{use}_URL", f"{address}/v1")
+            patch.delenv(f"ERSTWHILE_{use}_MODEL", raising=False)
+            patch.delenv(f"ERSTWHILE_{use}_KEY", raising=False)
+        yield f"{address}/v1"
 
 
 @pytest.fixture(scope="session")

@@ -43,6 +43,14 @@ def serving(app):
         thread.join()
 
 
+@contextmanager
+def closed_port():
+    """A loopback address that refuses connections, held so that nothing else can take it."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{held.getsockname()[1]}"
+
+
 class GivenKeys:
     """Keys for `create_app(service, keys=...)`. Stored ones would lock out every other test."""
 

@@ -21,6 +21,7 @@ COMMANDS = {
     "inbox": "api.cli.inbox:inbox",
     "keys": "api.cli.keys:keys",
     "preview": "api.cli.importing:preview",
+    "run": "api.cli.run:run",
     "serve": "api.cli.serve:serve",
     "verify": "api.cli.verify:verify",
 }

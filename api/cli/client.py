@@ -1,5 +1,6 @@
 """Finds the running service and calls it."""
 
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -72,13 +73,43 @@ class Client:
         data: dict[str, Any] = body["data"]
         return data
 
+    def subscribe(self, query: str, /, **variables: Any) -> Iterator[dict[str, Any]]:
+        """The data of each event, until the service completes the subscription."""
+        from websockets import ConnectionClosed, Subprotocol, WebSocketException
+        from websockets.sync.client import connect
+
+        self.graphql("{ __typename }")  # a socket's refusals say less than those of a request
+        address = str(self.http.build_request("GET", "/graphql").url).replace("http", "ws", 1)
+        key = {"Authorization": self.http.headers.get("Authorization")}
+        protocols = [Subprotocol("graphql-transport-ws")]
+        operation = {"query": query, "variables": variables}
+        try:
+            with connect(address, subprotocols=protocols, max_size=None) as socket:
+                socket.send(json.dumps({"type": "connection_init", "payload": key}))
+                socket.recv()
+                socket.send(json.dumps({"type": "subscribe", "id": "1", "payload": operation}))
+                while (message := json.loads(socket.recv()))["type"] != "complete":
+                    payload = message.get("payload")
+                    if message["type"] == "error":
+                        _raise_errors({"errors": payload})
+                    elif message["type"] == "next":
+                        _raise_errors(payload)
+                        yield payload["data"]
+        except (WebSocketException, OSError) as error:
+            cause = error if isinstance(error, ConnectionClosed) else type(error).__name__
+            raise Unavailable(f"The WebSocket to {self.url} failed ({cause}).") from None
+
 
 def json_of(response: httpx.Response) -> Any:
     """The body of a good answer. Errors come in GraphQL's shape from every route."""
     is_json = response.headers.get("content-type", "").startswith("application/json")
     body = response.json() if is_json else {}
-    if errors := body.get("errors"):
-        raise Refused(errors[0]["message"], errors[0].get("extensions", {}).get("code", "ERROR"))
+    _raise_errors(body)
     if response.is_error or not is_json:
         raise Refused(f"HTTP {response.status_code}: {response.text[:300]}", "ERROR")
     return body
+
+
+def _raise_errors(body: dict[str, Any]) -> None:
+    if errors := body.get("errors"):
+        raise Refused(errors[0]["message"], errors[0].get("extensions", {}).get("code", "ERROR"))

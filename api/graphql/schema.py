@@ -28,6 +28,7 @@ from api.graphql.pending import PendingMutation, PendingQuery
 from api.graphql.policies import PolicyMutation, PolicyQuery
 from api.graphql.recall import RecallQuery
 from api.graphql.reviews import ReviewMutation, ReviewQuery
+from api.graphql.run import RunSubscription
 from api.graphql.sources import SourceQuery
 from api.graphql.system import SystemQuery
 from api.graphql.whatif import WhatIfQuery
@@ -79,6 +80,7 @@ class Mutation(
 @strawberry.type(description="Streams, over a WebSocket.")
 class Subscription(
     ChangeSubscription,
+    RunSubscription,
 ):
     pass
 

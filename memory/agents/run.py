@@ -1,0 +1,221 @@
+"""A protected run: a task is drafted, and may be acted on only once the guard has passed it."""
+
+from asyncio import to_thread
+from collections.abc import AsyncGenerator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from graph.claims import Verdict
+from graph.clocks import Moment
+from graph.errors import BadInput, ErstwhileError
+from graph.records import Version
+from memory.agents.rewording import reworded
+from memory.agents.upstream import ModelFailed, Upstream
+from memory.guard import Verification, verify_statement
+from memory.limits import LONGEST_QUERY, check_text
+from memory.recall import Block, context, count_use
+from memory.session import Session
+from memory.view import View
+
+CORRECTIONS = 2
+MOST_CORRECTIONS = 5
+
+_BRIEF = (
+    "You draft an action for a task, using the memory below. Answer with the action alone, as one "
+    "or two plain sentences that name each person, system, date and amount it relies on. Rely on "
+    "nothing marked ENDED, disputed or unreviewed."
+)
+
+
+class Stage(StrEnum):
+    RECALL = "RECALL"
+    DRAFT = "DRAFT"
+    VERIFY = "VERIFY"
+    BLOCK = "BLOCK"
+    REPLACE = "REPLACE"
+    CORRECT = "CORRECT"
+    FINISH = "FINISH"
+
+
+class Outcome(StrEnum):
+    PASSED = "PASSED"
+    CORRECTED = "CORRECTED"
+    REVIEW = "REVIEW"
+    BLOCKED = "BLOCKED"
+
+
+@dataclass(frozen=True, slots=True)
+class Replacement:
+    stale: Version
+    current: Version
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    view: View
+    stage: Stage
+    summary: str
+    text: str | None = None
+    model: str | None = None
+    context: Block | None = None
+    verification: Verification | None = None
+    replacements: tuple[Replacement, ...] = ()
+    outcome: Outcome | None = None
+
+
+class Run:
+    """Writes nothing. With no upstream, or one that fails, the task itself is the draft."""
+
+    def __init__(
+        self,
+        session: Session,
+        task: str,
+        upstream: Upstream | None,
+        corrections: int = CORRECTIONS,
+        as_of: Moment | None = None,
+        valid_at: Moment | None = None,
+    ) -> None:
+        check_text(task, "task", LONGEST_QUERY)
+        if not 0 <= corrections <= MOST_CORRECTIONS:
+            cause = f"{corrections} is out of range. Give 0 to {MOST_CORRECTIONS}."
+            raise BadInput(cause, argument="maxCorrections")
+        self._session, self._task, self._upstream = session, task.strip(), upstream
+        self._corrections, self._moments = corrections, (as_of, valid_at)
+        self._ran: str | None = None
+        self._why_not = "None was asked for."
+
+    async def steps(self) -> AsyncGenerator[Step, None]:
+        yield (recalled := await to_thread(self._recall))
+        assert recalled.context
+        brief = f"{_BRIEF}\n\n{recalled.context.text}"
+        yield (draft := await self._draft(recalled.view, brief))
+        for made in range(self._corrections + 1):
+            view, asked, result = await to_thread(self._verify, draft.text or "")
+            # A model that quietly steers round a stale task has not made the task sound.
+            if not made and asked.worst.verdict == Verdict.STALE != result.worst.verdict:
+                result = asked
+            told = f"{result.worst.verdict}: {result.worst.reason}"
+            yield (checked := Step(view, Stage.VERIFY, told, verification=result))
+            if result.worst.verdict != Verdict.STALE:
+                yield self._conclude(checked, asked, corrected=made > 0)
+                return
+            yield replace(checked, stage=Stage.BLOCK, summary=_blocked(result))
+            if not (replacements := _replacements(result)):
+                yield self._finish(checked, Outcome.BLOCKED, "Nothing is known to replace it.")
+                return
+            yield Step(view, Stage.REPLACE, _instead(replacements), replacements=replacements)
+            if made == self._corrections:
+                cause = f"It is still stale at the limit of {_counted(made, 'correction')}."
+                yield self._finish(checked, Outcome.REVIEW, cause)
+                return
+            draft = await self._correct(view, brief, result)
+            if draft.text == result.statement and draft.model is None:
+                cause = "The stale part could not be found in its words, so it needs rewriting."
+                yield self._finish(checked, Outcome.BLOCKED, cause)
+                return
+            yield draft
+
+    def _recall(self) -> Step:
+        view = self._session.view(*self._moments)
+        block = context(view, self._task)
+        count_use(self._session, view, block.hits)
+        summary = view.notice or f"Recalled {_counted(len(block.hits), 'item')} from memory."
+        return Step(view, Stage.RECALL, summary, context=block)
+
+    async def _draft(self, view: View, brief: str) -> Step:
+        if text := await self._ask(brief, f"Task: {self._task}"):
+            return Step(view, Stage.DRAFT, f"{self._ran} drafted an action.", text, self._ran)
+        summary = f"No model ran, so the task itself is verified. {self._why_not}"
+        return Step(view, Stage.DRAFT, summary, self._task)
+
+    def _verify(self, draft: str) -> tuple[View, Verification, Verification]:
+        """The task's verdict and the draft's. Memory may have changed while the model wrote."""
+        self._session.refresh()
+        view = self._session.view(*self._moments)
+        asked = verify_statement(view, self._task)
+        return view, asked, asked if draft == self._task else verify_statement(view, draft)
+
+    async def _correct(self, view: View, brief: str, stale: Verification) -> Step:
+        question = (
+            f"Task: {self._task}\nThis was blocked: {stale.statement}\n{_blocked(stale)}\n"
+            f"{_instead(_replacements(stale))}\nWrite the action again, using what holds now."
+        )
+        if text := await self._ask(brief, question):
+            return Step(view, Stage.CORRECT, f"{self._ran} corrected it.", text, self._ran)
+        why = f"The model did not correct it. {self._why_not}" if self._ran else "No model ran."
+        summary = f"What holds now was put in place of the stale words. {why}"
+        return Step(view, Stage.CORRECT, summary, await to_thread(reworded, view, stale))
+
+    async def _ask(self, brief: str, question: str) -> str | None:
+        """A model that has failed once is not waited for again."""
+        if self._upstream is None:
+            return None
+        messages = [{"role": "system", "content": brief}, {"role": "user", "content": question}]
+        try:
+            if not (answer := await self._upstream.answer(messages)):
+                raise ModelFailed("The language model's answer was empty.")
+            check_text(answer, "The language model's answer", LONGEST_QUERY)
+        except ErstwhileError as error:
+            self._upstream, self._why_not = None, str(error)
+            return None
+        self._ran = self._upstream.model
+        return answer
+
+    def _conclude(self, checked: Step, asked: Verification, *, corrected: bool) -> Step:
+        result = checked.verification
+        assert result
+        if result.worst.verdict != Verdict.CURRENT:
+            return self._finish(checked, Outcome.REVIEW, result.worst.reason)
+        if self._ran and (doubt := _doubt_in(asked)):
+            cause = f"The draft holds, but the task is {doubt.worst.verdict}. {doubt.worst.reason}"
+            return self._finish(replace(checked, verification=doubt), Outcome.REVIEW, cause)
+        if self._ran and not _answers(result, asked):
+            cause = "The draft holds, but it is not about what the task relies on."
+            return self._finish(checked, Outcome.REVIEW, cause)
+        outcome = Outcome.CORRECTED if corrected else Outcome.PASSED
+        step = self._finish(checked, outcome, "Every claim in it is current.")
+        return replace(step, text=result.statement)
+
+    def _finish(self, checked: Step, outcome: Outcome, cause: str) -> Step:
+        lead = "Stopped for review" if outcome == Outcome.REVIEW else outcome.capitalize()
+        summary = f"{lead}. {cause}{'' if self._ran else ' No model ran.'}"
+        return replace(
+            checked, stage=Stage.FINISH, summary=summary, model=self._ran, outcome=outcome
+        )
+
+
+def _replacements(result: Verification) -> tuple[Replacement, ...]:
+    findings = (checked.finding for checked in result.claims)
+    pairs = (Replacement(f.memory, f.replacement) for f in findings if f.memory and f.replacement)
+    return tuple(dict.fromkeys(pairs))
+
+
+def _doubt_in(task: Verification) -> Verification | None:
+    """The task's claims that no rewording can make sound. Its unread words are the model's job."""
+    doubtful = tuple(
+        checked
+        for checked in task.claims
+        if checked.finding.verdict != Verdict.CURRENT and not checked.finding.replacement
+    )
+    return replace(task, claims=doubtful, unread=()) if doubtful else None
+
+
+def _answers(draft: Verification, task: Verification) -> bool:
+    """Whether it rests on something that the task does, or on what has replaced that."""
+    wanted = (checked.finding.replacement or checked.finding.memory for checked in task.claims)
+    ids = {memory.id for memory in wanted if memory}
+    return not ids or any(c.finding.memory and c.finding.memory.id in ids for c in draft.claims)
+
+
+def _blocked(result: Verification) -> str:
+    stale = (c.finding for c in result.claims if c.finding.verdict == Verdict.STALE)
+    told = (f"{f.memory.content} {f.reason}" for f in stale if f.memory)
+    return f"Stale: {' '.join(dict.fromkeys(told))}"
+
+
+def _instead(replacements: tuple[Replacement, ...]) -> str:
+    return f"What holds now: {' '.join(dict.fromkeys(r.current.content for r in replacements))}"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
