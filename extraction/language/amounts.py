@@ -13,7 +13,7 @@ from extraction.language.slots import Said
 from extraction.language.timing import dated_value, is_timing, word_before
 from extraction.language.topics import GENERIC, Topic, ideas
 from extraction.language.units import Class, Unit
-from extraction.language.wording import as_written, nouns_of, phrase_words, topic_of
+from extraction.language.wording import as_written, is_condition, nouns_of, phrase_words, topic_of
 from extraction.values import comparable, find_values
 from graph.claims import Stance
 
@@ -87,9 +87,8 @@ def _is_step(clause: Clause, unit: Unit, body: list[Phrase]) -> bool:
 def _values_among(scene: Scene, clause: Clause, units: list[Unit]) -> list[Unit]:
     """Amounts are values. Dates and codes are only when the clause gives nothing else."""
     amounts = [u for u in units if u.value and u.value.type not in (ValueType.DATE, ValueType.NAME)]
-    modifiers = [u for u in amounts if u in clause.subject and clause.subjects[0].head is not u]
     if amounts[1:]:
-        amounts = [unit for unit in amounts if unit not in modifiers] or amounts
+        amounts = [unit for unit in amounts if not is_condition(clause, unit)] or amounts
     only_times = all(unit.value and unit.value.type == ValueType.TIME for unit in amounts)
     if amounts and not only_times:
         return amounts
@@ -98,7 +97,7 @@ def _values_among(scene: Scene, clause: Clause, units: list[Unit]) -> list[Unit]
         u for u in units if u not in amounts and (id(u) in heads or _names_attribute(clause, u))
     ]
     in_body = [unit for unit in rest if unit in clause.body]
-    rest = in_body or ([] if amounts else rest)
+    rest = in_body or ([] if amounts else [u for u in rest if id(u) in heads])
     codes = [unit for unit in rest if not unit.is_date]
     dates = [u for u in rest if u.is_date and _is_dated_value(scene, clause, u)]
     if amounts:
@@ -116,7 +115,12 @@ def _names_attribute(clause: Clause, unit: Unit) -> bool:
 
 
 def _is_dated_value(scene: Scene, clause: Clause, unit: Unit) -> bool:
-    if clause.read or clause.form == Form.APPOSITION:
+    barred = any(u.lemma in ("ban", "allow", "permit", "prohibit", "forbid") for u in clause.body)
+    if (
+        clause.read
+        or clause.form == Form.APPOSITION
+        or (barred and word_before(clause, unit) != "until")
+    ):
         return False
     if unit.value and unit.value.key.startswith("weekly"):
         return True
@@ -214,6 +218,8 @@ def _is_worth_keeping(clause: Clause, said: Said, stance: Stance) -> bool:
         and not said.value.text[0].isdigit()
     ):
         return bool(clause.sibling)
+    if said.value.type == ValueType.NUMBER and not topic.own_ideas:
+        return False
     if said.value.type == ValueType.DATE and "opinion" in clause.cues:
         return False
     if said.value.type == ValueType.DATE and clause.form == Form.FRAGMENT:

@@ -217,6 +217,15 @@ class _Splitter:
             first = self.waiting.pop()
             (before, subject), opener = _fronted(first.units), first.opener
             front = before + front
+        elif (
+            opener == "and"
+            and self.clauses
+            and self.clauses[-1].opener == "who"
+            and self.last
+            and self.last.opener == "who"
+        ):
+            sibling = self.clauses[-1]
+            subject = sibling.subject
         elif self.main and self.main.subject and (body[0].tag != "VB" or opener == "and"):
             sibling = self.main
             described = body[0].tag in ("VBN", "VBG") and opener in _ASIDES and self.last
@@ -227,6 +236,12 @@ class _Splitter:
             form = Form.COMMAND
         elif self.main and self.last and body[0].tag in ("VBN", "VBG"):
             subject = _last_phrase(self.last.units)
+        if opener == "where" and subject and self.last and (place := _last_phrase(self.last.units)):
+            body = (
+                [*body, made_up("in", Class.PREP, body[-1].end), *place]
+                if place[-1].things
+                else body
+            )
         lead = [] if opener in RELATIVES and self.waiting else self._take_lead()
         clause = self._add(form, opener, subject, body)
         clause.lead, clause.sibling = lead + front, sibling
@@ -240,6 +255,8 @@ class _Splitter:
         if following.verb is not None or not _spoken(following.units):
             return False
         if later[1:] and later[1].opener in (":", "="):
+            return False
+        if later[1:] and later[1].verb and _spoken(following.units)[0].cls == Class.PREP:
             return False
         if not any(unit.cls in NOMINAL for unit in segment.units):
             return False
@@ -258,7 +275,7 @@ class _Splitter:
         words = _spoken(segment.units)
         if not self.last or segment.opener not in _ASIDES or not words or _has_amount(words):
             return False
-        if any(unit.cls == Class.NEG for unit in segment.units):
+        if any(unit.cls in (Class.NEG, Class.VERB) for unit in segment.units[:2]):
             return False
         before, inner = phrases(self.last.units), phrases(words)
         if not before or not inner or inner[0].preps or not before[-1].head:
@@ -347,8 +364,12 @@ def _fronted(units: list[Unit]) -> tuple[list[Unit], list[Unit]]:
         if units[cut].word in ("today", "yesterday", "tomorrow") and units[cut + 1 :]:
             cut += units[cut + 1].cls != Class.GENITIVE
         return units[:cut], units[cut:]
-    dated = [phrase for phrase in phrases(units) if phrase.is_date and not phrase.preps]
-    return ([], units) if dated else (units, [])
+    # "Up to six may attend", and "with Ada leaving".
+    found = phrases(units)
+    dated = any(phrase.is_date and not phrase.preps for phrase in found)
+    if dated or (found and (_has_amount(units) or (found[-1].prep == "with" and len(found) == 1))):
+        return [], units[units.index(found[0].units[0]) :] if found[0].prep == "with" else units
+    return units, []
 
 
 def _last_phrase(units: list[Unit]) -> list[Unit]:
@@ -359,7 +380,8 @@ def _last_phrase(units: list[Unit]) -> list[Unit]:
 def _role(units: list[Unit]) -> list[Unit]:
     """The noun phrase that ends these units, with its "at Acme" or "for billing"."""
     for phrase in reversed(phrases(units)):
-        if phrase.nouns and not phrase.named and phrase.prep not in ("of", "for", "at"):
+        owned = phrase.units[0].cls == Class.POSS and phrase.units[-1] is units[-1]
+        if phrase.nouns and not phrase.named and (owned or phrase.prep not in ("of", "for", "at")):
             return units[units.index(phrase.units[0]) :]
         if phrase.prep not in ("of", "for", "at", "on"):
             break

@@ -13,7 +13,8 @@ from graph.claims import EntityKind, digest, entity_id, name_key
 GROUP_WORDS = frozenset(
     {"team", "squad", "department", "committee", "project", "programme", "program", "crew"}
 )
-_OPTIONAL = GROUP_WORDS | KIND_WORDS["legal_forms"] | listed("grammar", "lists", "honorifics")
+_HONORIFICS = listed("grammar", "lists", "honorifics")
+_OPTIONAL = GROUP_WORDS | KIND_WORDS["legal_forms"] | _HONORIFICS
 _MARKED = ("TEAM", "PROJECT", "ORGANISATION", "PLACE", "PRODUCT")
 _GROUPS = (EntityKind.TEAM, EntityKind.PROJECT)
 
@@ -42,25 +43,27 @@ def guess_kind(name: str, label: str = "") -> EntityKind:
     """From the name alone. A claim that it takes part in knows better."""
     words = name.split()
     first, last = words[0], words[-1].lower()
-    given = english.is_given_name(first.lower()) or first.lower() in _OPTIONAL - GROUP_WORDS
+    titled = first.lower() in _HONORIFICS
+    given = titled or english.is_given_name(first.lower())
     if (marked := marked_kind(name)) and not (given and last in ("hall", "lane", "ward")):
         return marked
-    if "&" in name or (first.isupper() and label != "GPE"):
+    if "&" in name or any(map(str.isdigit, name)) or (first.isupper() and label != "GPE"):
         return EntityKind.THING
     like = english.resembles(first.title())
-    plain = words[1:] and english.is_ordinary(last) and not english.resembles(last.title())
-    if label in ("GPE", "LOC") and (like == EntityKind.PLACE or words[1:]) and not plain:
+    if not words[1:] and (given or like):
+        return (
+            EntityKind.PLACE
+            if like == EntityKind.PLACE and (label == "GPE" or not given)
+            else EntityKind.PERSON
+        )
+    sound, sureness = english.sounds_like(name)
+    if sound == EntityKind.PLACE and sureness + 0.3 * (label in ("GPE", "LOC")) > 0.65:
         return EntityKind.PLACE
-    if not words[1:]:
-        if like == EntityKind.PLACE and not given:
-            return EntityKind.PLACE
-        return EntityKind.PERSON if given or like == EntityKind.PERSON else EntityKind.THING
-    surname = not english.is_ordinary(last) or english.resembles(last.title()) is not None
-    signs = (given, given or like == EntityKind.PERSON, label == "PERSON", surname)
-    unusual = surname and not english.is_ordinary(first.lower())
-    if len(words) < 5 and sum(signs) + unusual >= 2:
-        return EntityKind.PERSON
-    return EntityKind.THING
+    signs = (given, like == EntityKind.PERSON, label == "PERSON" and bool(words[1:]))
+    person = (sureness if sound == EntityKind.PERSON else -sureness / 2) + sum(
+        0.45 * w * sign for w, sign in zip((1.2, 1, 0.35), signs, strict=True)
+    )
+    return EntityKind.PERSON if titled or (len(words) < 5 and person > 0.74) else EntityKind.THING
 
 
 class Directory:
@@ -138,8 +141,28 @@ class Directory:
         if grouped or (same and same[0].kind != EntityKind.PERSON):
             return same
         shortened = [m for m in near if _shortens(words, m)]
+        # "Elm" is Elm Foods, rather than the Elm Foods lawsuit.
+        roots = [
+            m
+            for m in shortened
+            if all(core(o.name)[: len(core(m.name))] == core(m.name) for o in shortened)
+        ]
+        if roots and roots[0].kind != EntityKind.PERSON:
+            shortened = roots
+        shortened = shortened or [m for m in near if self._ends(words, m)]
         found = [*exact, *same, *shortened] or self._by_nickname(words) or self._by_initials(name)
         return list({mention.id: mention for mention in found}.values())
+
+    def _ends(self, words: Words, mention: Mention) -> bool:
+        """Names that begin alike go by their ends: "North" among "Elm North" and "Elm Quay"."""
+        full = core(mention.name)
+        if len(words) >= len(full) or full[-len(words) :] != words or mention.kind in _GROUPS:
+            return False
+        labelled = len(words) > 1 and len(words[-1]) < 3
+        siblings = (m for m in self.with_word(full[0]) if m.id != mention.id and core(m.name)[1:])
+        return labelled or any(
+            len(core(m.name)) == len(full) and core(m.name)[0] == full[0] for m in siblings
+        )
 
     def _by_nickname(self, words: Words) -> list[Mention]:
         if words[2:] or (not words[1:] and english.lemma_as(words[0], "verb")):

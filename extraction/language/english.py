@@ -112,3 +112,21 @@ def _meaning(word: str) -> NDArray[np.float32]:
 
 def likeness(one: str, other: str) -> float:
     return float(_meaning(one) @ _meaning(other))
+
+
+@cache
+def _kind_weights() -> tuple[list[str], NDArray[np.float64]]:
+    """Ridge regression from a name's embedding to its kind, fitted to the vocabulary's examples."""
+    examples = [(name, kind) for kind, text in table("names").items() for name in entries(text)]
+    kinds = list(table("names"))
+    rows = np.c_[embed_afresh([name for name, _ in examples]), np.ones(len(examples))]
+    wanted = np.array([[kind == other for other in kinds] for _, kind in examples], float)
+    return kinds, np.linalg.solve(rows.T @ rows + np.eye(rows.shape[1]), rows.T @ wanted)
+
+
+@lru_cache(20_000)
+def sounds_like(name: str) -> tuple[EntityKind, float]:
+    """The kind of name that this is most like, and how much: about 0.3 (hardly) to 1."""
+    kinds, weights = _kind_weights()
+    scores = np.r_[_meaning(name), 1] @ weights
+    return EntityKind(kinds[int(scores.argmax())]), float(scores.max())

@@ -1,6 +1,7 @@
 """Events that change what is known: handovers, replacements, departures and cancellations."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from extraction.candidates import Candidate, Mention
 from extraction.context import KnownFact
@@ -14,10 +15,11 @@ from extraction.language.purposes import read_purpose
 from extraction.language.references import things_in
 from extraction.language.relations import frame_stance, holding_predicate, read_relation
 from extraction.language.scene import Scene
-from extraction.language.slots import Match, Said, is_valued, slots_of
-from extraction.language.topics import Topic, ideas, name_ideas, topic_in
+from extraction.language.slots import Match, Said, is_valued, matches, slots_of
+from extraction.language.timing import is_timing
+from extraction.language.topics import Topic, ideas, name_ideas, topic_in, weight
 from extraction.language.units import Class
-from extraction.language.wording import nouns_of
+from extraction.language.wording import nouns_of, topic_of
 from graph.claims import EntityKind, Stance
 from graph.policy import ROLES
 
@@ -78,7 +80,13 @@ def _put_in_place(
     )
     topic = Topic(names=slot.topic.names, naming=tuple(fact.predicate.split("_")))
     said = Said(topic=topic, value=name_value(scene, new), thing=new)
-    return give_value(scene, clause, said, stance, match=Match(slot, 0, 2, {}, {}, (), True))
+    written = (
+        fact.content.replace(fact.value.text, said.value.text).removesuffix(".")
+        if fact.value
+        else ""
+    )
+    plain = written if said.value.text in written else None
+    return give_value(scene, clause, said, stance, plain, Match(slot, 0, 2, {}, {}, (), True))
 
 
 def _supersede(frame: Frame, old: Mention, new: Mention, qualifiers: list[Phrase]) -> bool:
@@ -104,7 +112,7 @@ def _supersede(frame: Frame, old: Mention, new: Mention, qualifiers: list[Phrase
     uses = scene.links("uses", object=old)
     if uses or not (
         everything
-        or (scene.is_person(old) and scene.is_person(new))
+        or (scene.is_surely_person(old) or scene.is_surely_person(new))
         or scene.kind(new) == EntityKind.PLACE
     ):
         user = (
@@ -137,7 +145,25 @@ def _named(phrase: Phrase | None) -> Mention | None:
     return names[-1].things[0] if names else None
 
 
+def _last_holder(scene: Scene) -> Mention | None:
+    """The latest name in the message that has a place to lose."""
+    named = (
+        t
+        for c in reversed(scene.clauses)
+        if c.subject
+        for u in c.subjects[0].names
+        for t in u.things
+    )
+    return next((thing for thing in named if _held_by(scene, thing)), None)
+
+
 def _replaces(frame: Frame) -> bool:
+    if (
+        frame.object
+        and frame.object.units[0].word in ("them", "it")
+        and (last := _last_holder(frame.scene))
+    ):
+        frame.object.units[0].things = (last,)
     old, new = _named(frame.object), _named(frame.subject) or next(iter(frame.actors), None)
     if not old or not new or frame.after("with") or frame.scene.is_home(new):
         return False
@@ -147,7 +173,8 @@ def _replaces(frame: Frame) -> bool:
 def _switches(frame: Frame) -> bool:
     """ "Replaced Elm with Oak", "moved payroll from Elm to Oak"."""
     scene, source = frame.scene, frame.after("from", "off")
-    target = frame.after("to", "onto") if source else frame.after("with", "for")
+    source = source or (frame.object if frame.words[-1] == "off" else None)
+    target = frame.after("to", "onto", "on") if source else frame.after("with", "for")
     old, new = _named(source or frame.object), _named(target)
     if (
         not old
@@ -155,7 +182,7 @@ def _switches(frame: Frame) -> bool:
         or (not source and frame.words[0] not in ("replace", "swap", "switch", "trade", "exchange"))
     ):
         return False
-    moved = frame.object if source else None
+    moved = frame.object if source is not frame.object and source else None
     mover = moved or frame.subject
     if source and mover and mover.named and not scene.is_home(mover.named[0]):
         return False
@@ -278,11 +305,49 @@ def _end_ties(frame: Frame, thing: Mention, qualifiers: Sequence[Phrase] = ()) -
     return bool(facts)
 
 
+def _withdraw(frame: Frame, phrase: Phrase) -> bool:
+    """ "The discount has been scrapped" ends the attribute, whatever its value was."""
+    scene, clause = frame.scene, frame.clause
+    stance = frame_stance(frame, Stance.ENDS)
+    if not stance or not phrase.nouns or any(u.value and not u.is_date for u in clause.units):
+        return False
+    topic = topic_of(scene, clause, [])
+    topic = replace(
+        topic,
+        verbs=(),
+        around=topic.around + tuple(text.lower() for text, _ in topic.tags),
+        tags=(),
+    )
+    options = {
+        slot.value for slot in slots_of(scene) if not topic.own_ideas.keys().isdisjoint(slot.words)
+    }
+    found = [
+        m
+        for value in sorted(options, key=lambda v: v.key)
+        for m in matches(scene, Said(topic=topic, value=value))[:1]
+    ]
+    fitting = [
+        m
+        for m in found
+        if m.shared >= 1.5
+        and not m.aliens
+        and not any(weight(i) == 1 for i in m.extra if i in topic.key_ideas)
+    ]
+    best = max(fitting, key=lambda match: match.score, default=None)
+    for fact in (best.slot.holding or best.slot.facts[-1:]) if best else ():
+        restate(scene, clause, fact, stance)
+        for unit in clause.units:
+            unit.used = unit.used or unit.cls != Class.NAME
+    return best is not None
+
+
 def _severs(frame: Frame) -> bool:
     scene = frame.scene
     if frame.after("to") or (frame.clause.form == Form.COMMAND and scene.checking):
         return False
     things = _tied(scene, frame.object, frame.rest[1:])
+    if not things and frame.object:
+        return _withdraw(frame, frame.object)
     people = [thing for thing in things if scene.is_person(thing) and scene.links(subject=thing)]
     if people and frame.words[0] in ("fire", "sack", "lose", "terminate", "end"):
         return all(
@@ -307,14 +372,18 @@ def _lapses(frame: Frame) -> bool:
     ):
         return False
     things = _tied(scene, frame.subject, frame.clause.subjects[1:])
+    if (
+        not things
+        and frame.subject
+        and frame.words[-1] in ("gone", "over", "dead", "off", "lapse", "end", "expire")
+    ):
+        return not any(
+            u.is_date for u in frame.clause.body if not is_timing(frame.clause, u)
+        ) and _withdraw(frame, frame.subject)
     if things and scene.is_person(things[0]) and frame.subject and frame.subject.nouns:
         return depart(scene, frame.clause, things[0], frame_stance(frame, Stance.ENDS))
     return any(
-        [
-            _end_ties(frame, t, _qualifiers(frame))
-            for t in things
-            if not (scene.is_person(t) and not scene.links("uses", object=t))
-        ]
+        [_end_ties(frame, t, _qualifiers(frame)) for t in things if not scene.is_surely_person(t)]
     )
 
 
@@ -323,7 +392,10 @@ def _signs(frame: Frame) -> bool:
     if frame.object and not (frame.object.named and scene.is_home(frame.object.named[0])):
         return False
     firms = [
-        a for a in frame.actors if scene.kind(a) in (EntityKind.ORGANISATION, EntityKind.THING)
+        a
+        for a in frame.actors
+        if scene.kind(a) not in (EntityKind.TEAM, EntityKind.PROJECT)
+        and not scene.is_surely_person(a)
     ]
     if not stance or not firms or frame.after("to", "for", "on") or scene.is_home(firms[0]):
         return False

@@ -5,7 +5,7 @@ import re
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
-from extraction.language.lexicon import listed
+from extraction.language.lexicon import LABELS, listed
 
 _QUOTED = re.compile(r"\s*>")
 _ATTRIBUTION = re.compile(r"\s*(On\s.{4,200}|.{0,120}<\S+@\S+>.{0,20})\bwrote:\s*$", re.DOTALL)
@@ -29,6 +29,9 @@ _MARKER = re.compile(
     r"\s*([-*•–·▪]|#{1,6}|\d{1,2}[.)]|\d{1,2}(\.\d{1,2})+\.?(?= +[A-Z])|\(?[a-z]\))\s+"
 )
 _DECORATION = re.compile(r"\*+|`+|(?<!\w)__|__(?!\w)|(?<![\w.])[@#](?=[A-Za-z])|[\t\r\xa0]")
+_KEY = re.compile(r"\b[A-Za-z]+(_[A-Za-z]+)+(?= ?[:=])")
+_CODE = re.compile(r"^ *```.*?(^ *```|\Z)", re.DOTALL | re.MULTILINE)
+_LINK = re.compile(r"!?\[([^][\n]{0,200})\]\([^\s()]{0,500}\)")
 _STRUCK = re.compile(r"~~[^~\n]+~~")
 _TYPOGRAPHY = str.maketrans("’‘“”", "''\"\"")
 _ABBREVIATIONS = listed("grammar", "lists", "abbreviations")
@@ -38,7 +41,8 @@ _WRAPPED_WIDTH = 55
 
 def own_words(text: str) -> str:
     """The text with quoted replies, greetings, signatures and markup blanked, offsets unchanged."""
-    lines = text.translate(_TYPOGRAPHY).split("\n")
+    plain = _CODE.sub(lambda code: re.sub(r"[^\n]", " ", code[0]), text.translate(_TYPOGRAPHY))
+    lines = plain.split("\n")
     end = _end_of_own(lines)
     keep = [i < end and not _QUOTED.match(line) for i, line in enumerate(lines)]
     for i in _attributions(lines) + _closing(lines, keep):
@@ -62,6 +66,10 @@ def _blank(match: re.Match[str]) -> str:
 def _plain(line: str) -> str:
     if marker := _MARKER.match(line):
         line = _blank(marker) + line[marker.end() :]
+    line = _LINK.sub(
+        lambda link: link[1].rjust(link.end(1) - link.start()).ljust(len(link[0])), line
+    )
+    line = _KEY.sub(lambda key: key[0].replace("_", " "), line)
     return _DECORATION.sub(_blank, _STRUCK.sub(_blank, line))
 
 
@@ -145,5 +153,7 @@ def _breaks(text: str, last: Token | None, token: Token) -> bool:
         return True
     # An abbreviation that holds its own full stop: "Ltd." can end a sentence, "Dr." cannot.
     initial = len(last) == 2 and last.is_upper
+    if initial and last.i and last.nbor(-1).lower_ in LABELS:
+        return True
     opener = token.is_title and (token.is_stop or last.text[0].isdigit() or last.is_lower)
     return opener and not initial and last.lower_[:-1] not in _ABBREVIATIONS

@@ -66,6 +66,8 @@ CUES = Phrasebook((entry, cue) for cue, text in table("cues").items() for entry 
 ACTS = listed("cues", "acts")
 REPORTING = listed("cues", "reporting") | listed("cues", "unreal")
 AUDIENCE = listed("cues", "audience")
+IDENTITY_KEYS = listed("grammar", "lists", "identities")
+LABELS = listed("grammar", "lists", "labels")
 TITLES = listed("grammar", "lists", "titles")
 KIND_WORDS = {kind: frozenset(entries(text)) for kind, text in table("grammar")["kinds"].items()}
 
@@ -98,7 +100,8 @@ def _known_verbs() -> frozenset[str]:
         entry
         for name, section in table("relations").items()
         for key, text in section.items()
-        if "roles" not in key and key not in ("ties", "services", "people", "last_day", "leading")
+        if "roles" not in key
+        and key not in ("ties", "services", "people", "last_day", "leading", "charges")
         for entry in entries(text)
     ]
     wordings += entries(table("cues")["change_verbs"])

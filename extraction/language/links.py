@@ -10,6 +10,7 @@ from extraction.language.phrases import Act
 from extraction.language.scene import US, Scene
 from extraction.language.timing import ending, period
 from extraction.language.topics import Topic
+from extraction.language.units import Class
 from graph.claims import EntityKind, MemoryType, Stance
 
 OVER = (Stance.ENDS, Stance.DENIES)
@@ -111,9 +112,20 @@ def link(
         if kind:
             scene.directory.settle(mention, kind)
     if predicate == "uses" and scene.is_home(subject):
-        # It may have been stored before the organisation's name was known.
-        stored = scene.links("uses", subject=US, object=thing)
-        subject = US if stored and (scene.checking or stance in OVER) else subject
+        # It may be known of a team, or from before the organisation's name was.
+        users = [fact.subject for fact in scene.links("uses", object=thing)]
+        said = any(
+            u.cls == Class.NAME and subject.id in (t.id for t in u.things) for u in clause.units
+        )
+        users = [user for user in users if user.id == US.id or not said or user.id == subject.id]
+        if (
+            users
+            and subject.id not in (user.id for user in users)
+            and (scene.checking or stance in OVER or not said)
+        ):
+            subject = users[0]
+        elif subject.id == US.id and not users:
+            subject = scene.user
     subject, thing = scene.directory.current(subject), scene.directory.current(thing)
     sentence = _SENTENCES.get(predicate, f"{{}} {predicate.replace('_', ' ')} {{}}.")
     home = scene.named_home

@@ -5,7 +5,7 @@ from dataclasses import replace
 from extraction.candidates import Candidate, Mention, Value, ValueType
 from extraction.context import KnownFact, Standing
 from extraction.language.clauses import Clause, Form
-from extraction.language.lexicon import AUDIENCE, concept
+from extraction.language.lexicon import AUDIENCE, KIND_WORDS, concept
 from extraction.language.links import OVER, doubt_about, link, memory_type, restate, with_dates
 from extraction.language.scene import US, Scene
 from extraction.language.slots import ENOUGH, Match, Said, Slot, is_polar, matches
@@ -115,9 +115,10 @@ def give_value(
     clause.read, scene.topic = True, said.topic
     weighed = said.topic.own_ideas
     for unit in clause.units:
-        if unit.cls in (Class.NOUN, Class.ADJ) and not ideas(
-            [unit.lemma, unit.word]
-        ).keys().isdisjoint(weighed):
+        kind = any(unit.lemma in words for words in KIND_WORDS.values())
+        if unit.cls in (Class.NOUN, Class.ADJ) and (
+            kind or not ideas([unit.lemma, unit.word]).keys().isdisjoint(weighed)
+        ):
             unit.used = True
     candidate = scene.add(with_dates(scene, clause, candidate, event=False))
     if not scene.checking and said.thing and stance not in OVER:

@@ -1,6 +1,6 @@
 """How each clause is meant: asserted or not, negated or not, as news or as a correction."""
 
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -18,6 +18,7 @@ _QUESTION_WORDS = ("what", "who", "where", "when", "why", "how", "which")
 _ANYONE = ("anyone", "anybody", "you", "someone", "there", "anything")
 _NOBODY = ("nobody", "none", "neither", "nothing")
 _VERB_CUES = frozenset({"unreal", "change_verbs", "reporting", "begins", "stops"})
+_MILD = ("sorry", "apologies", "actually", "oops", "whoops")
 _CONTINUING = ("and", "so", ",", "or", "with", "then")
 
 
@@ -49,7 +50,26 @@ def cues_in(units: list[Unit]) -> frozenset[str]:
 
 def _cues(clause: Clause) -> frozenset[str]:
     own = clause.body if clause.sibling else clause.units
-    return cues_in([*clause.lead, *own])
+    # Neither "for the new staff" nor "may claim up to £5" is a change.
+    asides = [
+        u for p in phrases(clause.lead + own) if p.prep in ("for", "with", "of") for u in p.units
+    ]
+    verbs = [unit for unit in own if unit.cls == Class.VERB]
+    rising = (
+        any(
+            a.word == "up" and b.lemma in ("be", "go")
+            for b, a in pairwise(u for u in own if u.cls != Class.ADV)
+        )
+        and verbs[0].tag != "MD"
+    )
+    plain = [u for u in asides if u.word in ("new", "final", "latest")]
+    plain += [] if rising else [unit for unit in own if unit.word == "up"]
+    cues = cues_in([*clause.lead, *own])
+    return (
+        cues
+        if "change" in cues_in([u for u in (*clause.lead, *own) if u not in plain])
+        else cues - {"change"}
+    )
 
 
 def _is_negated(clause: Clause) -> bool:
@@ -76,7 +96,9 @@ def _is_hedged(clause: Clause, scene: Scene) -> bool:
     if modals & {"would", "could"} or ("should" in modals and not rule and not clause.says("now")):
         return "correction" not in clause.cues
     general = not any(unit.things or unit.cls == Class.PRON for unit in clause.subject)
-    if "may" in modals and not (general and (rule or clause.says("now", "up", "not"))):
+    if "may" in modals and not (
+        general and (rule or clause.says("now", "up", "not", "no", "only"))
+    ):
         return True
     words = [unit.word for unit in clause.body[:4]]
     if words[:1] in (["was"], ["were"]) and {"going", "meant", "supposed", "due"} & set(words):
@@ -95,6 +117,13 @@ def _is_wished(clause: Clause) -> bool:
             continue
         # "is planned for May" and "is expected on Monday" give a schedule.
         scheduled = unit.lemma in ("plan", "expect", "test") and unit.tag == "VBN"
+        if (
+            unit.lemma == "apply"
+            and not clause.acts[1:]
+            and units[start + 1 :][:1]
+            and units[start + 1].word != "for"
+        ):
+            continue
         if not scheduled and (unit is clause.acts[0].verb or not clause.acts[0].rest):
             return True
     return False
@@ -118,7 +147,7 @@ def _questions(clauses: list[Clause]) -> None:
     sentence = clauses[0].sentence
     marked = any("?" in unit.text for unit in sentence[-3:])
     first = clauses[0]
-    unmarked = first.opener in _QUESTION_WORDS[:3] or (
+    unmarked = (first.sentence[0].word in _QUESTION_WORDS[:3] and not first.subject) or (
         _is_inverted(first) and first.body[0].lemma not in ("be", "have")
     )
     if not marked and not unmarked:
@@ -196,9 +225,12 @@ def _stances(scene: Scene) -> None:
         opening = cues_in([unit for unit in clause.sentence[:3] if unit.cls == Class.FILLER])
         cues = clause.cues | opening
         # An apology is a correction only beside the figure that it mends.
-        mild = clause.says("sorry", "apologies", "actually") or "correction" in opening
+        mild = "correction" not in cues_in(
+            [u for u in clause.lead + clause.units if u.word not in _MILD]
+        )
         corrects = "correction" in cues and (not mild or scene.previous is not None)
-        news = bool(cues & {"change", "change_verbs"}) or "announcement" in cues_in(clause.lead)
+        titled = "announcement" in cues_in([unit for unit in clause.lead if unit.word != "new"])
+        news = bool(cues & {"change", "change_verbs"}) or titled
         if corrects or (clause.rejected and not news):
             clause.stance = Stance.CORRECTS
         elif news or ("correction" in cues and clause.says("actually")):

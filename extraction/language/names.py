@@ -9,11 +9,12 @@ from spacy.tokens import Doc
 from extraction.candidates import Mention
 from extraction.language import english
 from extraction.language.directory import GROUP_WORDS, core
-from extraction.language.lexicon import ACTS, KIND_WORDS, TITLES, VERBS, listed
+from extraction.language.lexicon import ACTS, IDENTITY_KEYS, KIND_WORDS, TITLES, VERBS, listed
 from extraction.language.scene import Scene
 from extraction.language.topics import is_general
 from extraction.language.units import Class, Unit, joined
 from extraction.values import Found, find_values
+from extraction.values.units import CURRENCY_CODES
 from graph.claims import EntityKind
 
 _ACRONYMS, _HONORIFICS, _PARTICLES, _INSTITUTIONS, _STREETS, _LABELS = (
@@ -21,7 +22,10 @@ _ACRONYMS, _HONORIFICS, _PARTICLES, _INSTITUTIONS, _STREETS, _LABELS = (
     for key in ("acronyms", "honorifics", "particles", "institutions", "streets", "labels")
 )
 _OPEN = frozenset({Class.NOUN, Class.ADJ, Class.VERB, Class.ADV})
+_PREMISES = KIND_WORDS["PLACE"] - {"office", "floor", "room", "location"}
+_NAMING = listed("grammar", "lists", "naming")
 _LONGEST_NAME = 5
+_IDENTIFIER = re.compile(r"[a-z][a-z0-9]*([-_.][a-z0-9]+)+")
 _HOUSE_NUMBER = re.compile(r"\d{1,4}[a-z]?")
 _LABEL_NUMBER = re.compile(r"\d{1,4}[A-Za-z]?|[A-HJ-Z]\d{0,3}")
 
@@ -63,6 +67,7 @@ class _Finder:
         units = self._spot(units, self._street_address, EntityKind.PLACE)
         units = self._spot(units, self._numbered)
         units = self._spot(units, self._known)
+        units = self._spot(units, self._identifier)
         units = self._with_values(units, values)
         units = self._spot(units, self._capitals)
         units = self._spot(units, self._lower_case)
@@ -83,7 +88,7 @@ class _Finder:
 
     def _resolve(self, unit: Unit, following: Sentence, kind: EntityKind | None) -> None:
         name = " ".join(unit.text.split())
-        if name.islower():
+        if name.islower() and not re.search(r"\w[-_.]\w", name):
             name = " ".join(w if w in GROUP_WORDS else w.capitalize() for w in name.split())
         address = next((u for u in following if re.fullmatch(r"\S+@\S+\.\w+", u.text)), None)
         if address and following[0].word in ("(", "<", "at", ",", address.word):
@@ -95,6 +100,13 @@ class _Finder:
             found = self.directory.named(name) or [self.directory.add(name, kind)]
         else:
             found = self.directory.resolve(name, unit.label)
+        premises = following[:1] and following[0].text.islower() and following[0].word in _PREMISES
+        if (
+            premises
+            and len(found) == 1
+            and found[0].kind in (EntityKind.THING, EntityKind.PROJECT, EntityKind.ORGANISATION)
+        ):
+            found = [self.directory.alias(found[0], f"{name} {following[0].word}")]
         unit.things = (found[0],)
         unit.rivals = tuple(found) if found[1:] else ()
 
@@ -144,31 +156,47 @@ class _Finder:
 
     def _numbered(self, units: Sentence, i: int) -> int:
         """ "Ward 7" and "Atlas 2": names that differ by a number are different things."""
-        if i + 1 >= len(units) or not _LABEL_NUMBER.fullmatch(units[i + 1].text):
+        last = i
+        while (
+            last + 2 < len(units)
+            and self._may_be_name(units, last)
+            and units[last + 1].text.istitle()
+            and units[last + 1].text[1:].isalpha()
+        ):
+            last += 1
+        if last + 1 >= len(units) or not _LABEL_NUMBER.fullmatch(units[last + 1].text):
             return 0
+        if (
+            last > i
+            and _opens(units, i)
+            and not self._opens_with_name(units, i, units[i : last + 1])
+        ):
+            return 0
+        return last - i + 2 if self._takes_number(units, last, alone=last == i) else 0
+
+    def _takes_number(self, units: Sentence, i: int, alone: bool) -> bool:
         unit, number = units[i], units[i + 1]
         after = units[i + 2] if i + 2 < len(units) else None
         if not unit.text.isalpha() or unit.cls not in _OPEN or _is_calendar(unit.word):
-            return 0
-        if after and (after.start == number.end and after.text in "%-/:" and after.text != ":"):
-            return 0
+            return False
+        if after and after.start == number.end and after.text in ("%", "-", "/"):
+            return False
         if after and (_is_calendar(after.word) or after.word in ("k", "am", "pm", "percent")):
-            return 0
-        counted = after is not None and after.tag == "NNS" and after.lemma not in VERBS
+            return False
+        counted = (
+            after is not None
+            and after.tag == "NNS"
+            and after.lemma not in VERBS
+            and number.text.isdigit()
+        )
+        proper = _capital(unit) and not (alone and _opens(units, i))
         if unit.word in _LABELS:
-            proper = _capital(unit) and not _opens(units, i)
-            return 2 if proper or not (counted or unit.cls == Class.VERB) else 0
-        if i and _capital(units[i - 1]) and not _opens(units, i - 1):
-            return 0
+            return proper or not (counted or (unit.cls == Class.VERB and number.text.isdigit()))
         if unit.text.isupper() and len(unit.text) > 2 and unit.word not in _ACRONYMS:
-            return (
-                0
-                if counted or find_values(f"{unit.text} 5", self.scene.day)[0].span.start == 0
-                else 2
-            )
-        named = _capital(unit) and (not _opens(units, i) or unit.tag == "NNP")
+            return not counted and unit.word not in CURRENCY_CODES
         closed = after is None or after.cls in (Class.VERB, Class.GENITIVE) or after.text == "."
-        return 2 if named and closed and number.text.isdigit() and len(number.text) < 3 else 0
+        small = number.text.isdigit() and len(number.text) < 3
+        return (proper or (unit.tag == "NNP" and _capital(unit))) and closed and small
 
     def _known(self, units: Sentence, i: int) -> int:
         """A known name of several words, written with fewer capitals than its own."""
@@ -187,6 +215,16 @@ class _Finder:
             if found and not found[0].name.islower():
                 return length
         return 0
+
+    def _identifier(self, units: Sentence, i: int) -> int:
+        """A machine's kind of name, such as "orders-db", once a record has introduced it."""
+        unit = units[i]
+        if not _IDENTIFIER.fullmatch(unit.text):
+            return 0
+        return int(
+            _is_identity(units, i)
+            or any(m.name == unit.text for m in self.directory.named(unit.text))
+        )
 
     def _capitals(self, units: Sentence, i: int) -> int:
         if not self._may_be_name(units, i):
@@ -207,10 +245,11 @@ class _Finder:
             return 0
         known = self._known_start(run[:-1])
         rest = run[known:]
-        general = all(is_general(u.lemma) or u.word in _ACRONYMS for u in rest)
-        if known and (general or self.directory.named(self._written(rest))):
+        whole = known and self.directory.named(self._written(run[:known]))
+        general = all((whole and is_general(u.lemma)) or u.word in _ACRONYMS for u in rest)
+        if known and (general or (whole and self.directory.named(self._written(rest)))):
             return known
-        return len(run) - (len(run) > 1 and run[-1].word in _ACRONYMS)
+        return len(run) - (len(run) > 1 and run[-1].word in _ACRONYMS - {"api", "db"})
 
     def _written(self, run: Sentence) -> str:
         return self.text[run[0].start : run[-1].end]
@@ -246,6 +285,8 @@ class _Finder:
         if first.word in self.capitalised or first.word in _HONORIFICS:
             return True
         ordinary = english.is_ordinary(first.word)
+        if self.scene.checking and units[i + 1 :] and units[i + 1].cls in (Class.DET, Class.POSS):
+            return bool(self.directory.find(first.text))
         if run[1:]:
             rest_known = self.directory.find(self._written(run[1:]))
             if ordinary and rest_known and first.word not in ("project", "team"):
@@ -285,7 +326,7 @@ class _Finder:
         return [
             mention
             for mention in found
-            if core(mention.name)[0] == unit.word
+            if (core(mention.name)[0] == unit.word or mention.kind != EntityKind.PERSON)
             and mention.kind != EntityKind.TEAM
             and (mention.kind != EntityKind.PERSON or before != "the")
         ]
@@ -312,23 +353,46 @@ class _Finder:
         return 1
 
     def _introductions(self, units: Sentence) -> None:
-        """ "Harbour Trust (HT)" and 'Elm Ltd ("Supplier")' give an entity a second name."""
+        """ "Harbour Trust (HT)" and "Roberta Voss (Bobbie to us)" give an entity a second name."""
         for i, unit in enumerate(units):
-            inner = [u for u in units[i + 1 : i + 7] if u.word not in ('"', "the")][:3]
-            if unit.cls != Class.NAME or [u.text for u in inner[::2]] != ["(", ")"]:
+            aside = _aside(units[i + 1 : i + 12]) if unit.cls == Class.NAME else []
+            names = [u for u in aside if u.cls == Class.NAME]
+            if len(names) != 1 or names[0].things[0].id in self.directory.known - {
+                unit.things[0].id
+            }:
                 continue
-            short = inner[1]
+            short, others = (
+                names[0],
+                {u.word for u in aside if u.text[0].isalpha()} - {names[0].word},
+            )
             quoted = self.text[short.start - 1] == '"'
             initials = short.text.isupper() and short.text[0] == unit.text[0]
-            if short.cls == Class.NAME and (quoted or initials):
-                self.directory.forget(short.things[0])
+            personal = self.scene.is_person(unit.things[0]) and " " not in short.text
+            familiar = personal and (others or self.scene.is_person(short.things[0]))
+            if others <= _NAMING and (
+                quoted or initials or familiar or others & {"aka", "known", "formerly"}
+            ):
+                if short.things[0].id != unit.things[0].id:
+                    self.directory.forget(short.things[0])
                 unit.things = (self.directory.alias(unit.things[0], short.text),)
-                for part in inner:
+                for part in aside:
                     part.cls, part.things = Class.FILLER, ()
 
 
 def _is_word(unit: Unit | None) -> bool:
     return unit is not None and unit.text[0].isalnum()
+
+
+def _aside(units: Sentence) -> Sentence:
+    """The brackets that follow a name, with what is in them."""
+    units = units[1:] if units and units[0].word == "here" else units
+    end = next((i for i, unit in enumerate(units) if unit.text == ")"), None)
+    return units[: end + 1] if end and units[0].text == "(" else []
+
+
+def _is_identity(units: Sentence, i: int) -> bool:
+    """As in "service: orders-db"."""
+    return i > 1 and units[i - 1].text in (":", "=") and units[i - 2].word in IDENTITY_KEYS
 
 
 def _is_calendar(word: str) -> bool:

@@ -170,6 +170,8 @@ def _yes_or_no(scene: Scene, clause: Clause) -> bool:
     subject = clause.subjects[0].named if clause.subjects else ()
     if subject and clause.subject[0].word == "i":
         topic = replace(topic, names=(subject[0].name, *topic.names[1:]))
+    for unit in clause.units:
+        unit.used = unit.used or bool(unit.value and (unit.text, unit.value.key) in topic.tags)
     if not words or len(words) > _MOST_WORDS:
         return False
     stopped = "stops" in clause.cues and len(clause.acts) > 1

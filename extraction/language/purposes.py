@@ -1,22 +1,24 @@
 """Attributes whose value is a name: "payroll runs on Elm", "Ada approves refunds"."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from extraction.candidates import Mention
+from extraction.candidates import Candidate, Mention, ValueType
 from extraction.language.clauses import Clause, Form
 from extraction.language.lexicon import KIND_WORDS, event_words
 from extraction.language.links import OVER, link, stance_of
 from extraction.language.literals import best_match, give_value, name_value
 from extraction.language.phrases import Phrase, phrases
-from extraction.language.scene import Scene
+from extraction.language.scene import US, Scene
 from extraction.language.slots import Said
 from extraction.language.topics import Topic
 from extraction.language.units import Class, Unit
-from extraction.language.wording import as_written, in_context, nouns_of, topic_of
+from extraction.language.wording import as_written, in_context, phrase_words, topic_of
 from graph.claims import EntityKind, Stance
 
 _DUTIES = frozenset(entry.split()[0] for entry in event_words("duties"))
+_LABEL = re.compile(r"\d| [A-Z]$")
 _MEANS = ("on", "in", "through", "via", "with", "from", "by", "to", "onto", "into")
 _NOT_USED = (EntityKind.PERSON, EntityKind.PLACE, EntityKind.TEAM, EntityKind.PROJECT)
 
@@ -43,23 +45,35 @@ def read_purpose(
     rest: Sequence[Phrase],
     stance: Stance,
     user: Mention,
-) -> None:
+) -> bool:
     """What something is used for is an attribute too, so that its replacement can be named."""
     purposes = [phrase for phrase in rest if phrase.prep in ("for", "as") and phrase.own]
     later = [act for act in clause.acts if act.before and act.before.verb.lemma == "use"]
     units = [u for p in purposes for u in p.units] + [u for act in later for u in act.rest]
-    if not (naming := nouns_of(units)):
-        return
-    owner = () if scene.is_home(user) else (user.name,)
-    names = owner + tuple(t.name for u in units if u.cls == Class.NAME for t in u.things)
+    if not (naming := tuple(phrase_words(units))):
+        return False
+    spoken = any(u.cls == Class.NAME and user.id in (t.id for t in u.things) for u in clause.units)
+    user = scene.directory.current(user)
+    names = (user.name,) * spoken + tuple(
+        t.name for u in units if u.cls == Class.NAME for t in u.things
+    )
     topic = Topic(names=names, naming=naming, verbs=tuple(act.verb.lemma for act in later))
-    said = said_of(scene, clause, replace(in_context(scene, clause, topic), hint=""), thing, stance)
-    if stance in OVER and not scene.checking and not best_match(scene, said):
-        return
-    written = f"{scene.directory.current(user).name} uses {said.value.text} for {' '.join(naming)}"
-    give_value(scene, clause, said, stance, written)
+    hint = "" if spoken or user.id == US.id else user.name
+    said = said_of(
+        scene, clause, replace(in_context(scene, clause, topic), hint=hint), thing, stance
+    )
+    match = best_match(scene, said)
+    if stance in OVER and not scene.checking and not match:
+        return False
+    purpose = " ".join(
+        unit.text for unit in units if unit.cls in (Class.NOUN, Class.ADJ, Class.NAME)
+    )
+    give_value(
+        scene, clause, said, stance, f"{user.name} uses {said.value.text} for {purpose}", match
+    )
     for unit in units:
         unit.used = unit.cls != Class.NAME and not unit.value
+    return match is not None
 
 
 def read_named_value(scene: Scene, clause: Clause) -> bool:
@@ -85,10 +99,8 @@ def read_named_value(scene: Scene, clause: Clause) -> bool:
         return False
     left_out = [phrase for phrase in phrases(clause.body) if set(phrase.units) & set(old)]
     plain = stance not in OVER and clause.subject and topic is not scene.topic and value.word != "i"
-    give_value(
-        scene, clause, said, stance, as_written(scene, clause, left_out) if plain else None, match
-    )
-    _note_use(scene, clause, value, topic, stance)
+    written = as_written(scene, clause, left_out) if plain else None
+    _note_use(scene, clause, value, give_value(scene, clause, said, stance, written, match))
     return True
 
 
@@ -99,10 +111,17 @@ def _doer(scene: Scene, clause: Clause) -> Unit | None:
     if not subject or not subject.named or act.passive or scene.is_home(subject.named[0]):
         return None
     rest = [phrase for phrase in phrases(act.rest) if not phrase.is_date]
-    if act.verb.lemma not in _DUTIES or not rest or rest[0].indefinite:
+    if not rest or rest[0].indefinite or act.verb.lemma in ("be", "have"):
         return None
+    if act.verb.lemma not in _DUTIES:
+        assert subject.head
+        topic = topic_of(scene, clause, [subject.head])
+        match = best_match(scene, said_of(scene, clause, topic, subject.named[0], Stance.HOLDS))
+        taken = match and match.slot.value.type == ValueType.NAME and match.shared >= 2
+        if not (taken and match and match.slot.subject.id != subject.named[0].id):
+            return None
     means = any(p.named and p.prep in _MEANS and not scene.is_person(p.named[0]) for p in rest)
-    if (means and not scene.is_person(subject.named[0])) or (
+    if (means and not scene.is_surely_person(subject.named[0])) or (
         rest[0].possessor and rest[0].possessor.word in ("its", "their", "my", "his", "her")
     ):
         return None
@@ -122,29 +141,40 @@ def _named_last(scene: Scene, clause: Clause, old: list[Unit]) -> Unit | None:
             for n in phrase.nouns
         )
         governed = phrase.prep in (*_MEANS, "at") or (
-            not phrase.prep and clause.acts[-1].verb.lemma in ("be", "become")
+            not phrase.prep and clause.acts[-1].verb.lemma in ("be", "become", "use")
         )
         if kind_only and governed and (name.cls == Class.NAME or name.word == "me"):
             return name
     return None
 
 
-def _note_use(scene: Scene, clause: Clause, value: Unit, topic: Topic, stance: Stance) -> None:
+def _note_use(scene: Scene, clause: Clause, value: Unit, claim: Candidate) -> None:
+    """Whatever payroll runs on, or flour comes from, is used."""
     thing = value.things[0]
-    own = all(name == scene.home.name for name in topic.names)
     phrase = next((p for p in phrases(clause.body) if value in p.units), None)
     if (
         scene.checking
-        or stance in OVER
-        or not own
-        or (phrase and (phrase.prep == "at" or phrase.nouns))
+        or claim.stance in OVER
+        or (phrase and (phrase.prep in ("at", "") or phrase.nouns))
     ):
         return
-    unsure = (
+    firm = scene.kind(thing) not in _NOT_USED or (
         scene.is_person(thing)
-        and thing.id not in scene.directory.known
-        and phrase
-        and phrase.prep in ("on", "in", "via")
+        and not scene.is_surely_person(thing)
+        and bool(phrase)
+        and phrase.prep not in ("by", "to", "with")
     )
-    if (scene.kind(thing) not in _NOT_USED or unsure) and not scene.is_home(thing):
-        link(scene, clause, (scene.home, "uses", thing), stance)
+    user = claim.subject
+    if (
+        firm
+        and not scene.is_home(thing)
+        and not scene.is_surely_person(user)
+        and not _LABEL.search(thing.name)
+    ):
+        named = any(user.id == t.id for u in clause.units if u.cls == Class.NAME for t in u.things)
+        link(
+            scene,
+            clause,
+            (user if named or scene.home.id == US.id else scene.home, "uses", thing),
+            claim.stance,
+        )

@@ -1,6 +1,8 @@
 """What pronouns, ambiguous names and plain nouns refer to."""
 
 import re
+from dataclasses import replace
+from itertools import pairwise
 
 from extraction.candidates import Mention
 from extraction.language.clauses import Clause, Form
@@ -25,6 +27,7 @@ _HELD = ("leads", "owns", "member_of")
 
 
 def resolve_pronouns(scene: Scene, clause: Clause) -> None:
+    _spell_out(scene, clause)
     units = [*clause.lead, *clause.units, *clause.rejected]
     for i, unit in enumerate(units):
         if unit.rivals:
@@ -32,6 +35,22 @@ def resolve_pronouns(scene: Scene, clause: Clause) -> None:
         if unit.cls in (Class.PRON, Class.POSS) and not unit.things:
             if meant := _antecedent(scene, clause, unit, units[:i]):
                 unit.things = (meant,)
+
+
+def _spell_out(scene: Scene, clause: Clause) -> None:
+    """Puts "the audit" in place of "it", where a plain noun was the last thing spoken of."""
+    if not scene.noun or scene.checking:
+        return
+    wanted = ("they", "them") if scene.noun[-1].tag == "NNS" else ("it",)
+    for units in (clause.subject, clause.body):
+        for i, unit in enumerate(units):
+            if unit.word in wanted:
+                units[i : i + 1] = [
+                    replace(u, start=unit.start, end=unit.end, used=False) for u in scene.noun
+                ]
+                clause.__dict__.pop("acts", None)
+                clause.__dict__.pop("subjects", None)
+                return
 
 
 def _antecedent(scene: Scene, clause: Clause, unit: Unit, before: list[Unit]) -> Mention | None:
@@ -123,6 +142,17 @@ def remember(scene: Scene, clause: Clause) -> None:
     named = [t for u in (*lead, *clause.body) if u.cls == Class.NAME for t in u.things]
     people = [thing for thing in (*subject, *reversed(named)) if scene.is_person(thing)]
     others = [thing for thing in (*subject, *named) if not scene.is_person(thing)]
+    # After "the fee is £5" or "the venue is Elm Hall", "it" goes by the topic instead.
+    valued = (
+        clause.read
+        and any(u.value or u.things for u in clause.body)
+        and clause.body[0].lemma == "be"
+    )
+    head = clause.subjects[0] if clause.subjects else None
+    if head and head.head and head.head.cls == Class.NOUN and not valued and _is_telling(head):
+        scene.noun = [unit for unit in head.units if not unit.value]
+    elif others or valued:
+        scene.noun = []
     if people:
         scene.person = people[0]
     if others:
@@ -146,6 +176,10 @@ def remember(scene: Scene, clause: Clause) -> None:
         scene.focus = topics[0]
 
 
+def _is_telling(phrase: Phrase) -> bool:
+    return any(not is_empty(noun.lemma) for noun in phrase.nouns) and not phrase.indefinite
+
+
 def is_spoken_to(scene: Scene, clause: Clause) -> bool:
     """Whether the sentence opens by calling on someone: "Ada, the fee has changed"."""
     first, *rest = clause.sentence
@@ -159,11 +193,34 @@ def note_heading(scene: Scene, clause: Clause) -> None:
     first = clause.sentence is scene.clauses[0].sentence
     units = clause.body if clause.form == Form.FRAGMENT else clause.lead
     units = units or (clause.subject if clause.form == Form.PAIR else [])
+    found = phrases(clause.lead + clause.units)
+    for before, phrase in pairwise(found):
+        here = any(
+            u.word == "here" and 0 < phrase.units[0].start - u.end < 6 for u in clause.sentence
+        )
+        if phrase.prep == "at" and phrase.named and (here or before.units[-1].word in ("we", "us")):
+            scene.named_home = phrase.named[0]
+            scene.directory.settle(scene.named_home, EntityKind.ORGANISATION)
+            for unit in (u for u in clause.units if u.word in _US):
+                unit.things = (scene.named_home,)
     named = [(p, t) for p in phrases(units) for u in p.names for t in u.things]
     named = [(p, t) for p, t in named if not scene.is_person(t) and p.units[0].cls != Class.PRON]
+    titled = scene.message.text.lstrip().startswith("# ") and clause is scene.clauses[0]
+    if (
+        titled
+        and not named
+        and clause.form == Form.FRAGMENT
+        and any(c.form == Form.PAIR for c in scene.clauses)
+    ):
+        # The fields under a document's title are of whatever it names.
+        title = " ".join(unit.text for unit in clause.body if unit.cls != Class.FILLER)
+        scene.heading = scene.focus = scene.directory.add(title, EntityKind.THING)
     if not named or scene.checking:
         return
-    if clause.form == Form.FRAGMENT and not any(u.value and not u.is_date for u in units):
+    valued = any(u.value and not u.is_date for u in units) or (
+        any(map(str.isdigit, named[-1][1].name)) and named[-1][0].preps
+    )
+    if clause.form == Form.FRAGMENT and not valued:
         scene.heading = scene.focus = named[-1][1]
     if first and scene.message.kind == SourceKind.DOCUMENT and not scene.named_home:
         scene.parties = tuple(thing for _, thing in named)
@@ -240,7 +297,15 @@ def _by_words(scene: Scene, own: list[Unit], loosely: bool) -> tuple[Mention, ..
     if len(alike) == 1:
         return (alike[0],)
     kind = marked_kind(written) or (EntityKind.TEAM if written.lower() in DEPARTMENTS else None)
-    if not (loosely or kind == EntityKind.TEAM) or len(own) > 4:
+    premises = named and kind in (EntityKind.PLACE, EntityKind.PROJECT) and len(own) == 2
+    if (
+        premises
+        and scene.kind(named[0].things[0]) not in (EntityKind.PLACE, EntityKind.PERSON)
+        and not scene.links("customer_of", "works_at", object=named[0].things[0])
+        and kind == EntityKind.PLACE
+    ):
+        return (scene.directory.alias(named[0].things[0], written),)
+    if not (loosely or premises or kind == EntityKind.TEAM) or len(own) > 4:
         return ()
     if not named and all(is_general(u.lemma) for u in own) and not own[1:] and not kind:
         return ()

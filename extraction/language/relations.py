@@ -1,9 +1,11 @@
 """Relationships that a verb states: "works at", "looks after", "has joined", "went with"."""
 
+from dataclasses import replace
+
 from extraction.candidates import Candidate, Mention
 from extraction.language import english
 from extraction.language.clauses import Form
-from extraction.language.directory import core
+from extraction.language.directory import core, marked_kind
 from extraction.language.frames import Frame
 from extraction.language.lexicon import KIND_WORDS, event_words
 from extraction.language.links import OVER, link, stance_of
@@ -11,12 +13,14 @@ from extraction.language.phrases import Phrase, phrases
 from extraction.language.purposes import read_purpose
 from extraction.language.references import things_in
 from extraction.language.scene import Scene
+from extraction.language.slots import is_valued
 from extraction.language.timing import period
 from extraction.language.units import Class
 from graph.claims import EntityKind, Stance
 from graph.policy import Cardinality
 
 _LEADING, _FAINT = event_words("leading"), event_words("faint")
+_CHARGES = event_words("charges")
 _SEATS = ("headquarters", "hq", "office", "base")
 _AFFILIATIONS = ("works_at", "member_of", "based_in", "uses", "part_of", "customer_of")
 _GROUPS = (EntityKind.TEAM, EntityKind.PROJECT)
@@ -27,6 +31,24 @@ def read_relation(frame: Frame) -> bool:
     meaning = frame.wording.meaning
     if not frame.object:
         return False
+    head = frame.object.head
+    if (
+        meaning in ("charge", "owns", "leads")
+        and head
+        and head.lemma in _CHARGES
+        and frame.rest[1:]
+        and frame.rest[1].prep in ("of", "for", "on", "at")
+    ):
+        # "Took over ownership of Atlas".
+        head.used = True
+        words = (
+            (*frame.words, "run")
+            if head.lemma not in ("ownership", "responsibility")
+            else (*frame.words, "own")
+        )
+        frame = replace(
+            frame, words=words, rest=[replace(frame.rest[1], preps=()), *frame.rest[2:]]
+        )
     if meaning == "charge":
         return _charge(frame)
     if meaning == "affiliation":
@@ -123,6 +145,8 @@ def _stated(frame: Frame, predicate: str) -> bool:
     else:
         objects = _objects(scene, frame.object, predicate)
         pairs = [(subject, thing) for subject in subjects for thing in objects]
+    if predicate == "uses" and any(scene.is_home(thing) for _, thing in pairs):
+        predicate = "customer_of"
     if predicate == "uses" and frame.words[0] in ("choose", "select", "pick", "go", "bring"):
         pairs = [(scene.home, thing) for _, thing in pairs if not scene.is_person(thing)]
     if predicate == "works_at" and inverse and frame.subject and frame.subject.units[0].word == "i":
@@ -136,17 +160,16 @@ def _fits(frame: Frame, predicate: str, subject: Mention, thing: Mention) -> boo
     if subject.id == thing.id:
         return False
     kinds = scene.kind(subject), scene.kind(thing)
-    known_person = scene.is_person(thing) and (
-        thing.id in scene.directory.known or core(thing.name)[1:]
-    )
     match predicate:
-        case "uses" | "based_in" | "customer_of" if (
-            known_person and thing.id in scene.directory.known
-        ):
+        case "uses" | "based_in" | "customer_of" if scene.is_surely_person(thing):
             return bool(scene.links(predicate, object=thing))
         case "works_at" | "member_of":
             hired_firm = frame.wording.inverse and kinds[0] != EntityKind.PERSON
             return not hired_firm and not scene.is_home(subject)
+        case "customer_of" if frame.words[-1] == "with" or (
+            frame.subject and frame.subject.units[0].word == "we" and not frame.wording.inverse
+        ):
+            return scene.is_home(thing)
         case "customer_of" if frame.wording.inverse:
             return scene.is_home(thing) and not scene.is_person(subject)
         case "part_of":
@@ -154,7 +177,7 @@ def _fits(frame: Frame, predicate: str, subject: Mention, thing: Mention) -> boo
                 frame.wording.inverse and kinds[0] == EntityKind.PRODUCT
             )
         case "leads" | "owns":
-            return not (known_person and thing.id in scene.directory.known)
+            return not scene.is_surely_person(thing)
     return True
 
 
@@ -168,11 +191,18 @@ def assert_pairs(
         return True
     event = (worded or frame.wording.stance) == Stance.CHANGES
     for subject, thing in pairs:
+        purpose = predicate == "uses" and read_purpose(
+            scene, clause, thing, frame.rest[1:], stance, subject
+        )
+        if (
+            purpose
+            and scene.checking
+            and not any(p.prep in ("from", "instead of") for p in frame.rest)
+        ):
+            continue
         new = link(scene, clause, (subject, predicate, thing), stance, event=event)
         if stance not in OVER:
             _end_replaced(frame, new)
-        if predicate == "uses":
-            read_purpose(scene, clause, thing, frame.rest[1:], stance, subject)
     return True
 
 
@@ -237,8 +267,12 @@ def _charge(frame: Frame) -> bool:
     if frame.wording.stance == Stance.ENDS and frame.words[0] == "hand" and frame.after("to"):
         return False
     faint = " ".join(frame.words) in _FAINT
-    sure = all(map(scene.is_person, holders))
-    if phrase.units[0].word in ("it", "that", "them") and not phrase.named:
+    sure = all(map(scene.is_person, holders)) and not any(
+        is_valued(f, holders[0]) for f in scene.facts if not phrase.names
+    )
+    if (phrase.units[0].word in ("it", "that", "them") and not phrase.named) or phrase.units[
+        0
+    ].tag == "VBG":
         return False
     things = things_in(scene, phrase, loosely=sure and not faint and not phrase.indefinite)
     account = any(noun.lemma == "account" for noun in phrase.nouns)
@@ -262,7 +296,9 @@ def _affiliation(frame: Frame) -> bool:
     scene, phrase = frame.scene, frame.object
     assert phrase
     onward = (
-        frame.after("to", "for", "into", "onto") if frame.wording.stance == Stance.ENDS else None
+        frame.after("to", "for", "into", "onto", *(("on",) if "off" in frame.words else ()))
+        if frame.wording.stance == Stance.ENDS
+        else None
     )
     done = False
     for subject in (
@@ -371,8 +407,9 @@ def affiliation_of(
         predicate = "customer_of"
     else:
         tool = (
-            kind in (EntityKind.PRODUCT, EntityKind.THING, EntityKind.ORGANISATION)
-            or thing.id not in scene.directory.known
+            kind != EntityKind.TEAM
+            and not scene.is_surely_person(thing)
+            and not scene.links("leads", "owns", object=subject)
         )
         predicate = (
             "uses"
@@ -394,6 +431,26 @@ def _of_person(
     scene, verb = frame.scene, frame.words[0]
     if kind in _GROUPS or "member_of" in known:
         return "member_of"
+    employer = frame.words in (
+        ("work", "at"),
+        ("work", "for"),
+        ("join",),
+        ("leave",),
+        ("quit",),
+        ("start", "at"),
+    )
+    town = not marked_kind(thing.name) and (
+        verb == "leave" or english.sounds_like(thing.name)[0] == EntityKind.PLACE
+    )
+    if (
+        kind == EntityKind.PLACE
+        and employer
+        and "based_in" not in known
+        and not town
+        and frame.object
+        and not frame.object.nouns
+    ):
+        return "works_at"
     if kind == EntityKind.PLACE or "based_in" in known:
         # "I'm in Paris this week" is a trip.
         passing = (
@@ -415,7 +472,7 @@ def _of_person(
                 if frame.words == ("work", "for") and thing.id in scene.directory.known
                 else ""
             )
-    if kind == EntityKind.PRODUCT or (
+    if (kind == EntityKind.PRODUCT and not employer) or (
         frame.words == ("work", "on") and not scene.links("leads", object=thing)
     ):
         return ""
@@ -429,8 +486,12 @@ def _of_person(
         return "member_of"
     if prep == "to" and kind == EntityKind.THING and "works_at" not in known:
         had = {fact.predicate for fact in scene.live(subject=subject)}
-        return next(
-            (p for p in ("member_of", "works_at", "based_in") if p in had),
-            "works_at" if verb == "go" else "member_of",
-        )
+        sound = english.sounds_like(thing.name)[0]
+        if sound == EntityKind.PLACE or (verb in ("move", "relocate") and had == {"based_in"}):
+            return "based_in"
+        if verb not in ("move", "transfer", "switch", "rotate", "be") or (
+            sound == EntityKind.ORGANISATION and "member_of" not in had
+        ):
+            return "works_at"
+        return next((p for p in ("member_of", "works_at", "based_in") if p in had), "member_of")
     return "works_at"

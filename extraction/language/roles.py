@@ -14,7 +14,7 @@ from extraction.language.phrases import Act, Phrase, phrases
 from extraction.language.purposes import former_values, said_of
 from extraction.language.references import things_in
 from extraction.language.relations import holding_predicate
-from extraction.language.scene import Scene
+from extraction.language.scene import US, Scene
 from extraction.language.slots import Said
 from extraction.language.topics import Topic, is_empty
 from extraction.language.units import Class, Unit
@@ -42,6 +42,7 @@ _PASSING = (
     "former",
     "ex",
 )
+_COUNTERPARTS = ("contact", "champion", "sponsor", "buyer", "signer", "signatory")
 _FIRMS = (EntityKind.ORGANISATION, EntityKind.THING)
 
 
@@ -296,8 +297,10 @@ def _possession(role: Role) -> bool:
 
 def _pairs(role: Role, wording: Wording, modifiers: list[Unit]) -> list[tuple[Mention, Mention]]:
     scene, predicate = role.scene, wording.meaning
-    people = [thing for _, thing in role.scopes if scene.is_person(thing)]
-    others = [(prep, thing) for prep, thing in role.scopes if not scene.is_person(thing)]
+    personal = predicate == "reports_to" or wording.inverse
+    is_person = scene.is_person if personal else scene.is_surely_person
+    people = [thing for _, thing in role.scopes if is_person(thing)]
+    others = [(prep, thing) for prep, thing in role.scopes if not is_person(thing)]
     person_holds = any(map(scene.is_person, role.holders))
     if wording.inverse:
         owners = people or ([t for _, t in others] if predicate in ("based_in", "part_of") else [])
@@ -326,7 +329,9 @@ def _pairs(role: Role, wording: Wording, modifiers: list[Unit]) -> list[tuple[Me
     if predicate == "reports_to":
         scopes = people[:1] if not modifiers else []
     elif predicate in ("works_at", "customer_of", "part_of", "uses"):
-        if modifiers and (predicate != "works_at" or scene.checking):
+        if modifiers and (predicate != "works_at" or scene.checking or not role.phrase.indefinite):
+            return []
+        if predicate == "works_at" and not person_holds:
             return []
         scopes = [thing for _, thing in others][:1] or (
             [scene.home]
@@ -484,11 +489,19 @@ def _attribute(role: Role) -> bool:
         f" {p.prep} {' '.join(u.things[0].name if u.cls == Class.NAME else u.text for u in p.units)}"
         for p in role.further
     )
-    give_value(scene, clause, said, role.stance, f"the {label} is {said.value.text}", match)
+    claim = give_value(scene, clause, said, role.stance, f"the {label} is {said.value.text}", match)
     if head.lemma in TITLES or head.lemma in _PEOPLE:
         scene.directory.settle(holder, EntityKind.PERSON)
-    own = all(scene.is_home(thing) for _, thing in role.scopes)
-    if head.lemma in _SERVICES and own and not scene.checking and role.stance not in OVER:
-        link(scene, clause, (scene.home, "uses", holder), role.stance)
+    if not scene.checking and role.stance not in OVER:
+        owner = claim.subject if role.scopes or scene.home.id == US.id else scene.home
+        if head.lemma in _SERVICES and not scene.is_surely_person(holder):
+            link(scene, clause, (owner, "uses", holder), role.stance)
+        theirs = (
+            claim.subject.id != US.id
+            and not scene.is_home(claim.subject)
+            and scene.kind(claim.subject) in _FIRMS
+        )
+        if head.lemma in _COUNTERPARTS and theirs and not scene.links("works_at", subject=holder):
+            link(scene, clause, (holder, "works_at", claim.subject), Stance.HOLDS)
     _employer(role)
     return True

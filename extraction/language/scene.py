@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 
 from extraction.candidates import Candidate, Mention, Message, Span
 from extraction.context import Context, KnownFact, Standing, expected_fact
+from extraction.language import english
 from extraction.language.directory import Directory
 from extraction.language.topics import Topic, home_in
 from extraction.language.units import Unit
@@ -50,6 +51,8 @@ class Scene:
     """Who "he" or "she" would be."""
     thing: Mention | None = None
     """What "it" or "they" would be."""
+    noun: list[Unit] = field(default_factory=list)
+    """The same, when it has no name."""
     topic: Topic | None = None
     """The last topic that was given a value."""
 
@@ -158,6 +161,38 @@ class Scene:
         entities = self.directory.by_id
         likely = (entities[i] for i, n in votes.most_common() if n > 0 and i in entities)
         return next((mention for mention in likely if mention.id != US.id), US)
+
+    @property
+    def user(self) -> Mention:
+        """Who "we" are in "we use Elm": failing an organisation, the author's own team or site."""
+        own = (
+            self.live("leads", "member_of", subject=self.author)
+            if self.author and self.home.id == US.id
+            else []
+        )
+        return (
+            own[0].object or US
+            if len(own) == 1 and not self.links("uses", subject=US)
+            else self.home
+        )
+
+    def is_surely_person(self, mention: Mention) -> bool:
+        """By more than the sound of a name."""
+        if not self.is_person(mention):
+            return False
+        personal = self.links(
+            "works_at", "reports_to", "member_of", "leads", "owns", subject=mention
+        )
+        speakers = (message.author for message in (*self.context.earlier, self.message))
+        first = mention.name.split()[0]
+        familiar = (
+            english.is_given_name(first.lower()) or english.resembles(first) == EntityKind.PERSON
+        )
+        return (
+            bool(personal or self.links("reports_to", object=mention))
+            or mention.name in speakers
+            or (familiar and " " in mention.name)
+        )
 
     def is_home(self, mention: Mention) -> bool:
         return mention.id in (US.id, self.home.id)

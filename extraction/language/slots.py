@@ -228,7 +228,8 @@ class _Comparison:
         theirs = [n for n in map(name_ideas, slot.topic.names) if n != home]
         if slot.topic.names and slot.subject.id != US.id and not self.scene.is_home(slot.subject):
             theirs[:1] = [name_ideas(self.scene.directory.current(slot.subject).name)]
-        absent = [name for name in theirs if name.isdisjoint(self.mine)]
+        mine = [*map(name_ideas, self.topic.names), frozenset(self.topic.own_ideas)]
+        absent = [name for name in theirs if not _is_among(name, mine)]
         hinted = name_ideas(slot.topic.hint) if slot.topic.hint else frozenset()
         known = slot.named.union(
             slot.words, hinted, name_ideas(self.scene.directory.current(slot.subject).name)
@@ -236,8 +237,16 @@ class _Comparison:
         score, aliens = 1.5 * (len(absent) < len(theirs)), []
         for name in self.topic.names:
             words = name_ideas(name)
-            if words == home:
+            if words == home and not (
+                absent and not self.topic.names[1:] and not words <= slot.around
+            ):
+                score = max(score, 1.5 * (slot.subject.id == self.scene.home.id))
                 continue
+            if any(
+                own != words and not own.isdisjoint(words) and not (own < words or words < own)
+                for own in absent
+            ):
+                return None
             if words <= known or any(
                 own < words and own for own in (*theirs, hinted) if not _numbered(words - own)
             ):
@@ -248,6 +257,8 @@ class _Comparison:
                 return None
             elif words <= slot.around:
                 score += 0.5
+            elif not theirs and self._goes_without_saying(name):
+                continue
             else:
                 aliens.append(name)
         score -= 0.5 * len(absent) + (1.0 if score else 2.2) * bool(aliens)
@@ -267,6 +278,16 @@ class _Comparison:
         """A name that has attributes of its own is likelier to own this one than a name in passing."""
         owners = {fact.subject.name for fact in self.scene.facts}
         return 2.5 if self.topic.hint in owners or not self.said.news else 1.0
+
+    def _goes_without_saying(self, name: str) -> bool:
+        """Whether a fact that names nobody can be taken to be about this: its author's own team."""
+        directory, author = self.scene.directory, self.slot.facts[0].author
+        meant = [m.id for m in directory.named(name)] + [m.id for m in directory.find(name)]
+        own = ("works_at", "leads", "member_of", "owns")
+        ties = [
+            f.object.id for f in self.scene.links(*own) if f.object and f.subject.name == author
+        ]
+        return len(set(ties)) < 3 and not set(meant).isdisjoint(ties)
 
     def _tags(self) -> float | None:
         mine, theirs = self.topic.tags, self.slot.topic.tags
@@ -335,6 +356,12 @@ class _Comparison:
         ):
             return None
         others = [(i, w) for i, w in self.slot.words.items() if i not in self.mine]
+        if clipped := [
+            i
+            for i, w in others
+            if w[2:] and word[2:] and (word.startswith(w) or w.startswith(word))
+        ]:
+            return clipped[0]
         best = max(((english.likeness(word, w), i) for i, w in others), default=(0.0, ""))
         return best[1] if best[0] >= ALIKE else None
 
@@ -365,3 +392,9 @@ class _Comparison:
 
 def _numbered(words: frozenset[str]) -> bool:
     return any(len(word) < 2 or any(c.isdigit() for c in word) for word in words)
+
+
+def _is_among(name: frozenset[str], said: list[frozenset[str]]) -> bool:
+    """Whether a name is said, by a name that holds it or is part of it, or in plain words."""
+    *names, plain = said
+    return any(name <= other or other <= name for other in names) or not name.isdisjoint(plain)

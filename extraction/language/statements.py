@@ -95,6 +95,13 @@ def read_known_values(scene: Scene, clause: Clause) -> None:
         if match and (match.shared >= 0.5 or (is_action(clause) and match.named)):
             give_value(scene, clause, said, stance, match=match)
             _use_nouns(clause)
+    for unit in (u for u in (*clause.lead, *clause.units) if u.value and not u.used):
+        assert unit.value
+        said = Said(topic=topic_of(scene, clause, [unit]), value=unit.value)
+        match = best_match(scene, said)
+        if match and match.shared >= 1.5 and (match.slot.with_value(unit.value) or not clause.read):
+            unit.used = True
+            give_value(scene, clause, said, stance, match=match)
     if clause.read:
         return
     prefers = any(act.verb.lemma == "prefer" for act in clause.acts)

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from extraction.language import english
+from extraction.language.lexicon import IDENTITY_KEYS
 from extraction.language.units import Class, Unit, made_up
 
 Sentence = list[Unit]
@@ -12,24 +14,87 @@ def as_pairs(sentences: list[Sentence], text: str) -> Iterator[tuple[Sentence, l
     """Each sentence, with the parts of it that are read one by one."""
     header: list[Sentence] = []
     heading: Sentence = []
+    record: Sentence = []
     for units in sentences:
-        cells = _cells(units)
-        if cells[1:]:
-            if not header and _is_header(cells):
-                header = cells
-                continue
+        cells, fields = _cells(units), _fields(units)
+        if cells[1:] and not header and _is_header(cells):
+            header = cells
+        elif fields and (record or _identity(fields[0])):
+            parts = []
+            for key, value in fields:
+                record = (
+                    _identity((key, value))
+                    if not parts and _starts_anew(key, record, units, text)
+                    else record
+                )
+                parts += [_field(record, key, value)] if record is not value else []
+            yield units, parts
+        elif cells[1:]:
             yield units, _row(cells, header if len(header) == len(cells) else [])
-        elif not cells:
-            continue
-        elif heading and _only_names(units):
+        elif cells and heading and _only_names(units):
             yield units, [_pair(_copy(heading), units)]
-        else:
-            header = []
+        elif cells:
+            header, record = [], []
             line_ends = text[units[-1].end :].lstrip(" ")[:1] == "\n"
             titled = line_ends and not any(unit.tensed for unit in units) and units[-1].text != "."
             if titled and not any(unit.text == ":" for unit in units[:-1]):
                 heading = [unit for unit in units if unit.text != ":"]
             yield units, [units]
+
+
+def _fields(units: Sentence) -> list[tuple[Sentence, Sentence]]:
+    """The keys and values of "name=Elm; owner=Ada", if the sentence is nothing else."""
+    marks = [i for i, unit in enumerate(units) if unit.text in (":", "=")]
+    fields, start = [], 0
+    for mark, following in zip(marks, [*marks[1:], None], strict=False):
+        breaks = [
+            i for i in range(mark, following or 0) if units[i].text in (";", ",", "|", ".", "/")
+        ]
+        if following and not breaks:
+            return []
+        end = breaks[-1] if following else len(units) - (units[-1].text == ".")
+        key, value = [u for u in units[start:mark] if u.text not in '|{"'], units[mark + 1 : end]
+        if (
+            not 0 < len(key) < 5
+            or not value
+            or any(u.tensed and u.lemma == "be" for u in key + value)
+        ):
+            return []
+        fields.append((key, value))
+        start = end + 1
+    return fields
+
+
+def _identity(field: tuple[Sentence, Sentence]) -> Sentence:
+    key, value = field
+    named = value[0].cls == Class.NAME and not value[2:]
+    return (
+        value
+        if named and key[-1].word in IDENTITY_KEYS and key[0].word in IDENTITY_KEYS | {"full"}
+        else []
+    )
+
+
+def _starts_anew(key: Sentence, record: Sentence, units: Sentence, text: str) -> bool:
+    """Under "name: Ada", a line "team: Ops" is a field, unless a blank line comes between."""
+    apart = text[: units[0].start].rstrip(" ").endswith("\n\n") or bool(_fields(units)[1:])
+    return not record or (apart and bool(_identity(_fields(units)[0])) and key[-1].word != "team")
+
+
+def _field(record: Sentence, key: Sentence, value: Sentence) -> Sentence:
+    owner = _copy(record[:1])
+    if key[-1].cls == Class.PREP and (verb := english.lemma_as(key[0].word, "verb")):
+        # "reports to: Ada" is a clause already.
+        tag = "VBN" if key[0].word.endswith("ed") else "VBZ"
+        helper = [made_up("be", Class.VERB, key[0].start, "VBZ")] if tag == "VBN" else []
+        return [
+            *owner,
+            *helper,
+            replace(key[0], cls=Class.VERB, lemma=verb, tag=tag, things=()),
+            *key[1:],
+            *value,
+        ]
+    return _pair([*owner, made_up("'s", Class.GENITIVE, key[0].start), *_as_nouns(key)], value)
 
 
 def _cells(units: Sentence) -> list[Sentence]:

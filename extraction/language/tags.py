@@ -48,6 +48,10 @@ def _make_noun(unit: Unit) -> None:
     unit.cls, unit.tag = Class.NOUN, "NNS" if unit.tag == "VBZ" else "NN"
 
 
+def _is_plural(unit: Unit) -> bool:
+    return unit.cls == Class.NOUN and unit.word.endswith("s") and not unit.word.endswith("ss")
+
+
 def _genitives(units: list[Unit]) -> None:
     """Tells "Ada's leaving" and "the rent's £900" from "Ada's team"."""
     for stretch in _stretches(units):
@@ -82,7 +86,16 @@ def _false_verbs(units: list[Unit]) -> None:
     for i, unit in enumerate(units):
         before = units[i - 1] if i else None
         after = units[i + 1] if i + 1 < len(units) else None
-        if unit.word in ("this", "that") and unit.cls != Class.NAME:
+        if (
+            unit.cls == Class.ADJ
+            and unit.word.endswith("ed")
+            and before
+            and before.cls in NOMINAL
+            and after
+            and after.tag == "VBG"
+        ):
+            _make_verb(unit, english.lemma_as(unit.word, "verb") or unit.word, "VBD")
+        elif unit.word in ("this", "that") and unit.cls != Class.NAME:
             unit.cls = _demonstrative(unit, before, after)
         elif unit.word in ("as", "since", "after", "before", "until") and unit.cls == Class.SUB:
             if not any(
@@ -196,15 +209,21 @@ def _missed_verb(stretch: list[Unit], sentence: list[Unit]) -> None:
         named = subject[-1].cls in (Class.NAME, Class.PRON)
         follows = stretch[i + 1]
         takes = follows.cls in _BEGINS_OBJECT or (named and lemma in VERBS)
-        if not takes or follows.word == "of" or not (lemma in VERBS or named):
+        listed = lemma in VERBS or (lemma in ACTS and follows.word in ("at", "on", "in", "from"))
+        if not takes or follows.word == "of" or not (listed or named):
             continue
         if unit.word.endswith("s") and unit.word != lemma:
             _make_verb(unit, lemma, "VBZ")
             return
         place = sentence.index(stretch[0])
         joint = place > 0 and sentence[place - 1].cls == Class.CONJ
-        plural = joint or subject[-1].word in ("i", "we", "they") or subject[-1].tag == "NNS"
-        if unit.word == lemma and plural and lemma in VERBS and (named or unit.cls == Class.VERB):
+        plural = joint or subject[-1].word in ("i", "we", "they") or _is_plural(subject[-1])
+        if (
+            unit.word == lemma
+            and plural
+            and listed
+            and (named or unit.cls == Class.VERB or _is_plural(subject[-1]))
+        ):
             _make_verb(unit, lemma, "VBP")
             return
 

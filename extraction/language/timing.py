@@ -6,6 +6,7 @@ from datetime import date, datetime
 from extraction.candidates import Value
 from extraction.dates import Cue, Precision, Tense, When, find_dates
 from extraction.language.clauses import Clause
+from extraction.language.lexicon import CUES
 from extraction.language.scene import Scene
 from extraction.language.units import Class, Unit
 from extraction.values import find_values
@@ -110,8 +111,24 @@ def period(scene: Scene, clause: Clause, *, event: bool) -> Period:
             start = _instant(scene, when.end)
         elif when.cue == Cue.FROM or (event and before not in ("for", "by", "of", "before", "to")):
             start = _instant(scene, when.start)
+    if not end and (covered := _covered(scene, clause)):
+        return Period(start or covered.start, covered.end)
     start = start or clause.since
     return Period(start if not (start and end and end <= start) else None, end)
+
+
+def _covered(scene: Scene, clause: Clause) -> Period | None:
+    """ "Ada is away in June. Bo leads meanwhile": the period is the one just given."""
+    if not any(cue == "meanwhile" for _, _, cue in CUES.within(clause.sentence)):
+        return None
+    place = scene.clauses.index(clause)
+    for other in (*reversed(scene.clauses[:place]), *scene.clauses[place + 1 :]):
+        for unit in (u for u in (*other.lead, *other.units) if u.is_date):
+            when = _when(scene, other, unit)
+            if when and (when.ranged or when.cue in (Cue.UNTIL, Cue.THROUGH)):
+                start = _instant(scene, when.start) if when.ranged else None
+                return Period(start, start_of(when.end, scene.context.zone))
+    return None
 
 
 def ending(scene: Scene, clause: Clause) -> datetime | None:

@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Token
 
 from extraction.candidates import Mention, Span, Value, ValueType
-from extraction.language.lexicon import Phrasebook, entries, table
+from extraction.language.lexicon import LABELS, Phrasebook, entries, table
 
 
 class Class(StrEnum):
@@ -125,7 +125,9 @@ def extent(units: Sequence[Unit]) -> Span:
 def find_units(doc: Doc) -> Doc:
     """Sets `doc.user_data["sentences"]`, which later components refine."""
     text = doc.text
-    sentences = ([_unit(t) for t in sentence if not t.is_space] for sentence in doc.sents)
+    sentences = (
+        [u for t in sentence if not t.is_space for u in _split(_unit(t))] for sentence in doc.sents
+    )
     doc.user_data["text"] = text
     doc.user_data["sentences"] = [
         _hyphenated(_expressions(units, text), text) for units in sentences if units
@@ -135,6 +137,15 @@ def find_units(doc: Doc) -> Doc:
 
 def _unit(token: Token) -> Unit:
     text, tag = token.text, token.tag_
+    if (
+        len(text) == 2
+        and text[0].isupper()
+        and text[1] == "."
+        and token.i
+        and token.nbor(-1).lower_ in LABELS
+    ):
+        # The full stop of "Gate B." ends the sentence.
+        text = text[0]
     word = text.lower()
     lemma = token.lemma_.lower()
     if word in _SPELLINGS and not text.isupper() and not (text.istitle() and token.pos_ == "PROPN"):
@@ -164,6 +175,18 @@ def _unit(token: Token) -> Unit:
     return unit
 
 
+def _split(unit: Unit) -> list[Unit]:
+    """The tokenizer leaves "owner=Ada" whole."""
+    key, mark, value = unit.text.partition("=")
+    if not (key.isalpha() and value) or "://" in value:
+        return [unit]
+    parts, start = [], unit.start
+    for text, cls in ((key, Class.NOUN), (mark, Class.MARK), (value, Class.NOUN)):
+        parts.append(Unit(text, start, start + len(text), text.lower(), text.lower(), cls, "NNP"))
+        start += len(text)
+    return parts
+
+
 def _expressions(units: list[Unit], text: str) -> list[Unit]:
     result, i = [], 0
     while i < len(units):
@@ -185,7 +208,7 @@ def _hyphenated(units: list[Unit], text: str) -> list[Unit]:
     result: list[Unit] = []
     for unit in units:
         tight = result[1:] and result[-2].end + 1 == unit.start and result[-1].text == "-"
-        if tight and unit.text.isalpha() and result[-2].text[-1].isalpha():
+        if tight and unit.text[0].isalpha() and result[-2].text[-1].isalpha():
             whole = joined([result[-2], unit], text, Class.NOUN)
             whole.lemma = f"{result[-2].word}-{unit.lemma}"
             if unit.tag in ("VBZ", "VBD") or (unit.cls == Class.VERB and result[-2].word == "re"):

@@ -78,6 +78,12 @@ def topic_of(
     units = [unit for unit in (*clause.lead, *clause.units) if id(unit) not in left_out]
     verbs = [_term(act.verb) for act in clause.acts if not _cued(act.verb) and act.verb.text]
     verbs += _implied(clause, value)
+    if any(u.word == "until" for u in clause.body) and any(
+        u.value and u.value.type == ValueType.TIME for u in value
+    ):
+        # To be open until ten is to close at ten.
+        naming, nouns, verbs = ([w for w in ws if w != "open"] for ws in (naming, nouns, verbs))
+        verbs.append("close")
     if not naming:
         plain = not scope and not nouns and not ideas(verbs).keys() - GENERIC
         naming += nouns_of(clause.lead) if plain else []
@@ -117,6 +123,7 @@ def _implied(clause: Clause, value: Collection[Unit]) -> list[str]:
         before = [u.word for u in clause.body if u.start < unit.start][-3:]
         words += ["discount"] if after == "off" else []
         words += ["limit"] if before[-2:] == ["up", "to"] and clause.says("can", "may") else []
+        words += ["limit"] if before[-2:] == ["more", "than"] and clause.says("no", "not") else []
         words += ["minimum"] if before[-2:] == ["at", "least"] else []
     return words
 
@@ -125,7 +132,7 @@ def _is_tag(clause: Clause, unit: Unit) -> bool:
     if not unit.value or unit.used:
         return False
     if not unit.is_date:
-        return unit.value.type == ValueType.NAME
+        return unit.value.type == ValueType.NAME or is_condition(clause, unit)
     if is_timing(clause, unit):
         return False
     found = phrases([*clause.lead, *clause.subject]) + phrases(clause.body)
@@ -138,6 +145,17 @@ def _is_tag(clause: Clause, unit: Unit) -> bool:
     return (
         weekly or phrase.units[-1] is not unit or ((lasting or unit in clause.subject) and steady)
     )
+
+
+def is_condition(clause: Clause, unit: Unit) -> bool:
+    """Whether an amount says which cases are meant: "orders over £50", "groups of six or more"."""
+    after = [u.word for u in clause.sentence if u.start >= unit.end][:2]
+    if after in (["or", "more"], ["or", "less"], ["or", "over"], ["or", "fewer"], ["and", "over"]):
+        return True
+    before = [u for u in clause.sentence if u.end <= unit.start][-2:]
+    bounded = len(before) == 2 and before[1].word in ("over", "above", "under", "below")
+    in_subject = unit in clause.subject and clause.subjects[0].head is not unit
+    return in_subject or (bounded and before[0].cls in (Class.NOUN, Class.PRON))
 
 
 def topic_things(scene: Scene, clause: Clause, units: Iterable[Unit]) -> list[Mention]:
