@@ -10,8 +10,9 @@ import neo4j
 from neo4j.exceptions import ClientError
 from neo4j.graph import Node, Path, Relationship
 
-from graph.errors import BadInput, Forbidden, LimitExceeded
+from graph.errors import BadInput, ErstwhileError, Forbidden, LimitExceeded
 from graph.store.database import Database
+from graph.store.wire import sendable
 
 # Each of these counts as a read, yet reaches files, the network or the server itself.
 _BEYOND_THE_GRAPH = re.compile(r"LoadCSV|Show|Terminate|ProcedureCall")
@@ -31,20 +32,25 @@ class Audit:
 def audit(
     database: Database, cypher: str, parameters: dict[str, Any], *, seconds: float, most_rows: int
 ) -> Audit:
-    try:
-        with database.session(fetch=most_rows + 1) as session:
+    parameters = sendable(parameters)
+    # Leaving the session rolls the transaction back.
+    with database.session(fetch=most_rows + 1) as session:
+        try:
             transaction = session.begin_transaction(timeout=seconds)
             _refuse_unless_reading(transaction.run(f"EXPLAIN {cypher}", parameters).consume())
             result = transaction.run(cypher, parameters)
             rows = [list(map(_plain, row)) for row in islice(result, most_rows + 1)]
-            # Leaving the session rolls the transaction back.
             return Audit(list(result.keys()), rows[:most_rows], len(rows) > most_rows)
-    except ClientError as error:
-        if "TimedOut" in (error.code or ""):
-            raise LimitExceeded(f"The query ran past its time limit of {seconds:g} s.") from None
-        if "AccessMode" in (error.code or ""):
-            raise Forbidden("Audits only read, and this query writes.") from None
-        raise BadInput(error.message or "Neo4j refused the query.") from None
+        except ClientError as error:
+            raise _refusal(error, seconds) from None
+
+
+def _refusal(error: ClientError, seconds: float) -> ErstwhileError:
+    if "TimedOut" in (error.code or ""):
+        return LimitExceeded(f"The query ran past its time limit of {seconds:g} s.")
+    if "AccessMode" in (error.code or ""):
+        return Forbidden("Audits only read, and this query writes.")
+    return BadInput(error.message or "Neo4j refused the query.")
 
 
 def _refuse_unless_reading(summary: neo4j.ResultSummary) -> None:

@@ -8,6 +8,7 @@ import neo4j
 from neo4j.exceptions import AuthError, DriverError, IncompleteCommit, Neo4jError
 
 from graph.errors import BadInput, Unavailable
+from graph.store.wire import sendable
 
 T = TypeVar("T")
 Rows = list[list[Any]]
@@ -82,7 +83,7 @@ class Database:
 
         def in_transaction(tx: neo4j.ManagedTransaction) -> T:
             def run(cypher: str, /, **parameters: Any) -> Rows:
-                return tx.run(_current(cypher), parameters).values()
+                return tx.run(_current(cypher), sendable(parameters)).values()
 
             return work(run)
 
@@ -91,7 +92,7 @@ class Database:
 
     def _alone(self, cypher: str, parameters: dict[str, Any], *, write: bool) -> Rows:
         with self.session(write=write) as session:
-            return session.run(_current(cypher), parameters).values()
+            return session.run(_current(cypher), sendable(parameters)).values()
 
 
 def _outage(error: DriverError | Neo4jError, database: str) -> str | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any, ClassVar
 
 from graph.claims import SourceKind
@@ -10,7 +10,8 @@ from graph.clocks import FOREVER
 from graph.records import Evidence, R, Record, Source, Support, Version, Workspace
 from graph.store.database import Rows, Run
 from graph.store.filters import Filter
-from graph.store.tables import instant, micros, table
+from graph.store.tables import table
+from graph.store.wire import instant, micros
 
 RECORDED = "n.recorded_at <= $at"
 BELIEVED = f"{RECORDED} AND $at < n.superseded_at"
@@ -39,7 +40,7 @@ class Snapshot:
     def query(self, cypher: str, /, **parameters: Any) -> Rows:
         """Runs Cypher that may use `$spaces` and `$at`."""
         spaces = [self.workspace.space(scope) for scope in self.scopes]
-        return self.run(cypher, spaces=spaces, at=self.horizon.astimezone(UTC), **parameters)
+        return self.run(cypher, spaces=spaces, at=self.horizon, **parameters)
 
     def records(self, kind: type[R], cypher: str, /, **parameters: Any) -> list[R]:
         """The records that a query, given without its RETURN, leaves in `n`."""

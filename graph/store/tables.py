@@ -2,9 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields
-from datetime import UTC, datetime, timedelta
 from enum import Enum
-from functools import lru_cache
 from typing import Any, Generic, TypeVar, get_args, get_origin, get_type_hints
 
 from neomodel import DateTimeNeo4jFormatProperty, StructuredNode
@@ -12,23 +10,9 @@ from neomodel import DateTimeNeo4jFormatProperty, StructuredNode
 from graph import records
 from graph.records import R, Record
 from graph.store import models
+from graph.store.wire import instant, micros
 
 T = TypeVar("T")
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-
-
-def micros(expression: str) -> str:
-    """Cypher for a datetime as a number, which `instant` reads.
-
-    The driver's own datetimes are slow to build, and come back in a named zone that Cypher holds
-    unequal to the offset they were stored with.
-    """
-    return f"{expression}.epochSeconds * 1000000 + {expression}.microsecond"
-
-
-@lru_cache(4096)
-def instant(microseconds: int) -> datetime:
-    return _EPOCH + timedelta(microseconds=microseconds)
 
 
 class Table(Generic[T]):
@@ -75,8 +59,6 @@ class Table(Generic[T]):
             value = getattr(record, name)
             if value is None or value == ():
                 continue
-            if name in self._times:
-                value = value.astimezone(UTC)
             values[name] = str(value) if isinstance(value, Enum) else value
         return values
 

@@ -1,0 +1,1 @@
+"""Measurements. None of this is installed, and the test suite asserts no timing."""

@@ -1,0 +1,165 @@
+"""What is measured of Erstwhile."""
+
+import shutil
+import uuid
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from datetime import datetime, timedelta
+from pathlib import Path
+
+import numpy as np
+import spacy
+from neo4j.vector import Vector
+
+from benchmarks.speed.history import HUB, MIDDLE, START, YEAR, History, batches
+from benchmarks.speed.served import Served, serving
+from benchmarks.speed.timing import Figures, in_turn, latencies, percentiles, seconds
+from extraction.embedding import embed_afresh
+from extraction.models import spacy_model
+from graph.local import running_login
+from graph.store import search, workspaces
+from graph.store.database import Database
+from graph.store.snapshot import BELIEVED, Snapshot
+
+ROUNDS = 450
+RECALL = """query ($q: String!, $t: Moment) {
+    recall(query: $q, asOf: $t) { text tag source { id } } }"""
+VERIFY = "query ($s: String) { verify(statement: $s) { verdict reason replacement { content } } }"
+PAGE = """query ($n: String) { entity(name: $n) { name aliases
+    relationships(first: 20) { nodes { predicate ended subject { name } object { name } } } } }"""
+EXPLORE = """query ($n: String!, $t: Moment) {
+    explore(entity: $n, hops: 2, asOf: $t) { truncated relationships { id } } }"""
+
+
+def load(folder: Path, history: History, report: Callable[[str], None]) -> None:
+    """Records each batch at the time of its last fact. It goes on from where it was stopped."""
+    with serving(folder) as served:
+        last = served.call("{ workspace { lastWrite } }")["workspace"]["lastWrite"]
+        for number, batch in enumerate(batches(history.facts), 1):
+            if last is None or datetime.fromisoformat(last) < batch[-1].at:
+                took = seconds(lambda batch=batch: served.assert_facts(batch, batch[-1].at))
+                report(f"batch {number}: {len(batch) / took:.0f} claims/s")
+
+
+def measure(loaded: Path, history: History, *, writes: bool) -> Figures:
+    """On a copy, so that the loaded folder serves again."""
+    folder = loaded.with_name(f"{loaded.name}-copy")
+    shutil.rmtree(folder, ignore_errors=True)
+    shutil.copytree(loaded, folder)
+    with serving(folder) as served:
+        login = running_login(folder)
+        with closing(Database(login.uri, login.username, login.password)) as database:
+            workspace = workspaces.find(database.read, "default")
+            snapshot = Snapshot(database.read, workspace, workspace.scopes, workspace.last_write)
+            figures = _reads(served, snapshot, history) | _vector_recall(snapshot, history)
+        if writes:
+            figures |= _claims(served, history) | _texts(served, history) | _repeats(served)
+        figures["memory GB"] = served.gigabytes()
+    shutil.rmtree(folder)
+    return figures
+
+
+def _reads(served: Served, snapshot: Snapshot, history: History) -> Figures:
+    now, then, bare = (history.questions(ROUNDS, seed) for seed in range(3))
+    facts = history.sample(ROUNDS, 4)
+    asks = {
+        "recall": lambda i: served.call(RECALL, q=now[i]),
+        "as-of recall": lambda i: served.call(RECALL, q=then[i], t=MIDDLE),
+        "floor": lambda i: _floor(snapshot, bare[i]),
+        "verify": lambda i: served.call(VERIFY, s=facts[i].sentence),
+        "entity page": lambda i: served.call(PAGE, n=facts[-i].subject),
+        "hub page": lambda _: served.call(PAGE, n=HUB),
+    }
+    figures = in_turn(asks, ROUNDS)
+    figures |= latencies(
+        "hub, two hops", lambda _: served.call(EXPLORE, n=HUB, t=MIDDLE), range(30)
+    )
+    many = history.questions(2 * ROUNDS, 5)
+    return figures | latencies("recall, 8 clients", lambda q: served.call(RECALL, q=q), many, 8)
+
+
+def _floor(snapshot: Snapshot, question: str) -> None:
+    """Embeds the question, and asks each index for ten ids, straight through the driver."""
+    _nearest(snapshot, embed_afresh([question])[0], 10)
+    snapshot.query(
+        f"""CALL db.index.fulltext.queryNodes('search_words', $query) YIELD node AS n
+        WHERE {BELIEVED} RETURN n.id LIMIT 10""",
+        query=search.lucene_query(snapshot, "search_text", [question]),
+    )
+
+
+def _nearest(snapshot: Snapshot, vector: np.ndarray, limit: int) -> list[float]:
+    rows = snapshot.query(
+        """MATCH (n:Searchable) SEARCH n IN (VECTOR INDEX search_meaning FOR $vector
+        WHERE n.space IN $spaces AND n.recorded_at <= $at AND n.superseded_at > $at LIMIT $limit)
+        SCORE AS score RETURN n.id, score""",
+        vector=Vector(vector),
+        limit=limit,
+    )
+    return [score for _, score in rows]
+
+
+def _vector_recall(latest: Snapshot, history: History) -> Figures:
+    """At the worst of four dates: how many of the exact ten nearest the index gives recall."""
+    vectors, shares = embed_afresh(history.questions(50, 6)), []
+    for at in (START + YEAR / 20, START + YEAR / 4, MIDDLE, latest.at):
+        snapshot = Snapshot(latest.run, latest.workspace, latest.scopes, at)
+        query = f"MATCH (n:Searchable) WHERE n.space IN $spaces AND {BELIEVED} RETURN n.embedding"
+        stored = np.array([row[0] for row in snapshot.query(query)], np.float32)
+        tenth = (1 + np.sort(vectors @ stored.T)[:, -10]) / 2
+        found = [_nearest(snapshot, vector, search.NEAREST)[:10] for vector in vectors]
+        shares.append(np.mean(np.array(found) >= tenth[:, None] - 1e-5))
+    return {"vector recall@10": float(min(shares))}
+
+
+def _claims(served: Served, history: History) -> Figures:
+    for batch in batches(history.more(1500)):
+        served.assert_facts(batch)
+    timed = batches(history.more(3000))
+    rate = 3000 / seconds(lambda: [served.assert_facts(batch) for batch in timed])
+    questions, times = iter(history.questions(100_000, 7)), []
+    bulk = batches(history.more(3000))
+    with ThreadPoolExecutor(1) as pool:
+        importing = pool.submit(lambda: [served.assert_facts(batch) for batch in bulk])
+        while not importing.done():
+            times.append(seconds(lambda: served.call(RECALL, q=next(questions))))
+        importing.result()
+    return {"claims/s": rate} | percentiles("recall during import", times)
+
+
+def _texts(served: Served, history: History) -> Figures:
+    warm, *timed = ([fact.sentence for fact in b] for b in batches(history.more(1200), 200))
+    pipeline = spacy.load(spacy_model())
+
+    def alone(texts: list[str]) -> None:
+        list(pipeline.pipe(texts))
+        embed_afresh(texts)
+
+    alone(warm)
+    served.ingest(warm)
+    pairs = [(seconds(lambda t=t: served.ingest(t)), seconds(lambda t=t: alone(t))) for t in timed]
+    ours, bare = np.sum(pairs, axis=0)
+    return {"texts/s": 1000 / ours, "spaCy and embedding alone, texts/s": 1000 / bare}
+
+
+def _repeats(served: Served) -> Figures:
+    """A write to a slot in which a feed has said one thing 10,000 times, beside a quiet slot."""
+    query = "mutation ($a: [AssertionInput!]!) { assertClaims(assertions: $a) { recordedAt } }"
+    noisy, quiet = (f"Meter {uuid.uuid4().hex[:8]}" for _ in range(2))
+
+    def said(subject: str, minute: int) -> dict[str, object]:
+        stated = START + timedelta(minutes=minute)
+        source = {"kind": "SYNC", "author": "Feed", "system": "meters", "statedAt": stated}
+        return {
+            "claim": {"subject": subject, "predicate": "state", "value": "on"},
+            "source": source,
+        }
+
+    for start in range(0, 10_000, 1000):
+        served.call(query, a=[said(noisy, minute) for minute in range(start, start + 1000)])
+    asks = {
+        "write after 10,000 repeats": lambda i: served.call(query, a=[said(noisy, 10_000 + i)]),
+        "write to a quiet slot": lambda i: served.call(query, a=[said(quiet, i)]),
+    }
+    return in_turn(asks, 60)

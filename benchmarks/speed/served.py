@@ -1,0 +1,81 @@
+"""Erstwhile as its users run it: `serve` on a data folder, driven through HTTP."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from http.client import HTTPConnection
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from benchmarks.speed.history import Fact
+
+_READY = "Erstwhile is ready at http://"
+
+
+class Served:
+    def __init__(self, address: str, process: subprocess.Popen[str], folder: Path) -> None:
+        self._address, self._process, self.folder = address, process, folder
+        self._local = threading.local()
+
+    def call(self, query: str, /, workspace: str = "default", **variables: Any) -> Any:
+        """The client is the plainest there is, since it shares the cores with the service."""
+        if not hasattr(self._local, "connection"):
+            self._local.connection = HTTPConnection(self._address, timeout=600)
+        body = json.dumps({"query": query, "variables": variables}, default=datetime.isoformat)
+        headers = {"Content-Type": "application/json", "X-Workspace": workspace}
+        self._local.connection.request("POST", "/graphql", body.encode(), headers)
+        answer = json.load(self._local.connection.getresponse())
+        if "errors" in answer:
+            raise RuntimeError(answer["errors"][0]["message"])
+        return answer["data"]
+
+    def assert_facts(self, facts: list[Fact], recorded_at: datetime | None = None) -> None:
+        query = """mutation ($a: [AssertionInput!]!, $t: Moment) {
+            assertClaims(assertions: $a, recordedAt: $t) { recordedAt } }"""
+        self.call(query, a=list(map(_assertion, facts)), t=recorded_at)
+
+    def ingest(self, texts: list[str], workspace: str = "default") -> None:
+        source = {"kind": "PERSON", "author": "Registrar", "system": "chat"}
+        query = "mutation ($m: [MessageInput!]!) { ingest(messages: $m) { recordedAt } }"
+        self.call(query, workspace, m=[{"text": text, "source": source} for text in texts])
+
+    def gigabytes(self) -> float:
+        """Resident memory of the service and its Neo4j."""
+        service = psutil.Process(self._process.pid)
+        return sum(p.memory_info().rss for p in (service, *service.children(recursive=True))) / 1e9
+
+
+def _assertion(fact: Fact) -> dict[str, Any]:
+    other = {"value" if fact.literal else "object": fact.object}
+    return {
+        "claim": {"subject": fact.subject, "predicate": fact.predicate, **other},
+        "stance": fact.stance,
+        "source": {"kind": "PERSON", "author": "Registrar", "system": "hr", "statedAt": fact.at},
+    }
+
+
+@contextmanager
+def serving(folder: Path) -> Iterator[Served]:
+    command = [sys.executable, "-m", "api.cli", "serve", "--port", "0", "--data-dir", str(folder)]
+    environment = {name: value for name, value in os.environ.items() if "NEO4J_URI" not in name}
+    folder.mkdir(parents=True, exist_ok=True)
+    with (
+        (folder.parent / f"{folder.name}.log").open("w") as log,
+        subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=log, text=True, env=environment
+        ) as process,
+    ):
+        try:
+            ready = next((line for line in process.stdout or () if line.startswith(_READY)), None)
+            if ready is None:
+                raise RuntimeError(f"The service did not start. See {log.name}.")
+            yield Served(ready.removeprefix(_READY).strip(), process, folder)
+        finally:
+            process.terminate()

@@ -1,0 +1,40 @@
+"""Datetimes on their way to Neo4j and back.
+
+Cypher holds two datetimes unequal if their zones differ, and the driver reads offset 0 back as a
+named zone. Its own conversions also take a tenth of a millisecond each, which was a third of a
+bulk write. So every datetime goes out here, at offset 0, and comes back as a number.
+"""
+
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache
+from typing import Any
+
+# Not public, but neomodel holds the driver at 6.1, and every test would fail if it moved.
+from neo4j._codec.packstream import Structure
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_BOLT_DATETIME = b"I"
+
+
+def sendable(value: Any) -> Any:
+    """A query's parameters, with each datetime in Bolt's own form."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, datetime):
+        since = value - _EPOCH
+        return Structure(
+            _BOLT_DATETIME, since.days * 86_400 + since.seconds, since.microseconds * 1000, 0
+        )
+    if isinstance(value, dict):
+        return {key: item if type(item) is str else sendable(item) for key, item in value.items()}
+    return list(map(sendable, value)) if isinstance(value, list | tuple) else value
+
+
+def micros(expression: str) -> str:
+    """Cypher for a datetime as a number, which `instant` reads."""
+    return f"{expression}.epochSeconds * 1000000 + {expression}.microsecond"
+
+
+@lru_cache(4096)
+def instant(microseconds: int) -> datetime:
+    return _EPOCH + timedelta(microseconds=microseconds)
