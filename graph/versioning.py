@@ -92,8 +92,8 @@ class Versioning:
         taken = set(self.live)
         for period in periods:
             if period.key not in ids:
-                memory = self.familiar.get(period.key)
-                if memory is None or memory in taken:
+                memory = self.familiar.get(period.key, "")
+                if not memory or memory in taken:
                     memory = digest("memory", period.key)
                 while memory in taken:
                     memory = digest(memory)

@@ -4,9 +4,8 @@ import hashlib
 import json
 import secrets
 from collections.abc import Iterable, Iterator
-from dataclasses import fields, replace
-from datetime import UTC, datetime
-from functools import cache
+from dataclasses import replace
+from datetime import datetime
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
@@ -45,11 +44,7 @@ _LABELS = {kind: label for label, kind in _KINDS.items()}
 # Written at the wall clock, without a stamp.
 _UNSTAMPED = ("Use", "Verdict")
 T = TypeVar("T")
-
-
-@cache
-def _adapter(kind: type[T]) -> TypeAdapter[T]:
-    return TypeAdapter(kind)
+_ADAPTERS: dict[type, TypeAdapter[Any]] = {k: TypeAdapter(k) for k in (Workspace, *_LABELS)}
 
 
 def export(session: Session) -> Iterator[bytes]:
@@ -93,7 +88,7 @@ def _at(record: Record, stamp: datetime) -> Record:
 
 
 def _plain(record: object) -> dict[str, Any]:
-    values = _adapter(type(record)).dump_python(record, mode="json")
+    values = _ADAPTERS[type(record)].dump_python(record, mode="json")
     return {name: value for name, value in values.items() if value is not None}
 
 
@@ -212,16 +207,9 @@ class _Reader:
 
     def _read(self, kind: type[T], row: object) -> T:
         try:
-            record = _adapter(kind).validate_python(row)
+            record: T = _ADAPTERS[kind].validate_python(row)
         except ValidationError as error:
             fault = error.errors()[0]
             where = ".".join(map(str, fault["loc"]))
             raise BadInput(f"Line {self._number}, {where}: {fault['msg']}.") from None
-        return _in_utc(record)
-
-
-def _in_utc(record: Any) -> Any:
-    values = {field.name: getattr(record, field.name) for field in fields(record)}
-    return replace(
-        record, **{n: v.astimezone(UTC) for n, v in values.items() if isinstance(v, datetime)}
-    )
+        return record

@@ -85,7 +85,7 @@ def _timed(resolve: Resolver, field: GraphQLField) -> Resolver:
             refuse_bad_moments(given)
             as_of, valid_at = given.pop("asOf", None), given.pop("validAt", None)
             if as_of or valid_at:
-                source = source.at(source.view.shift(as_of, valid_at))
+                source = source.seen_in(source.view.shift(as_of, valid_at))
                 if source is None:
                     return None
         result = resolve(source, info, **given)

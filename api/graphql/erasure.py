@@ -67,7 +67,8 @@ class ErasurePreview(Timed):
     def of(plan: erasure.Plan, view: View) -> "ErasurePreview":
         scopes = view.snapshot.scopes
         gone = plan.vanishing(*scopes)
-        again, changed = [], []
+        again: list[Memory] = []
+        changed: list[Memory] = []
         for found in differences(plan.before(*scopes), plan.after(*scopes), view.present.now):
             memory = found.after if found.before in gone else found.before or found.after
             revived = found.verdict_after == Verdict.CURRENT != found.verdict_before

@@ -17,7 +17,7 @@ class Origin:
 
     def answer(self, view: View) -> Any:
         if view not in self._answers:
-            parent = self.parent.at(view)
+            parent = self.parent.seen_in(view)
             self._answers[view] = parent and adopt(
                 self.resolve(parent), Origin(parent, self.resolve)
             )
@@ -50,7 +50,7 @@ class Timed:
         self._view = view
         return self
 
-    def at(self, view: View) -> Self | None:
+    def seen_in(self, view: View) -> Self | None:
         if view == self.view:
             return self
         found = self.find(view)

@@ -19,7 +19,7 @@ _OUR_EMBEDDER = ("onnxruntime", "tokenizers<1", "cachetools", "filelock", "platf
 
 
 def environment(prefix: Path) -> Path:
-    """Python comes from conda-forge, because memvara needs a newer SQLite than many systems have."""
+    """Python comes from conda-forge, as memvara needs a newer SQLite than many systems have."""
 
     async def make() -> None:
         records = await solve(

@@ -52,5 +52,7 @@ def recut(source: Source, old: list[Passage], said: list[Said]) -> list[Passage]
     if not old:
         return []
     sentences = reader.read(as_message(source), Context()).sentences
-    times = {"recorded_at": old[0].recorded_at, "superseded_at": old[0].superseded_at}
-    return [replace(passage, **times) for passage in passages_of(source, sentences, said)]
+    return [
+        replace(passage, recorded_at=old[0].recorded_at, superseded_at=old[0].superseded_at)
+        for passage in passages_of(source, sentences, said)
+    ]

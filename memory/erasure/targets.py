@@ -15,7 +15,7 @@ from graph.records import Evidence, Name, NameRole, Proposal, Said, Source, Vers
 from graph.store import scans
 from memory.view import View
 
-SAID: tuple[type[Evidence], type[Proposal]] = (Evidence, Proposal)
+SAID: tuple[type[Said], ...] = (Evidence, Proposal)
 
 
 class Target(StrEnum):
@@ -64,7 +64,7 @@ def _memory(view: View, id_: str) -> Marks | None:
     about = [said for kind in SAID for said in scans.naming(own, kind, subjects)]
     marks = Marks(said=[said for said in about if view.terms.claim(said.claim) in claims])
     erased = {said.id for said in marks.said}
-    others = defaultdict(list)
+    others: dict[str, list[Said]] = defaultdict(list)
     for said in said_by(view, (said.source_id for said in marks.said)):
         others[said.source_id] += [] if said.id in erased else [said]
     for said in marks.said:
