@@ -1,6 +1,7 @@
 """Text in, candidate claims out."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from spacy.tokens import Doc
@@ -9,6 +10,7 @@ from extraction.candidates import Message, Reading
 from extraction.context import Context
 from extraction.language import pipeline
 from extraction.language.claims import reading_of
+from extraction.language.layout import quoted_words
 from extraction.language.scene import Scene
 from extraction.language.units import Unit
 from graph.claims import SourceKind
@@ -48,8 +50,10 @@ def _interpret(doc: Doc, scene: Scene) -> Reading:
 
 def _questions(answering: Scene) -> list[list[Unit]]:
     """The clauses of the question that a short message may be answering."""
-    asked = answering.previous
-    if not asked or "?" not in asked.text or len(answering.message.text) > _SHORT_ANSWER:
+    message, asked = answering.message, answering.previous
+    if not answering.checking and "?" in (quoted := quoted_words(message.text)):
+        asked = replace(message, text=quoted)
+    elif not asked or "?" not in asked.text or len(message.text) > _SHORT_ANSWER:
         return []
     scene = Scene(asked, answering.context)
     scene.directory = answering.directory

@@ -63,6 +63,14 @@ def _is_old(clause: Clause, unit: Unit, found: list[Unit]) -> bool:
     if before == "from":
         changed = "change_verbs" in clause.cues or "change" in clause.cues
         return changed and any(word_before(clause, u) == "to" or not u.is_date for u in rivals)
+    after = next((u.word for u in clause.sentence if u.start >= unit.end), "")
+    if (
+        after == "to"
+        and before != "between"
+        and clause.stance != Stance.HOLDS
+        and any(word_before(clause, u) == "to" for u in rivals)
+    ):
+        return True
     return before in ("previously", "formerly", "old", "originally") and bool(rivals)
 
 
@@ -75,6 +83,8 @@ def _is_step(clause: Clause, unit: Unit, body: list[Phrase]) -> bool:
     changed = "change_verbs" in clause.cues
     verb = clause.acts[-1].verb.lemma if clause.acts else ""
     direct = bool(body) and unit in body[0].units and not body[0].preps
+    if after == "to" and clause.stance != Stance.HOLDS:
+        return False
     if after in _STEPS or before in _STEPS or (before in ("up", "down") and not direct):
         return True
     taken = direct and (verb in _STEPPING or (after == "off" and verb in ("take", "knock", "cut")))
@@ -158,7 +168,7 @@ def _read_one(
     moved = word_before(clause, unit) == "to" and verb in ("take", "bring", "put", "get")
     if moved and stance == Stance.HOLDS and not scene.checking:
         stance = Stance.CHANGES
-    topic = _answering(scene, topic_of(scene, clause, [unit], skipped))
+    topic = _answering(scene, topic_of(scene, clause, [unit], skipped), value)
     olds = tuple(u.value for u in old if u.value and comparable(u.value, value))
     news = stance != Stance.HOLDS or bool(olds)
     said = Said(topic=topic, value=value, old=olds, quoted=_quoted(scene, news), news=news)
@@ -232,13 +242,20 @@ def _quoted(scene: Scene, news: bool) -> tuple[Value, ...]:
     return tuple(found.value for found in find_values(quoted, scene.day)) if quoted else ()
 
 
-def _answering(scene: Scene, topic: Topic) -> Topic:
+def _answering(scene: Scene, topic: Topic, value: Value) -> Topic:
     """A bare answer takes its topic from the question, and "it" from what went before."""
     if topic.narrow_ideas or topic.nouns:
         return topic
-    if scene.topic and not topic.names and not topic.own_ideas.keys() - GENERIC:
+    last = next((c.value for c in reversed(scene.candidates) if c.value), None)
+    if (
+        scene.topic
+        and last
+        and comparable(last, value)
+        and not topic.names
+        and not topic.own_ideas.keys() - GENERIC
+    ):
         return replace(scene.topic, around=topic.around)
-    if not scene.asked or scene.topic:
+    if not scene.asked or topic.own_ideas.keys() - GENERIC:
         return topic
     asked = scene.asked[0]
     verbs = tuple(unit.lemma for unit in asked if unit.cls == Class.VERB)

@@ -5,16 +5,17 @@ from dataclasses import replace
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from extraction.candidates import Candidate, Mention, Reading
+from extraction.candidates import Candidate, Mention, Reading, Value, ValueType
 from extraction.language.amounts import read_amounts
 from extraction.language.clauses import Clause, Form
 from extraction.language.events import follow_through, read_frame, read_last_day, welcome
 from extraction.language.frames import read_verbs
+from extraction.language.headings import note_heading
 from extraction.language.links import link, stance_of
 from extraction.language.phrases import phrases
 from extraction.language.plain import read_plain
 from extraction.language.purposes import read_named_value
-from extraction.language.references import note_heading, remember, resolve_pronouns, things_in
+from extraction.language.references import remember, resolve_pronouns, things_in
 from extraction.language.relations import holding_predicate
 from extraction.language.roles import read_roles
 from extraction.language.scene import Scene
@@ -25,6 +26,7 @@ from extraction.language.statements import (
     read_presupposed,
 )
 from extraction.language.units import Class, extent
+from extraction.values.finder import text_key
 from graph.claims import EntityKind, entity_id
 
 
@@ -34,7 +36,12 @@ def find_claims(doc: Doc) -> Doc:
     for clause in scene.clauses:
         resolve_pronouns(scene, clause)
         note_heading(scene, clause)
-        if clause.asserted:
+        # A hedged statement cannot pass, but what it leans on may be known to be stale.
+        if clause.asserted or (
+            scene.checking
+            and clause.opener not in ("if", "unless")
+            and clause.sentence[-1].text != "?"
+        ):
             _read(scene, clause)
         remember(scene, clause)
     if scene.checking:
@@ -44,6 +51,7 @@ def find_claims(doc: Doc) -> Doc:
         note_unread(scene)
     else:
         welcome(scene)
+        _keep_nicknames(scene)
         follow_through(scene)
         _note_missed(scene)
     return doc
@@ -121,6 +129,20 @@ def _note_missed(scene: Scene) -> None:
             and telling
         ):
             scene.unread.append(extent(clause.units))
+
+
+def _keep_nicknames(scene: Scene) -> None:
+    """A name is stored with a claim, so one that no other claim carries is a claim itself."""
+    carried = {m.id for c in scene.candidates for m in (c.subject, c.object, *c.about) if m}
+    for person, nickname, span in scene.nicknames:
+        if person.id not in carried:
+            value = Value(nickname, text_key(nickname), ValueType.NAME)
+            content = f"{person.name} is known as {nickname}."
+            scene.add(
+                Candidate(
+                    subject=person, predicate="nickname", value=value, span=span, content=content
+                )
+            )
 
 
 def reading_of(doc: Doc) -> Reading:

@@ -1,6 +1,6 @@
 """Splits sentences into clauses, and gives each its subject."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum, auto
 from functools import cached_property
@@ -12,7 +12,7 @@ from extraction.candidates import Span
 from extraction.language.lexicon import AUDIENCE
 from extraction.language.phrases import Act, Phrase, acts, phrases
 from extraction.language.scene import Scene
-from extraction.language.tables import as_pairs
+from extraction.language.tables import Outline
 from extraction.language.units import IN_PHRASE, NOMINAL, Class, Unit, extent, made_up
 from graph.claims import Stance
 
@@ -20,6 +20,7 @@ _BOUNDS = (Class.MARK, Class.CONJ, Class.SUB, Class.WH)
 _SILENT = (Class.ADV, Class.NEG, Class.FILLER)
 _ASIDES = (",", "(", "-", "–", "—", "[")
 _TELLING = ("tell", "remind", "inform", "assure", "advise", "notify", "promise", "warn", "let")
+_ANY = ("a", "an", "you", "anyone", "someone", "they", "any", "your")
 RELATIVES = ("who", "which", "that")
 
 
@@ -44,6 +45,10 @@ class Clause:
     """What introduces it: "From Monday," or "For the board:"."""
     rejected: list[Unit] = field(default_factory=list)
     """What it rules out: ", not Tuesday"."""
+    section: list[Unit] = field(default_factory=list)
+    """The heading that it stands under."""
+    condition: list[Unit] = field(default_factory=list)
+    """When a rule applies: "if a guest cancels"."""
     parent: "Clause | None" = None
     """The clause that reports it: "I hear"."""
     sibling: "Clause | None" = None
@@ -103,10 +108,26 @@ class _Segment:
 @Language.component("clauses")
 def find_clauses(doc: Doc) -> Doc:
     scene = Scene.of(doc)
-    for sentence, parts in as_pairs(doc.user_data["sentences"], doc.user_data["text"]):
-        for part in parts:
-            scene.clauses += _Splitter(sentence).split(part)
+    for line in Outline(scene, doc.user_data["text"]).lines(doc.user_data["sentences"]):
+        for part in line.parts:
+            for clause in _Splitter(line.sentence).split(_without_asides(part)):
+                clause.section = line.section
+                scene.clauses.append(clause)
     return doc
+
+
+def _without_asides(units: list[Unit]) -> list[Unit]:
+    """Drops brackets that only say which is meant: "Sam (the tall one, not Sam Lee)"."""
+    start = next((i for i, unit in enumerate(units) if unit.text == "("), None)
+    end = next((i for i, unit in enumerate(units) if unit.text == ")"), 0)
+    if start is None or end < start or not start or units[start - 1].cls != Class.NAME:
+        return units
+    inside = units[start + 1 : end]
+    if any(u.cls == Class.NEG or u.word in ("one", "mine") for u in inside) and not _has_amount(
+        inside
+    ):
+        return units[:start] + units[end + 1 :]
+    return units
 
 
 def _segments(units: list[Unit]) -> list[_Segment]:
@@ -168,12 +189,15 @@ class _Splitter:
         """Verbless segments that may yet turn out to introduce a clause, or be its subject."""
         self.main: Clause | None = None
         self.last: _Segment | None = None
+        self.condition: list[Unit] = []
 
     def split(self, units: list[Unit]) -> list[Clause]:
         segments = _segments(units)
         while segments:
             segment = segments.pop(0)
-            if (verb := segment.verb) is not None:
+            if (verb := segment.verb) is not None and self._is_rule(segment, verb):
+                continue
+            if verb is not None:
                 self._clause(segment, verb)
             elif segments and self._is_key(segment, segments):
                 segment = self._pair(segment, segments.pop(0))
@@ -188,6 +212,7 @@ class _Splitter:
 
     def _add(self, form: Form, opener: str, subject: list[Unit], body: list[Unit]) -> Clause:
         clause = Clause(form, opener, subject, body, self.sentence)
+        clause.condition, self.condition = self.condition, []
         self.clauses.append(clause)
         return clause
 
@@ -200,6 +225,33 @@ class _Splitter:
                 lead += [*segment.units, made_up(",", Class.MARK, segment.units[-1].end)]
         self.waiting = []
         return lead
+
+    def _is_rule(self, segment: _Segment, verb: int) -> bool:
+        """ "If a guest cancels" says when a rule applies. It does not put the rule in doubt."""
+        subject = _spoken(segment.units[:verb])
+        if segment.opener not in ("if", "when", "once", "whenever") or any(
+            u.things for u in subject
+        ):
+            return False
+        general = (
+            not subject
+            or subject[0].word in _ANY
+            or (subject[0].cls == Class.NOUN and subject[-1].tag == "NNS")
+        )
+        lasting = segment.units[verb].tag in ("VBZ", "VBP") or (
+            not subject and segment.units[verb].tag == "VBN"
+        )
+        modal = any(unit.word in ("would", "could", "might") for unit in self.sentence)
+        if not general or not lasting or modal:
+            return False
+        if self.main:
+            self.main.condition += segment.units
+            self.main.body += [
+                unit for unit in segment.units if unit.value and not _has_amount(self.main.units)
+            ]
+        else:
+            self.condition += segment.units
+        return True
 
     def _clause(self, segment: _Segment, verb: int) -> None:
         front, subject = _fronted(segment.units[:verb])
@@ -226,6 +278,16 @@ class _Splitter:
         ):
             sibling = self.clauses[-1]
             subject = sibling.subject
+        elif (
+            self.main
+            and opener == ","
+            and body[0].tag == "VBD"
+            and self.main.body[0].tag in ("VBZ", "VBP")
+            and body[1:]
+            and body[1].cls in (Class.DET, Class.PRON)
+        ):
+            # "…, saw it on the slides" is the author's doing.
+            pass
         elif self.main and self.main.subject and (body[0].tag != "VB" or opener == "and"):
             sibling = self.main
             described = body[0].tag in ("VBN", "VBG") and opener in _ASIDES and self.last
@@ -245,6 +307,15 @@ class _Splitter:
         lead = [] if opener in RELATIVES and self.waiting else self._take_lead()
         clause = self._add(form, opener, subject, body)
         clause.lead, clause.sibling = lead + front, sibling
+        if (
+            sibling
+            and opener == "and"
+            and sibling.body[-1].cls == Class.VERB
+            and body[1:]
+            and body[1].cls == Class.PREP
+        ):
+            # "Lives and works in York".
+            sibling.body += body[1:]
         if segment.embedded or (opener == "that" and subject and subject[0] in segment.units):
             clause.parent = self.main
         if opener not in RELATIVES or clause.parent:
@@ -313,6 +384,8 @@ class _Splitter:
             self.waiting[-1].units += [made_up("and", Class.CONJ, units[0].start), *segment.units]
         elif not main or self.waiting or segment.opener == ";" or introduces:
             self.waiting.append(segment)
+        elif gapped := _gapped(units, main):
+            self._add(Form.FULL, segment.opener, *gapped).sibling = main
         elif self._stands_apart(segment, main):
             self._add(Form.FRAGMENT, segment.opener, [], segment.units).sibling = main
         else:
@@ -345,6 +418,32 @@ def _names_its_value(phrase: Phrase) -> bool:
 def _is_bare(units: list[Unit]) -> bool:
     words = _spoken(units)
     return bool(words) and words[0].cls in IN_PHRASE and not words[0].is_date
+
+
+def _gapped(units: list[Unit], main: Clause) -> tuple[list[Unit], list[Unit]] | None:
+    """The subject and body of "…and Oak for payroll" or "…and Bo to Ada", with the verb put back."""
+    found, before = phrases(units), phrases(main.body)
+    if len(found) < 2 or not before or found[0].preps or not found[0].named or _has_amount(units):
+        return None
+    verbs = [
+        replace(u) for u in main.body[: main.body.index(before[0].units[0])] if u.cls != Class.PREP
+    ]
+    if (
+        before[0].named
+        and not before[0].preps
+        and before[1:]
+        and found[1].preps
+        and not found[1].named
+    ):
+        return main.subject, [*verbs, *units]
+    if (
+        found[1].names
+        and found[1].preps == before[0].preps
+        and main.subject
+        and main.subject[-1].things
+    ):
+        return found[0].units, [*verbs, *units[len(found[0].units) :]]
+    return None
 
 
 def _commands(body: list[Unit], opener: str) -> bool:

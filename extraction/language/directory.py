@@ -235,7 +235,9 @@ def _initials(name: str) -> str:
 
 def _shortens(words: Words, mention: Mention) -> bool:
     full = core(mention.name)
-    if len(words) >= len(full) or any(c.isdigit() for word in full[len(words) :] for c in word):
+    if len(words) >= len(full) or any(
+        c.isdigit() for word in full[len(words) :] if len(word) != 4 for c in word
+    ):
         return False
     if mention.kind == EntityKind.PERSON:
         return words in (full[: len(words)], full[-len(words) :], (full[0], full[-1]))

@@ -431,7 +431,11 @@ def _departs(frame: Frame) -> bool:
         and phrase.head
         and phrase.head.lemma in ("company", "firm", "business", "organisation", "job")
     )
-    if (phrase and not generic) or frame.after("for", "at", "with", "as") or not frame.subject:
+    if (
+        (phrase and not generic)
+        or frame.after("for", "at", "with", "as", "from")
+        or not frame.subject
+    ):
         return False
     if frame.words[0] == "finish" and not any(unit.is_date for unit in frame.clause.body):
         return False
@@ -445,7 +449,13 @@ def _departs(frame: Frame) -> bool:
 
 def _steps_down(frame: Frame) -> bool:
     scene, stance = frame.scene, frame_stance(frame, Stance.ENDS)
-    if frame.rest or not stance or frame.words[0] not in ("step", "stand") or not frame.words[1:]:
+    from_role = [
+        p
+        for p in frame.rest
+        if p.prep == "from" and p.head and p.head.lemma in ("role", "post", "position")
+    ]
+    steps = frame.words[0] in ("step", "stand") and frame.words[1:]
+    if frame.rest != from_role or not stance or not (steps or from_role):
         return False
     facts = [
         f

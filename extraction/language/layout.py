@@ -56,7 +56,8 @@ def own_words(text: str) -> str:
 
 
 def quoted_words(text: str) -> str:
-    return "\n".join(line for line in text.split("\n") if _QUOTED.match(line))
+    quoted = (line.lstrip("> ") for line in text.split("\n") if _QUOTED.match(line))
+    return "\n".join(line for line in quoted if not line.rstrip().endswith("wrote:"))
 
 
 def _blank(match: re.Match[str]) -> str:

@@ -11,7 +11,7 @@ from extraction.language.scene import US, Scene
 from extraction.language.slots import ENOUGH, Match, Said, Slot, is_polar, matches
 from extraction.language.topics import CONTRASTS, MEASURES, ideas, weight
 from extraction.language.units import Class
-from extraction.language.wording import labelled, predicate_for, standing_alone
+from extraction.language.wording import labelled, nouns_of, predicate_for, standing_alone
 from extraction.values import in_unit_of
 from extraction.values.finder import text_key
 from graph.claims import EntityKind, Stance
@@ -152,6 +152,9 @@ def _unsupported(scene: Scene, clause: Clause, said: Said, match: Match) -> str 
         if clause.form == Form.COMMAND
         else ideas(topic.naming + topic.scope + topic.nouns)
     )
+    # Who pays a fee is no part of it.
+    doers = ideas(nouns_of(clause.subject)).keys() if _has_object(clause, match) else ()
+    counted = {idea: word for idea, word in counted.items() if idea not in doers}
     extra = [
         word
         for idea, word in match.extra.items()
@@ -184,6 +187,14 @@ def _unsupported(scene: Scene, clause: Clause, said: Said, match: Match) -> str 
     ):
         return "It does not say whose it is."
     return None
+
+
+def _has_object(clause: Clause, match: Match) -> bool:
+    """Whether the attribute is named in full after a verb that has a doer for its subject."""
+    if not clause.acts or clause.acts[-1].verb.lemma in ("be", "have") or clause.acts[-1].passive:
+        return False
+    named = ideas(nouns_of(clause.body)).keys()
+    return not named.isdisjoint(match.slot.words) and not any(weight(i) == 1 for i in match.missing)
 
 
 def _end_use(scene: Scene, clause: Clause, before: list[KnownFact], new: Candidate) -> None:

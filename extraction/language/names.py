@@ -9,10 +9,18 @@ from spacy.tokens import Doc
 from extraction.candidates import Mention
 from extraction.language import english
 from extraction.language.directory import GROUP_WORDS, core
-from extraction.language.lexicon import ACTS, IDENTITY_KEYS, KIND_WORDS, TITLES, VERBS, listed
+from extraction.language.lexicon import (
+    ACTS,
+    IDENTITY_KEYS,
+    KIND_WORDS,
+    TITLES,
+    VERBS,
+    Phrasebook,
+    listed,
+)
 from extraction.language.scene import Scene
 from extraction.language.topics import is_general
-from extraction.language.units import Class, Unit, joined
+from extraction.language.units import Class, Unit, extent, joined
 from extraction.values import Found, find_values
 from extraction.values.units import CURRENCY_CODES
 from graph.claims import EntityKind
@@ -26,6 +34,10 @@ _PREMISES = KIND_WORDS["PLACE"] - {"office", "floor", "room", "location"}
 _NAMING = listed("grammar", "lists", "naming")
 _LONGEST_NAME = 5
 _IDENTIFIER = re.compile(r"[a-z][a-z0-9]*([-_.][a-z0-9]+)+")
+_YEAR = re.compile(r"20\d\d")
+_NICKNAMING = Phrasebook(
+    (entry, True) for entry in sorted(listed("grammar", "lists", "nicknaming"))
+)
 _HOUSE_NUMBER = re.compile(r"\d{1,4}[a-z]?")
 _LABEL_NUMBER = re.compile(r"\d{1,4}[A-Za-z]?|[A-HJ-Z]\d{0,3}")
 
@@ -56,6 +68,7 @@ def _opens(units: Sentence, i: int) -> bool:
 class _Finder:
     def __init__(self, scene: Scene, text: str, sentences: list[Sentence]) -> None:
         self.scene, self.text, self.directory = scene, text, scene.directory
+        self.people: list[Mention] = []
         self.capitalised = {
             unit.word
             for units in sentences
@@ -72,6 +85,10 @@ class _Finder:
         units = self._spot(units, self._capitals)
         units = self._spot(units, self._lower_case)
         self._introductions(units)
+        self._nickname(units)
+        self.people += [
+            t for u in units if u.cls == Class.NAME for t in u.things if self.scene.is_person(t)
+        ]
         return units
 
     def _spot(self, units: Sentence, spotter: Spotter, kind: EntityKind | None = None) -> Sentence:
@@ -121,6 +138,11 @@ class _Finder:
             if self._is_namesake_of_month(units, inside):
                 continue
             value = joined([units[i] for i in inside], self.text, Class.VALUE)
+            if found.value.type == "NAME" and (known := self.directory.named(value.text)):
+                # A code that a record has made the name of something.
+                value.cls, value.things = Class.NAME, (known[0],)
+                units[inside[0] : inside[-1] + 1] = [value]
+                continue
             value.value = found.value
             if found.alternative and self._is_a_length(units, inside[0]):
                 value.value = found.alternative
@@ -196,6 +218,8 @@ class _Finder:
             return not counted and unit.word not in CURRENCY_CODES
         closed = after is None or after.cls in (Class.VERB, Class.GENITIVE) or after.text == "."
         small = number.text.isdigit() and len(number.text) < 3
+        if not alone and _YEAR.fullmatch(number.text):
+            return after is None or after.cls not in (Class.NOUN, Class.ADJ) or after.lemma in VERBS
         return (proper or (unit.tag == "NNP" and _capital(unit))) and closed and small
 
     def _known(self, units: Sentence, i: int) -> int:
@@ -378,6 +402,42 @@ class _Finder:
                 for part in aside:
                     part.cls, part.things = Class.FILLER, ()
 
+    def _nickname(self, units: Sentence) -> None:
+        """ "Call him Bert", "Roberta goes by Bobbie", "Bobbie = Roberta Voss"."""
+        found = next(_NICKNAMING.within(units), None)
+        if not found or found[1] >= len(units):
+            return
+        start, end, _ = found
+        before = [
+            unit for unit in units[:start] if unit.cls not in (Class.MARK, Class.FILLER, Class.ADV)
+        ]
+        short = next((unit for unit in units[end:] if unit.text != '"'), units[end])
+        named = [t for u in before if u.cls == Class.NAME for t in u.things]
+        person = (named or self.people or [None])[-1]
+        if units[end - 1].word == "me" or (before and before[-1].word == "i"):
+            person = self.scene.author
+        if short.things and " " in short.text and before and " " not in before[-1].text:
+            person, short = short.things[0], before[-1]
+        elif units[start].word == "=":
+            return
+        new = not short.things or short.things[0].id not in self.directory.known
+        unusual = short.cls == Class.NAME or _is_strange(short) or english.is_given_name(short.word)
+        if not (
+            person and new and unusual and self.scene.is_person(person) and " " not in short.text
+        ):
+            return
+        if short.things and short.things[0].id != person.id:
+            self.directory.forget(short.things[0])
+        self.scene.nicknames.append(
+            (
+                self.directory.alias(person, short.text.capitalize()),
+                short.text.capitalize(),
+                extent(units),
+            )
+        )
+        for unit in (*units[start:end], short):
+            unit.cls, unit.things = Class.FILLER, ()
+
 
 def _is_word(unit: Unit | None) -> bool:
     return unit is not None and unit.text[0].isalnum()
@@ -412,7 +472,9 @@ def _is_strange(unit: Unit) -> bool:
         return False
     if is_general(unit.lemma):
         return False
-    like = english.resembles(word.title()) is not None or english.is_given_name(word)
+    like = (len(word) > 3 and english.resembles(word.title()) is not None) or english.is_given_name(
+        word
+    )
     if english.is_ordinary(word):
         return like and unit.tag == "NNP" and not english.lemma_as(word, "verb")
     return like or not (english.has_vector(word) or word.endswith(("ing", "ed")))

@@ -18,6 +18,18 @@ from extraction.values.finder import text_key
 from graph.claims import MemoryType, SourceKind, Stance
 
 _PREFERS = event_words("prefers")
+_UNCHANGING = (
+    "affect",
+    "stay",
+    "keep",
+    "change",
+    "touch",
+    "stand",
+    "remain",
+    "continue",
+    "say",
+    "see",
+)
 _MANNER = ("by", "via", "in", "on", "at", "through", "to", "from", "with")
 _MOST_WORDS = 9
 
@@ -53,7 +65,9 @@ def _is_factual(scene: Scene, clause: Clause) -> bool:
         and clause.stance == Stance.HOLDS
     ):
         return False
-    if clause.cues & {"correction", "announcement"} and not scene.topic:
+    if verb.lemma in _UNCHANGING or (
+        clause.cues & {"correction", "announcement"} and not scene.topic
+    ):
         return False
     passing = verb.tag == "VBG" or clause.body[0].tag == "VBD" or clause.body[0].word == "will"
     named = any(unit.cls == Class.NAME and not unit.things[1:] for unit in clause.subject)

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
 
 from extraction.candidates import Mention
 from extraction.language.clauses import Clause, Form
@@ -12,7 +11,7 @@ from extraction.language.phrases import Phrase, phrases
 from extraction.language.scene import Scene
 from extraction.language.topics import is_empty, is_general
 from extraction.language.units import Class, Unit
-from graph.claims import EntityKind, SourceKind
+from graph.claims import EntityKind
 
 DEPARTMENTS = listed("grammar", "lists", "departments")
 _ADDRESSEE = re.compile(r"\s*(?:(?i:hi|hello|hey|dear|morning) )?([A-Z][\w'-]+)[,!:]?\s*\n")
@@ -67,6 +66,11 @@ def _antecedent(scene: Scene, clause: Clause, unit: Unit, before: list[Unit]) ->
         return _addressee(scene, clause)
     if unit.word in _HE_OR_SHE:
         people = [thing for thing in named if scene.is_person(thing)]
+        subject = {t.id for u in clause.subject for t in u.things}
+        if unit in clause.body and (unit.cls == Class.PRON or clause.body[0].lemma == "be"):
+            # In "she is his manager" and "Ada reports to him" the pronoun is somebody else.
+            if others := [p for p in (*reversed(people), *scene.people) if p.id not in subject]:
+                return others[0]
         if people and (unit.cls == Class.POSS or unit in clause.subject):
             return people[-1]
         return (
@@ -140,7 +144,8 @@ def remember(scene: Scene, clause: Clause) -> None:
     subject = [t for u in clause.subject if u.word not in _SELF + _US for t in u.things]
     lead = clause.lead[is_spoken_to(scene, clause) :]
     named = [t for u in (*lead, *clause.body) if u.cls == Class.NAME for t in u.things]
-    people = [thing for thing in (*subject, *reversed(named)) if scene.is_person(thing)]
+    addressed = named if clause.form == Form.COMMAND else named[::-1]
+    people = [thing for thing in (*subject, *addressed) if scene.is_person(thing)]
     others = [thing for thing in (*subject, *named) if not scene.is_person(thing)]
     # After "the fee is £5" or "the venue is Elm Hall", "it" goes by the topic instead.
     valued = (
@@ -155,8 +160,22 @@ def remember(scene: Scene, clause: Clause) -> None:
         scene.noun = []
     if people:
         scene.person = people[0]
-    if others:
-        scene.thing = others[0]
+    held = [
+        c.object
+        for c in scene.candidates[-1:]
+        if c.object and c.predicate in _HELD and c.span == clause.span
+    ]
+    if others or held:
+        scene.thing = (held or others)[0]
+        scene.noun = [] if held else scene.noun
+    spoken_of = [
+        p
+        for p in phrases(clause.lead + clause.body)
+        if p.units[0].word == "the" and _is_telling(p) and not p.names
+    ]
+    if spoken_of and not (others or held or valued or scene.noun):
+        scene.noun = [unit for unit in spoken_of[0].units if not unit.value]
+    scene.people = [*people, *scene.people][:4]
     values = {
         t.id for c in scene.candidates if c.value and c.value.type == "NAME" for t in c.about[:1]
     }
@@ -170,8 +189,10 @@ def remember(scene: Scene, clause: Clause) -> None:
     topics = [
         t for t in others if t.id not in values and (t in subject or scene.kind(t) not in places)
     ]
-    if topics and (
-        topics[0] in subject or not scene.focus or not clause.subject or not clause.read
+    if (
+        topics
+        and clause.form != Form.PAIR
+        and (topics[0] in subject or not scene.focus or not clause.subject or not clause.read)
     ):
         scene.focus = topics[0]
 
@@ -186,54 +207,6 @@ def is_spoken_to(scene: Scene, clause: Clause) -> bool:
     if not (first.things and rest and rest[0].text == "," and first in clause.lead):
         return False
     return scene.is_person(first.things[0]) or first.things[0].id not in scene.directory.known
-
-
-def note_heading(scene: Scene, clause: Clause) -> None:
-    """A document's title says whose it is: "Travel policy at Elm Ltd"."""
-    first = clause.sentence is scene.clauses[0].sentence
-    units = clause.body if clause.form == Form.FRAGMENT else clause.lead
-    units = units or (clause.subject if clause.form == Form.PAIR else [])
-    found = phrases(clause.lead + clause.units)
-    for before, phrase in pairwise(found):
-        here = any(
-            u.word == "here" and 0 < phrase.units[0].start - u.end < 6 for u in clause.sentence
-        )
-        if phrase.prep == "at" and phrase.named and (here or before.units[-1].word in ("we", "us")):
-            scene.named_home = phrase.named[0]
-            scene.directory.settle(scene.named_home, EntityKind.ORGANISATION)
-            for unit in (u for u in clause.units if u.word in _US):
-                unit.things = (scene.named_home,)
-    named = [(p, t) for p in phrases(units) for u in p.names for t in u.things]
-    named = [(p, t) for p, t in named if not scene.is_person(t) and p.units[0].cls != Class.PRON]
-    titled = scene.message.text.lstrip().startswith("# ") and clause is scene.clauses[0]
-    if (
-        titled
-        and not named
-        and clause.form == Form.FRAGMENT
-        and any(c.form == Form.PAIR for c in scene.clauses)
-    ):
-        # The fields under a document's title are of whatever it names.
-        title = " ".join(unit.text for unit in clause.body if unit.cls != Class.FILLER)
-        scene.heading = scene.focus = scene.directory.add(title, EntityKind.THING)
-    if not named or scene.checking:
-        return
-    valued = any(u.value and not u.is_date for u in units) or (
-        any(map(str.isdigit, named[-1][1].name)) and named[-1][0].preps
-    )
-    if clause.form == Form.FRAGMENT and not valued:
-        scene.heading = scene.focus = named[-1][1]
-    if first and scene.message.kind == SourceKind.DOCUMENT and not scene.named_home:
-        scene.parties = tuple(thing for _, thing in named)
-        firms = (EntityKind.ORGANISATION, EntityKind.THING)
-        for phrase, thing in named:
-            unknown = scene.is_home(thing) or scene.home.name.startswith("Our ")
-            if (
-                scene.kind(thing) in firms
-                and unknown
-                and (phrase.prep == "at" or core(thing.name)[1:])
-            ):
-                scene.named_home = thing
-                return
 
 
 def things_in(scene: Scene, phrase: Phrase, *, loosely: bool = False) -> tuple[Mention, ...]:

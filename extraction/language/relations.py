@@ -303,7 +303,10 @@ def _affiliation(frame: Frame) -> bool:
     done = False
     for subject in (
         _subjects(frame, "based_in")
-        or _subjects(frame, "uses")[: frame.clause.form == Form.COMMAND]
+        or _subjects(frame, "uses")[
+            : frame.clause.form == Form.COMMAND
+            and frame.words[0] in ("move", "switch", "migrate", "stay", "stick")
+        ]
     ):
         predicate, things = affiliation_of(frame, subject, phrase)
         if onward and things and affiliation_of(frame, subject, onward, predicate)[1]:

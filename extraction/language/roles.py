@@ -8,7 +8,7 @@ from extraction.candidates import Mention, Value
 from extraction.language.clauses import Clause, Form
 from extraction.language.frames import Wording, own_wordings
 from extraction.language.lexicon import TITLES, Phrasebook, entries, event_words, table
-from extraction.language.links import OVER, link, stance_of
+from extraction.language.links import OVER, link, restate, stance_of
 from extraction.language.literals import best_match, give_value
 from extraction.language.phrases import Act, Phrase, phrases
 from extraction.language.purposes import former_values, said_of
@@ -43,6 +43,7 @@ _PASSING = (
     "ex",
 )
 _COUNTERPARTS = ("contact", "champion", "sponsor", "buyer", "signer", "signatory")
+_NOT_YET = ("potential", "prospective", "possible", "future", "target", "trial", "lapsed")
 _FIRMS = (EntityKind.ORGANISATION, EntityKind.THING)
 
 
@@ -147,7 +148,7 @@ def _roles(scene: Scene, clause: Clause) -> Iterator[_Found]:
                 and not phrase.preps
                 and bool(clause.sibling or clause.lead)
             )
-            if noted or is_role_noun(scene, own[-2]):
+            if (noted or is_role_noun(scene, own[-2])) and not scene.is_home(own[-1].things[0]):
                 beside = [p for p in found[i + 1 : i + 2] if p.prep in ("at", "of")]
                 yield own[-1].things, [Phrase((), phrase.units[:-1]), *beside], Stance.HOLDS, None
 
@@ -329,6 +330,9 @@ def _pairs(role: Role, wording: Wording, modifiers: list[Unit]) -> list[tuple[Me
     if predicate == "reports_to":
         scopes = people[:1] if not modifiers else []
     elif predicate in ("works_at", "customer_of", "part_of", "uses"):
+        modifiers = [
+            m for m in modifiers if scene.checking or predicate == "works_at" or m.word in _NOT_YET
+        ]
         if modifiers and (predicate != "works_at" or scene.checking or not role.phrase.indefinite):
             return []
         if predicate == "works_at" and not person_holds:
@@ -394,6 +398,14 @@ def _held(
     if not role.scopes and not role.further:
         spoken = (t for u in role.clause.sentence if u.cls == Class.NAME for t in u.things)
         implied = next((t for t in spoken if scene.links("leads", "owns", object=t)), scene.focus)
+    if not owners and role.clause.form == Form.PAIR and role.clause.section and not role.further:
+        titles = phrases(role.clause.section)
+        if (
+            things := things_in(scene, titles[0], loosely=predicate != "member_of")
+            if len(titles) == 1
+            else ()
+        ):
+            return list(things)
     return owners[:1] or (
         [implied] if implied and not scene.is_home(implied) and implied not in role.holders else []
     )
@@ -490,6 +502,13 @@ def _attribute(role: Role) -> bool:
         for p in role.further
     )
     claim = give_value(scene, clause, said, role.stance, f"the {label} is {said.value.text}", match)
+    if (
+        scene.checking
+        and not (match and match.slot.with_value(said.value, holder))
+        and role.stance not in OVER
+    ):
+        for use in scene.links("uses", object=holder)[:1]:
+            restate(scene, clause, use, Stance.HOLDS)
     if head.lemma in TITLES or head.lemma in _PEOPLE:
         scene.directory.settle(holder, EntityKind.PERSON)
     if not scene.checking and role.stance not in OVER:

@@ -49,6 +49,8 @@ class Scene:
     """What the last clause was about, for those that name nothing."""
     person: Mention | None = None
     """Who "he" or "she" would be."""
+    people: list[Mention] = field(default_factory=list)
+    """Those last spoken of, the likeliest first."""
     thing: Mention | None = None
     """What "it" or "they" would be."""
     noun: list[Unit] = field(default_factory=list)
@@ -56,6 +58,7 @@ class Scene:
     topic: Topic | None = None
     """The last topic that was given a value."""
 
+    nicknames: list[tuple[Mention, str, Span]] = field(default_factory=list)
     accounted: set[str] = field(default_factory=set)
     """Entities in a statement that are in no claim, yet add nothing to be checked."""
     questions: Callable[[], list[list[Unit]]] = list

@@ -170,7 +170,11 @@ def _near(scene: Scene, said: Said) -> Iterator[Slot]:
     slots = slots_of(scene)
     for i, slot in enumerate(reversed(slots)):
         first = slot.topic
-        related = not (words.isdisjoint(first.own_ideas) and words.isdisjoint(first.named_ideas))
+        related = not (
+            words.isdisjoint(first.own_ideas)
+            and words.isdisjoint(first.named_ideas)
+            and words.isdisjoint(first.around_ideas)
+        )
         if not (related or (i < 30 and (said.news or scene.checking)) or slot.facts[1:]):
             continue
         if is_polar(said.value) == is_polar(slot.value) and _is_comparable(said.value, slot.value):
@@ -203,13 +207,16 @@ class _Comparison:
             return None
         name_score, aliens = names
         shared, extra, missing = self._words()
+        if self._is_of_other_section():
+            return None
         narrow = self.topic.narrow_ideas
         strong = [idea for idea in extra if idea in narrow and weight(idea) == 1]
         if not self.has_old:
             measure = any(
                 i in MEASURES and i != _LIMIT and i in self.topic.key_ideas for i in extra
             )
-            swapped = strong and any(weight(idea) == 1 for idea in missing)
+            unnamed = name_score < 0 and bool(self.slot.topic.names) and not self.has_value
+            swapped = strong and (unnamed or any(weight(idea) == 1 for idea in missing))
             if measure or (
                 swapped and not (self.scene.checking and self.has_value and shared >= 2)
             ):
@@ -311,6 +318,25 @@ class _Comparison:
                 return True
         return False
 
+    def _is_of_other_section(self) -> bool:
+        own = self.slot.topic.section_ideas.keys()
+        if not own:
+            return False
+        stated, said = self.slot.facts[0].stated_at, self.mine | self.topic.section_ideas.keys()
+        sections = (
+            topic_in(f.gist, f.predicate, "").section_ideas.keys()
+            for f in self.scene.facts
+            if f.stated_at == stated and f.value
+        )
+        unlike = [
+            other
+            for other in sections
+            if not (other - own - self.slot.words.keys()).isdisjoint(said)
+        ]
+        return any((own - other).isdisjoint(said) for other in unlike) or bool(
+            self.topic.section and said.isdisjoint(own) and stated == self.scene.message.stated_at
+        )
+
     def _words(self) -> tuple[float, dict[str, str], dict[str, str]]:
         slot, first = self.slot, self.slot.topic
         shared, extra = 0.0, {}
@@ -320,6 +346,8 @@ class _Comparison:
                 shared += weight(idea) * (2 if idea in first.own_ideas else 1.4)
             elif idea in slot.named:
                 continue
+            elif idea in first.section_ideas:
+                shared += 1.6 * max(weight(idea), 0.5)
             elif kin := next((i for i, w in slot.words.items() if same_root(word, w)), None):
                 shared += 1.6 * weight(kin)
                 missing.pop(kin, None)
@@ -335,21 +363,27 @@ class _Comparison:
             del missing[idea]
         return shared, extra, missing
 
-    def _belongs_elsewhere(self, idea: str) -> bool:
-        """Whether a word from the same message names one of its other attributes."""
+    def _belongs_elsewhere(self, idea: str, anywhere: bool = False) -> bool:
+        """Whether a word names another attribute: of the same message, or `anywhere`."""
         if weight(idea) < 1 or idea not in self.topic.narrow_ideas:
             return False
         stated = self.slot.facts[0].stated_at
-        return any(
-            idea in topic_in(fact.gist, fact.predicate, "").narrow_ideas
-            and _is_comparable(fact.value, self.slot.value)
-            for fact in self.scene.facts
-            if fact.stated_at == stated and fact.value and fact.predicate != self.slot.predicate
-        )
+        for fact in self.scene.facts:
+            if (
+                fact.value
+                and fact.predicate != self.slot.predicate
+                and (anywhere or fact.stated_at == stated)
+            ):
+                other = topic_in(fact.gist, fact.predicate, "")
+                if (idea in other.narrow_ideas or idea in other.section_ideas) and _is_comparable(
+                    fact.value, self.slot.value
+                ):
+                    return True
+        return False
 
     def _alike(self, idea: str, word: str) -> str | None:
         """The slot's concept that a new word may stand for. Worth asking only with other signs."""
-        if weight(idea) < 1 or idea in MEASURES or self._belongs_elsewhere(idea):
+        if weight(idea) < 1 or idea in MEASURES or self._belongs_elsewhere(idea, anywhere=True):
             return None
         if not (
             self.has_value or (self.said.news and not self.scene.checking and self._is_small())
@@ -371,7 +405,7 @@ class _Comparison:
     def _value(self) -> float:
         said, slot = self.said, self.slot
         score = 1.3 * self.has_value + 4.0 * self.has_old
-        score += 1.5 * any(slot.with_value(value) for value in said.quoted)
+        score += 2.5 * any(slot.with_value(value) for value in said.quoted)
         new, old = Amount.of(said.value.key), Amount.of(slot.value.key)
         if new and old:
             counted = new.unit and old.unit and new.type == ValueType.NUMBER and _counts(new)

@@ -1,45 +1,124 @@
-"""Rewrites tables and lists under a heading as "key: value" pairs."""
+"""Rewrites tables, records and lists under a heading as "key: value" pairs."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
+from extraction.candidates import Mention
 from extraction.language import english
-from extraction.language.lexicon import IDENTITY_KEYS
-from extraction.language.units import Class, Unit, made_up
+from extraction.language.lexicon import IDENTITY_KEYS, TITLES
+from extraction.language.scene import Scene
+from extraction.language.units import AUXILIARIES, Class, Unit, joined, made_up
+from graph.claims import EntityKind, SourceKind
 
 Sentence = list[Unit]
 
+_KINDS = {
+    **dict.fromkeys(
+        ("account", "customer", "client", "company", "vendor", "supplier"), EntityKind.ORGANISATION
+    ),
+    **dict.fromkeys(("employee", "person", "worker", "member", "contact"), EntityKind.PERSON),
+    "project": EntityKind.PROJECT,
+    "team": EntityKind.TEAM,
+}
 
-def as_pairs(sentences: list[Sentence], text: str) -> Iterator[tuple[Sentence, list[Sentence]]]:
-    """Each sentence, with the parts of it that are read one by one."""
-    header: list[Sentence] = []
-    heading: Sentence = []
-    record: Sentence = []
-    for units in sentences:
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    sentence: Sentence
+    parts: list[Sentence]
+    """What is read one by one."""
+    section: Sentence
+    """The heading that it stands under."""
+
+
+class Outline:
+    """Goes through a message's sentences, keeping the table, record and heading that are open."""
+
+    def __init__(self, scene: Scene, text: str) -> None:
+        self.scene, self.text = scene, text
+        self.header: list[Sentence] = []
+        self.heading: Sentence = []
+        self.record: Sentence = []
+        self.record_key = ""
+
+    def lines(self, sentences: list[Sentence]) -> Iterator[Line]:
+        for units, following in zip(sentences, [*sentences[1:], []], strict=True):
+            if parts := self._parts(units, following):
+                yield Line(units, parts, self.heading if self.heading[:1] != units[:1] else [])
+
+    def _parts(self, units: Sentence, following: Sentence) -> list[Sentence]:
         cells, fields = _cells(units), _fields(units)
-        if cells[1:] and not header and _is_header(cells):
-            header = cells
-        elif fields and (record or _identity(fields[0])):
-            parts = []
-            for key, value in fields:
-                record = (
-                    _identity((key, value))
-                    if not parts and _starts_anew(key, record, units, text)
-                    else record
-                )
-                parts += [_field(record, key, value)] if record is not value else []
-            yield units, parts
-        elif cells[1:]:
-            yield units, _row(cells, header if len(header) == len(cells) else [])
-        elif cells and heading and _only_names(units):
-            yield units, [_pair(_copy(heading), units)]
-        elif cells:
-            header, record = [], []
-            line_ends = text[units[-1].end :].lstrip(" ")[:1] == "\n"
-            titled = line_ends and not any(unit.tensed for unit in units) and units[-1].text != "."
-            if titled and not any(unit.text == ":" for unit in units[:-1]):
-                heading = [unit for unit in units if unit.text != ":"]
-            yield units, [units]
+        if cells[1:] and not self.header and _is_header(cells):
+            self.header = cells
+            return []
+        if fields and (self.record or self._opens_record(fields, following)):
+            return [part for key, value in fields for part in self._in_record(key, value)]
+        if cells[1:]:
+            return _row(cells, self.header if len(self.header) == len(cells) else [])
+        if not cells:
+            return []
+        if self.heading and _only_names(units) and self.scene.is_person(_named(units)):
+            return [_pair(_copy(self.heading), units)]
+        self.header, self.record = [], []
+        if self._is_heading(units, following):
+            self.heading = [unit for unit in units if unit.text != ":"]
+        elif len(fields) == 1 and not any(unit.cls == Class.VERB for unit in fields[0][1]):
+            key = fields[0][0]
+            if key[-1].cls != Class.PREP and not any(
+                u.tensed and u.lemma in AUXILIARIES for u in key
+            ):
+                return [_pair(_as_nouns(key, names=True), fields[0][1])]
+        return [units]
+
+    def _is_heading(self, units: Sentence, following: Sentence) -> bool:
+        if not following or "\n" not in self.text[units[-1].end : following[0].start]:
+            return False
+        plain = not any(u.text == ":" or (u.value and not u.is_date) for u in units[:-1])
+        verbless = not any(unit.tensed for unit in units) or bool(
+            _fields(following) and not units[3:]
+        )
+        amount = units[-1].value and not units[-1].is_date and units[-1].value.type != "NAME"
+        return plain and verbless and not amount and units[-1].text not in ".!?," and len(units) < 9
+
+    def _opens_record(self, fields: list[tuple[Sentence, Sentence]], following: Sentence) -> bool:
+        key, value = fields[0]
+        more = bool(fields[1:] or _fields(following))
+        listed = all(
+            unit.word in IDENTITY_KEYS | {"full", "id", "no", "number", "ref"} for unit in key
+        )
+        fed = self.scene.message.kind == SourceKind.SYNC and key[-1].word not in TITLES
+        return more and (listed or fed) and _can_name(value, listed)
+
+    def _in_record(self, key: Sentence, value: Sentence) -> list[Sentence]:
+        label = " ".join(unit.word for unit in key)
+        renames = key[-1].word == "name" and not key[1:] and value[0].cls == Class.NAME
+        if self.record and label != self.record_key and not renames:
+            return [_field(self.record, key, value)]
+        self.record_key = self.record_key if self.record else label
+        name = (
+            value[0] if value[0].things and not value[1:] else joined(value, self.text, Class.NAME)
+        )
+        directory = self.scene.directory
+        name.things = (
+            name.things
+            or tuple(directory.named(name.text)[:1])
+            or (directory.add(name.text, EntityKind.THING),)
+        )
+        if kind := _KINDS.get(key[0].word):
+            directory.settle(name.things[0], kind)
+        self.record = [name]
+        return []
+
+
+def _named(units: Sentence) -> Mention:
+    return next(unit.things[0] for unit in units if unit.things)
+
+
+def _can_name(value: Sentence, loosely: bool) -> bool:
+    first = value[0]
+    coded = first.value is not None and first.value.type == "NAME"
+    plain = loosely and all(unit.cls in (Class.NOUN, Class.ADJ, Class.NAME) for unit in value)
+    return len(value) < 5 and (first.cls == Class.NAME or coded or plain)
 
 
 def _fields(units: Sentence) -> list[tuple[Sentence, Sentence]]:
@@ -63,22 +142,6 @@ def _fields(units: Sentence) -> list[tuple[Sentence, Sentence]]:
         fields.append((key, value))
         start = end + 1
     return fields
-
-
-def _identity(field: tuple[Sentence, Sentence]) -> Sentence:
-    key, value = field
-    named = value[0].cls == Class.NAME and not value[2:]
-    return (
-        value
-        if named and key[-1].word in IDENTITY_KEYS and key[0].word in IDENTITY_KEYS | {"full"}
-        else []
-    )
-
-
-def _starts_anew(key: Sentence, record: Sentence, units: Sentence, text: str) -> bool:
-    """Under "name: Ada", a line "team: Ops" is a field, unless a blank line comes between."""
-    apart = text[: units[0].start].rstrip(" ").endswith("\n\n") or bool(_fields(units)[1:])
-    return not record or (apart and bool(_identity(_fields(units)[0])) and key[-1].word != "team")
 
 
 def _field(record: Sentence, key: Sentence, value: Sentence) -> Sentence:
@@ -126,11 +189,18 @@ def _copy(units: Sentence) -> Sentence:
     return [replace(unit) for unit in units]
 
 
-def _as_nouns(units: Sentence) -> Sentence:
-    """A column's title names no entity and has no verb, whatever its capitals."""
-    open_class = (Class.NAME, Class.VERB)
+def _as_nouns(units: Sentence, names: bool = False) -> Sentence:
+    """A key or a column's title has no verb and, unless `names`, no name, whatever its capitals."""
+    wrong = (
+        (Class.VERB, Class.ADV, Class.ADJ, Class.FILLER)
+        if not names or not any(u.cls == Class.PRON for u in units)
+        else ()
+    )
+    wrong += () if names else (Class.NAME,)
     return [
-        replace(u, cls=Class.NOUN, things=(), tag="NN") if u.cls in open_class else replace(u)
+        replace(u, cls=Class.NOUN, things=(), tag="NN")
+        if u.cls in wrong and u.text[:1].isalpha()
+        else replace(u)
         for u in units
         if u.cls != Class.MARK
     ]

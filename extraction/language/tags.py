@@ -107,6 +107,11 @@ def _false_verbs(units: list[Unit]) -> None:
         elif unit.word in _FROM and after and (after.is_date or after.word in ("on", "from", "in")):
             if not (before and before.lemma == "be"):
                 unit.cls = Class.PREP
+        elif unit.word == "till":
+            timed = after is not None and (
+                after.cls == Class.VALUE or after.word in ("then", "the", "further")
+            )
+            unit.cls, unit.word = (Class.PREP, "until") if timed else (Class.NOUN, "till")
         elif unit.word == "her":
             owns = after is not None and after.cls in (Class.NOUN, Class.ADJ)
             unit.cls = Class.POSS if owns else Class.PRON

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
+from itertools import chain
 
 from extraction.candidates import Value
 from extraction.dates import Cue, Precision, Tense, When, find_dates
@@ -113,7 +114,11 @@ def period(scene: Scene, clause: Clause, *, event: bool) -> Period:
             start = _instant(scene, when.start)
     if not end and (covered := _covered(scene, clause)):
         return Period(start or covered.start, covered.end)
-    start = start or clause.since
+    start = (
+        start
+        or clause.since
+        or (_announced(scene, clause) if event or clause.says("will", "then") else None)
+    )
     return Period(start if not (start and end and end <= start) else None, end)
 
 
@@ -131,6 +136,21 @@ def _covered(scene: Scene, clause: Clause) -> Period | None:
     return None
 
 
+def _announced(scene: Scene, clause: Clause) -> datetime | None:
+    """For something to come that has no date of its own, the day that the message looks ahead to."""
+    if (
+        scene.checking
+        or not (tense_of(clause) == Tense.FUTURE or clause.says("then"))
+        or clause.says("now", "until")
+    ):
+        return None
+    now = scene.message.stated_at
+    taken = (c.valid_to if c.stance == "ENDS" else c.valid_from for c in reversed(scene.candidates))
+    later = scene.clauses[scene.clauses.index(clause) + 1 :]
+    coming = (start_in(scene, other) for other in later if other.asserted)
+    return next((moment for moment in chain(taken, coming) if moment and moment > now), None)
+
+
 def ending(scene: Scene, clause: Clause) -> datetime | None:
     """For something that stops: "on Friday" leaves Friday in, and "from Friday" does not."""
     for unit, when in _dates(scene, clause):
@@ -142,4 +162,4 @@ def ending(scene: Scene, clause: Clause) -> datetime | None:
         under_way = when.start <= scene.day < when.end
         over = tense_of(clause) == Tense.PAST or when.precision == Precision.DAY
         return scene.message.stated_at if under_way and over and not scene.checking else end
-    return clause.since
+    return clause.since or _announced(scene, clause)

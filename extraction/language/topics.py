@@ -73,6 +73,8 @@ class Topic:
     verbs: tuple[str, ...] = ()
     around: tuple[str, ...] = ()
     """Words from the rest of the message."""
+    section: tuple[str, ...] = ()
+    """The heading above it, which tells it from its like under other headings."""
     hint: str = ""
     """The name that the message was about, when the clause itself has none."""
     home: str = ""
@@ -95,6 +97,10 @@ class Topic:
         return ideas(self.naming + self.scope + self.nouns + self.verbs)
 
     @cached_property
+    def section_ideas(self) -> dict[str, str]:
+        return ideas(self.section)
+
+    @cached_property
     def named_ideas(self) -> frozenset[str]:
         return frozenset().union(*map(name_ideas, self.names))
 
@@ -110,7 +116,8 @@ def topic_in(gist: str, predicate: str, subject: str) -> Topic:
     if not notes.keys() - {"home"}:
         return Topic(names=(subject,) if subject else (), naming=tuple(predicate.split("_")))
     words = {
-        key: tuple(notes.get(key, ())) for key in ("naming", "scope", "nouns", "verbs", "around")
+        key: tuple(notes.get(key, ()))
+        for key in ("naming", "scope", "nouns", "verbs", "around", "section")
     }
     return Topic(
         names=tuple(notes.get("names", ())),

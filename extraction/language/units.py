@@ -1,5 +1,6 @@
 """Sentences as flat lists of units: words, names and values, each with a word class."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
@@ -66,6 +67,7 @@ _BY_TAG = {
     "PR": Class.PRON,
     "EX": Class.PRON,
 }
+_LETTERED = re.compile(r"\d*[A-Z]\.")
 _MARKS = frozenset(",;:()[]|=—–-/·•")
 
 
@@ -137,15 +139,9 @@ def find_units(doc: Doc) -> Doc:
 
 def _unit(token: Token) -> Unit:
     text, tag = token.text, token.tag_
-    if (
-        len(text) == 2
-        and text[0].isupper()
-        and text[1] == "."
-        and token.i
-        and token.nbor(-1).lower_ in LABELS
-    ):
+    if _LETTERED.fullmatch(text) and token.i and (text[2:] or token.nbor(-1).lower_ in LABELS):
         # The full stop of "Gate B." ends the sentence.
-        text = text[0]
+        text = text[:-1]
     word = text.lower()
     lemma = token.lemma_.lower()
     if word in _SPELLINGS and not text.isupper() and not (text.istitle() and token.pos_ == "PROPN"):

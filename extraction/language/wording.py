@@ -1,6 +1,7 @@
 """Builds the topic of a clause, and writes a claim as a sentence that stands alone."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
@@ -18,14 +19,18 @@ from graph.policy import NOTE
 
 _NARROWING = ("for", "on", "of", "per", "during")
 _AGENTS = AUDIENCE | {"management", "finance", "legal", "procurement", "council", "landlord"}
+_MOVEMENTS = ("rise", "increase", "decrease", "hike", "bump", "move", "switch")
 _MOST_AROUND = 40
 _LONGEST_PREDICATE = 56
 _SUFFIXES = {ValueType.MONEY: "value", ValueType.DATE: "date", ValueType.TIME: "time"}
 
 
 def _cued(unit: Unit) -> bool:
-    wanted = ("change_verbs", "announcement", "correction", "unchanged", "change")
-    return any(cue in wanted and words[1:] == [] for words, cue in CUES.starting(unit))
+    """Whether a word only signals news. "Lift maintenance" is a topic, but "a price rise" is news."""
+    wanted = {"announcement", "correction", "unchanged", "change"}
+    if unit.cls != Class.NOUN or unit.lemma in _MOVEMENTS:
+        wanted.add("change_verbs")
+    return any(cue in wanted and not words[1:] for words, cue in CUES.starting(unit))
 
 
 def _term(unit: Unit) -> str:
@@ -78,6 +83,11 @@ def topic_of(
     units = [unit for unit in (*clause.lead, *clause.units) if id(unit) not in left_out]
     verbs = [_term(act.verb) for act in clause.acts if not _cued(act.verb) and act.verb.text]
     verbs += _implied(clause, value)
+    verbs += [
+        _term(u)
+        for u in clause.condition
+        if u.cls in (Class.NOUN, Class.VERB) and u.lemma not in AUDIENCE
+    ]
     if any(u.word == "until" for u in clause.body) and any(
         u.value and u.value.type == ValueType.TIME for u in value
     ):
@@ -195,10 +205,17 @@ def in_context(scene: Scene, clause: Clause, topic: Topic) -> Topic:
     """Adds what the rest of the message says about it."""
     place = scene.clauses.index(clause)
     nearby = [clause, *reversed(scene.clauses[max(0, place - 4) : place]), scene.clauses[0]]
+    titles = {id(other.section[0]) for other in scene.clauses if other.section}
+    if len(titles) > 1:
+        nearby = [
+            other
+            for other in nearby
+            if other.section[:1] == clause.section[:1] and id(other.sentence[0]) not in titles
+        ]
     nearby += [c for c in scene.clauses[place + 1 : place + 3] if c.sentence is clause.sentence]
     around = list(topic.around)
     for other in nearby:
-        for unit in (*other.lead, *other.units):
+        for unit in (*other.lead, *other.units, *other.condition, *other.section):
             if unit.cls == Class.NAME:
                 around += [word.lower() for thing in unit.things for word in thing.name.split()]
             elif unit.cls in (Class.NOUN, Class.ADJ, Class.VERB) or (unit.value and unit.is_date):
@@ -211,6 +228,7 @@ def in_context(scene: Scene, clause: Clause, topic: Topic) -> Topic:
     return replace(
         topic,
         around=tuple(around[:_MOST_AROUND]),
+        section=tuple(phrase_words(clause.section)),
         hint=topic.hint or (scene.directory.current(hint).name if hint else ""),
         home=scene.named_home.name if scene.named_home else "",
     )
@@ -226,10 +244,12 @@ def predicate_for(scene: Scene, topic: Topic, value: Value, taken: Collection[st
     main = topic.naming + topic.scope
     verbs = topic.verbs[:1] if not main or value.type in (ValueType.NAME, ValueType.TEXT) else ()
     words = [*topic.names[1:], *(text for text, _ in topic.tags), *(main or topic.nouns), *verbs]
+    sections = {clause.section[0].start for clause in scene.clauses if clause.section}
+    words = [*topic.section, *words] if len(sections) > 1 else words
     said = {concept(word) for word in words}
     if value.type in _SUFFIXES and said.isdisjoint(GENERIC | MEASURES):
         words.append(_SUFFIXES[value.type])
-    parts = dict.fromkeys(re.findall("[a-z0-9]+", " ".join(words).lower()))
+    parts = dict.fromkeys(re.findall("[a-z0-9]+", _unaccented(" ".join(words).lower())))
     name = "_".join(parts)[:_LONGEST_PREDICATE].strip("_") or "value"
     name = name if name[0].isalpha() else f"of_{name}"
     vocabulary = scene.context.policy.vocabulary
@@ -237,6 +257,10 @@ def predicate_for(scene: Scene, topic: Topic, value: Value, taken: Collection[st
         name += "_value"
     free = (f"{name}_{n}" if n > 1 else name for n in range(1, len(taken) + 2))
     return next(option for option in free if option not in taken)
+
+
+def _unaccented(text: str) -> str:
+    return unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
 
 
 def as_written(scene: Scene, clause: Clause, left_out: Collection[Phrase] = ()) -> str:
