@@ -22,29 +22,27 @@ class SizeLimit:
             return await self._app(scope, receive, send)
         connection = HTTPConnection(scope)
         limit = self._larger.get(scope["path"], LARGEST_REQUEST)
-        size = int(connection.headers.get("content-length", 0))
-        if "transfer-encoding" in connection.headers:
-            size, receive = await _read_ahead(receive, limit)
-        if size <= limit:
-            return await self._app(scope, receive, send)
         error = LimitExceeded(
-            f"The request is over the request size limit of {limit // 10**6} MB. "
+            f"The request is over the request size limit of {limit // 10**6:,} MB. "
             "Send it in several parts."
         )
-        return await refusal(connection, error)(scope, receive, send)
+        if int(connection.headers.get("content-length", 0)) > limit:
+            return await refusal(connection, error)(scope, receive, send)
+        size = 0
 
+        async def counting() -> Message:
+            nonlocal size
+            message = await receive()
+            size += len(message.get("body", b""))
+            if size > limit:
+                raise error
+            return message
 
-async def _read_ahead(receive: Receive, limit: int) -> tuple[int, Receive]:
-    """Reads a body of unknown size up to the limit, and gives a way to read it again."""
-    body = bytearray()
-    while True:
-        message = await receive()
-        body += message.get("body", b"")
-        if len(body) > limit or not message.get("more_body"):
-            break
-    waiting = [{**message, "body": bytes(body)}]
+        async def unless_over(message: Message) -> None:
+            # Whatever a door makes of the interrupted body, the caller is told the limit.
+            if size <= limit:
+                await send(message)
+            elif message["type"] == "http.response.start":
+                await refusal(connection, error)(scope, receive, send)
 
-    async def again() -> Message:
-        return waiting.pop() if waiting else await receive()
-
-    return len(body), again
+        return await self._app(scope, counting, unless_over)
