@@ -22,6 +22,7 @@ from graph.rules.outcome import Ruling
 from graph.store.snapshot import Snapshot
 from graph.terms import Terms, TermsHistory
 from memory.access import Caller
+from memory.history.lapsing import read_from_revised_notes
 from memory.resolving import Disturbance, Resolver
 
 
@@ -90,8 +91,10 @@ class Draft:
         """Works out the names and versions that follow. Call it after the last of the above."""
         terms = self.terms
         while self._disturbed:
-            scope, disturbance = self._disturbed.popitem()
+            scope = next(iter(self._disturbed))
             snapshot = self.snapshot.within(scope)
+            self._drop(read_from_revised_notes(snapshot, terms, self._disturbed[scope].arrivals))
+            disturbance = self._disturbed.pop(scope)
             mentioned = (naming.id for e in disturbance.arrivals for naming in e.namings)
             names = snapshot.find(Name, "id", mentioned)
             self.change.extend(learn_names(names, disturbance.arrivals, terms, self.stamp))
@@ -101,6 +104,12 @@ class Draft:
             if terms.merged and scope != SHARED:
                 self._copy_survivors(scope)
         return self.change
+
+    def _drop(self, records: list[Record]) -> None:
+        closed = {record.identity for record in self.change.closed}
+        left = [record for record in records if record.identity not in closed]
+        self.withdraw(*(record for record in left if isinstance(record, Evidence)))
+        self.close(*(record for record in left if not isinstance(record, Evidence)))
 
     def _copy_survivors(self, scope: str) -> None:
         """A merge may point personal memories at an entity that their scope has no node for."""

@@ -23,9 +23,11 @@ from memory.view import View
 
 if TYPE_CHECKING:
     from api.graphql.entities import Entity
+    from api.graphql.history.evidence import Evidence
     from api.graphql.history.versions import MemoryVersion
 
 LazyEntity = Annotated["Entity", strawberry.lazy("api.graphql.entities")]
+LazyEvidence = Annotated["Evidence", strawberry.lazy("api.graphql.history.evidence")]
 LazyVersion = Annotated["MemoryVersion", strawberry.lazy("api.graphql.history.versions")]
 
 
@@ -75,6 +77,7 @@ class Memory(Timed):
     def expect(self, view: View) -> None:
         view.expect_memories([self.record])
         view.expect("Family", [self.record])
+        view.expect("Hearing", [(self.record.scope, self.record.claim)])
 
     @field
     def claim(self) -> Claim:
@@ -134,6 +137,13 @@ class Memory(Timed):
     def rivals(self) -> list["Memory"]:
         """The other sides of its open contradiction."""
         return [Memory.of(rival) for rival in map(self.view.memory, self.record.rivals) if rival]
+
+    @field
+    def evidence(self) -> LazyEvidence:
+        """Its independent sources, and every assertion for or against it with its ruling."""
+        from api.graphql.history.evidence import Evidence
+
+        return Evidence(memory=Memory.of(self.record))
 
     @field
     def versions(self, every_state: bool = False) -> list[LazyVersion]:

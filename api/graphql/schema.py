@@ -16,7 +16,7 @@ from api.graphql.documents import Limits, ShortParserCache, ShortValidationCache
 from api.graphql.entities import EntityQuery
 from api.graphql.erasure import ErasureMutation, ErasureQuery
 from api.graphql.guard import GuardQuery
-from api.graphql.history import HistoryQuery
+from api.graphql.history import HistoryMutation, HistoryQuery
 from api.graphql.history.changes import ChangeSubscription
 from api.graphql.identities import IdentityMutation
 from api.graphql.inbox import InboxQuery
@@ -67,6 +67,7 @@ class Query(
 @strawberry.type(description="Each write is whole or absent, and returns once it is committed.")
 class Mutation(
     ErasureMutation,
+    HistoryMutation,
     IdentityMutation,
     PolicyMutation,
     PendingMutation,

@@ -1,6 +1,7 @@
 """Sources, and the assertions taken from them."""
 
 from datetime import datetime
+from typing import TYPE_CHECKING, Annotated
 
 import strawberry
 
@@ -13,6 +14,12 @@ from graph import records
 from graph.claims import SourceKind, Stance, Visibility
 from graph.store.snapshot import position
 from memory.view import View
+
+if TYPE_CHECKING:
+    from api.graphql.history.evidence import Dependent, Ruling
+
+LazyDependent = Annotated["Dependent", strawberry.lazy("api.graphql.history.evidence")]
+LazyRuling = Annotated["Ruling", strawberry.lazy("api.graphql.history.evidence")]
 
 
 @strawberry.type(description="A text as it arrived. It never changes.")
@@ -66,6 +73,22 @@ class Source(Timed):
     def pending(self) -> bool:
         """Whether it is kept but has not been read in full yet. It is tried again."""
         return self.view.record(records.Pending, self.id) is not None
+
+    @field
+    def rulings(self, first: int | None = None, after: str | None = None) -> Connection[LazyRuling]:
+        """Each assertion that was taken from it, with the rule that accepted or overruled it."""
+        from api.graphql.history.evidence import Ruling
+
+        return Ruling.of_source(self.view, self.id, first, after)
+
+    @field
+    def dependents(
+        self, first: int | None = None, after: str | None = None
+    ) -> Connection[LazyDependent]:
+        """What rests on it: the memories that it supports, and those that it ended or revised."""
+        from api.graphql.history.evidence import Dependent
+
+        return Dependent.of_source(self.view, self.id, first, after)
 
     @field
     def superseded_at(self) -> datetime | None:

@@ -18,6 +18,9 @@ def deny(ledger: Ledger, statement: Statement) -> Ruling:
     history, said = ledger.histories[statement.claim], statement.assertion
     known = dict.fromkeys([*history.standing, *filter(None, [history.fallen])])
     tenures = [tenure for tenure in known if tenure.claimed.overlaps(statement.span)]
+    # An earlier term that a rival cut short still claims these dates, but is not the one meant.
+    if meant := [t for t in tenures if any(map(statement.span.overlaps, t.pieces))]:
+        tenures = [tenure for tenure in tenures if tenure in meant or not tenure.pieces]
     for tenure in tenures:
         if tenure.is_safe_from(statement):
             return _already_closed(tenure) if tenures == [history.fallen] else held(tenure.voice)

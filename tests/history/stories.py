@@ -1,6 +1,6 @@
 """Short histories that several tests read."""
 
-from tests.harness import claim, source
+from tests.harness import RECEIPT, claim, source
 
 AT_ACME = claim("Mara", "works_at", "Acme")
 AT_BOREALIS = claim("Mara", "works_at", "Borealis")
@@ -36,3 +36,47 @@ def count_queries(monkeypatch, database):
     queries, read = [], database.read
     monkeypatch.setattr(database, "read", lambda c, /, **p: queries.append(c) or read(c, **p))
     return queries
+
+
+_TYPES = {
+    "id": "ID!",
+    "ids": "[ID!]!",
+    "into": "ID",
+    "source": "SourceInput!",
+    "text": "String",
+    "value": "String",
+    "reason": "String",
+    "claim": "ClaimInput",
+    "type": "MemoryType",
+    "about": "[String!]",
+    "validFrom": "Moment",
+    "validTo": "Moment",
+    "recordedAt": "Moment",
+    "expectedVersion": "Int",
+}
+_WRITTEN = f"""applied version receipt {{ {RECEIPT} }} memory {{ id content type revised ended tag
+    validFrom validTo independentSources entities {{ name }} sources {{ author }} }}"""
+
+
+def write(space, mutation, by=None, **given):
+    """Calls one of the mutations that return a MemoryWrite."""
+    given |= {"source": by or source()}
+    types = _TYPES | ({"text": "String!", "type": "MemoryType!"} if mutation == "remember" else {})
+    declared = ", ".join(f"${name}: {types[name]}" for name in given)
+    passed = ", ".join(f"{name}: ${name}" for name in given)
+    document = f"mutation ({declared}) {{ {mutation}({passed}) {{ {_WRITTEN} }} }}"
+    return space.call(document, **given)[mutation]
+
+
+def remember(space, text, by=None, **given):
+    return write(space, "remember", by, text=text, **given)["memory"]["id"]
+
+
+def versions(space, id_, as_of=None, every_state=False):
+    document = """query ($id: ID!, $t: Moment, $all: Boolean!) {
+      versions(id: $id, asOf: $t, everyState: $all) {
+        number step content recordedAt supersededAt validFrom validTo revised
+        changedBy { author } memory { id content revised claim { value } }
+      }
+    }"""
+    return space.call(document, id=id_, t=as_of, all=every_state)["versions"]

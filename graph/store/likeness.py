@@ -1,0 +1,35 @@
+"""Memories whose stored vectors lie close together."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from graph.records import Version
+from graph.store.snapshot import Snapshot
+from graph.store.tables import table
+
+# Passages share the index and take some of these places.
+_NEIGHBOURS = 16
+
+
+def nearest(
+    snapshot: Snapshot, versions: Collection[Version], least: float
+) -> dict[str, list[tuple[Version, float]]]:
+    """By id, the believed memories of its scope with a cosine of at least `least`, best first."""
+    versions_table = table(Version)
+    rows = snapshot.query(
+        f"""UNWIND $rows AS row {versions_table.seek("id", "row[1]", "v", "row[0]")}
+        WHERE v.recorded_at = row[2]
+        WITH v, v.embedding AS vector, v.space AS space
+        MATCH (n:Searchable) SEARCH n IN (VECTOR INDEX search_meaning FOR vector
+            WHERE n.space = space AND n.recorded_at <= $at AND n.superseded_at > $at
+            LIMIT $neighbours) SCORE AS score
+        WITH v, n, 2 * score - 1 AS cosine WHERE n:Memory AND n <> v AND cosine >= $least
+        RETURN v.id, {versions_table.columns()}, cosine ORDER BY cosine DESC""",
+        rows=[[snapshot.workspace.space(v.scope), v.id, v.recorded_at] for v in versions],
+        neighbours=_NEIGHBOURS,
+        least=least,
+    )
+    found = defaultdict(list)
+    for id_, cells, cosine in rows:
+        found[id_].append((versions_table.read(cells), min(cosine, 1.0)))
+    return found
