@@ -35,6 +35,11 @@ _KINDS = {
 }
 
 
+def sentence_for(subject: Mention, predicate: str, thing: Mention) -> str:
+    sentence = _SENTENCES.get(predicate, f"{{}} {predicate.replace('_', ' ')} {{}}.")
+    return sentence.format(subject.name[0].upper() + subject.name[1:], thing.name)
+
+
 def stance_of(
     scene: Scene, clause: Clause, worded: Stance = Stance.HOLDS, act: Act | None = None
 ) -> Stance | None:
@@ -127,7 +132,6 @@ def link(
         elif subject.id == US.id and not users:
             subject = scene.user
     subject, thing = scene.directory.current(subject), scene.directory.current(thing)
-    sentence = _SENTENCES.get(predicate, f"{{}} {predicate.replace('_', ' ')} {{}}.")
     home = scene.named_home
     candidate = Candidate(
         subject=subject,
@@ -135,7 +139,7 @@ def link(
         object=thing,
         stance=stance,
         span=clause.span,
-        content=sentence.format(subject.name[0].upper() + subject.name[1:], thing.name),
+        content=sentence_for(subject, predicate, thing),
         type=memory_type(clause),
         about=(home,) if home and home.id not in (subject.id, thing.id) else (),
         successor=successor,

@@ -7,12 +7,12 @@ from functools import cache
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from extraction.language import claims, clauses, english, layout, mood, names, tags, units
+from extraction.language import claims, clauses, english, layout, mood, names, prose, tags, units
 from extraction.language.scene import Scene
 
 # Importing a module registers its component with spaCy.
-_MODULES = (layout, units, names, tags, clauses, mood, claims)
-INTERPRETING = ("names_and_values", "word_classes", "clauses", "mood", "claims")
+_MODULES = (layout, units, names, tags, clauses, mood, claims, prose)
+INTERPRETING = ("names_and_values", "word_classes", "clauses", "mood", "claims", "prose")
 
 # spaCy's vocabulary grows as it reads, and is not safe to share between threads meanwhile.
 _lock = threading.Lock()
@@ -45,7 +45,7 @@ def parse(texts: Iterable[str]) -> list[Doc]:
         return list(_parser().pipe(map(layout.own_words, texts)))
 
 
-def interpret(doc: Doc, scene: Scene, until: str = "claims") -> Doc:
+def interpret(doc: Doc, scene: Scene, until: str = "prose") -> Doc:
     doc.user_data["scene"] = scene
     for name, component in _interpreter().pipeline:
         doc = component(doc)

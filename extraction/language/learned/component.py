@@ -73,6 +73,10 @@ class LearnedRelations:
     def __init__(self, kinds: Network, pairs: Network) -> None:
         self.kinds, self.pairs = kinds, pairs
 
+    @classmethod
+    def load(cls) -> "LearnedRelations":
+        return cls(Network.load(KIND_WEIGHTS), Network.load(PAIR_WEIGHTS))
+
     def __call__(self, doc: Doc) -> Doc:
         outlines = [read_outline(sentence, self.kinds) for sentence in doc.sents]
         named = [item.named for items in outlines for item in items if item.named]
@@ -118,4 +122,4 @@ Doc.set_extension("learned_relations", default=(), force=True)
     assigns=["doc._.learned_names", "doc._.learned_relations"],
 )
 def learned_relations(nlp: Language, name: str) -> LearnedRelations:
-    return LearnedRelations(Network.load(KIND_WEIGHTS), Network.load(PAIR_WEIGHTS))
+    return LearnedRelations.load()
