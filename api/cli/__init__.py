@@ -11,19 +11,31 @@ from graph.errors import ErstwhileError
 
 # Each is imported only when it is called, since some of them load spaCy or the driver.
 COMMANDS = {
+    "changes": "api.cli.history:changes",
     "check": "api.cli.check:check",
+    "contradictions": "api.cli.evidence:contradictions",
     "cypher": "api.cli.cypher:cypher",
-    "erase": "api.cli.erase:erase",
-    "export": "api.cli.archives:export",
-    "restore": "api.cli.archives:restore",
     "demo": "api.cli.demo:demo",
+    "diff": "api.cli.history:diff",
+    "end": "api.cli.memories:end",
+    "erase": "api.cli.erase:erase",
+    "evidence": "api.cli.evidence:evidence",
+    "explore": "api.cli.history:explore",
+    "export": "api.cli.archives:export",
     "import": "api.cli.importing:import_",
     "inbox": "api.cli.inbox:inbox",
     "keys": "api.cli.keys:keys",
     "preview": "api.cli.importing:preview",
+    "remember": "api.cli.memories:remember",
+    "restore": "api.cli.archives:restore",
+    "retract": "api.cli.memories:retract",
     "run": "api.cli.run:run",
     "serve": "api.cli.serve:serve",
+    "settle": "api.cli.evidence:settle",
+    "timeline": "api.cli.history:timeline",
+    "update": "api.cli.memories:update",
     "verify": "api.cli.verify:verify",
+    "versions": "api.cli.history:versions",
 }
 
 

@@ -7,7 +7,8 @@ from datetime import datetime
 from graph.clocks import FOREVER
 from graph.records import Evidence, Version
 from graph.store.snapshot import BELIEVED, RECORDED, Snapshot
-from graph.store.tables import instant, micros, table
+from graph.store.tables import table
+from graph.store.wire import instant, micros
 
 _EVIDENCE = table(Evidence)
 

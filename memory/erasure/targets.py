@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from extraction.candidates import Span
-from graph.claims import name_key
+from graph.claims import Claim, Stance, name_key
 from graph.errors import NotFound
 from graph.policy import NOTE
 from graph.records import Evidence, Name, NameRole, Proposal, Said, Source, Version
@@ -51,7 +51,29 @@ def find_target(view: View, target: Target, id_: str) -> Marks:
 
 
 def _source(view: View, id_: str) -> Marks | None:
-    return Marks(whole={id_}) if view.source(id_) else None
+    if not view.source(id_):
+        return None
+    marks = Marks(whole={id_}, said=_borrowers(view, id_))
+    for said in marks.said:
+        marks.spans[said.source_id] = []
+    return marks
+
+
+def _borrowers(view: View, source_id: str) -> list[Said]:
+    """Endings and retractions by id hold a claim's words. They go if no other source said it."""
+    own = view.snapshot.find(Evidence, "source_id", [source_id], past=True)
+    others: dict[tuple[str, Claim], list[Said]] = {
+        (said.scope, view.terms.claim(said.claim)): [] for said in own
+    }
+    for said in view.snapshot.find(Evidence, "slot", (said.slot for said in own), past=True):
+        if said.source_id != source_id:
+            others.get((said.scope, view.terms.claim(said.claim)), []).append(said)
+    return [
+        said
+        for group in others.values()
+        if all(one.updates and one.stance in (Stance.ENDS, Stance.DENIES) for one in group)
+        for said in group
+    ]
 
 
 def _memory(view: View, id_: str) -> Marks | None:

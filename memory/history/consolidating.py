@@ -57,7 +57,7 @@ def consolidate(
         receipt = act.finish()
         whole = act.note(subject) if note else memory_by_id(act.view, into or "")
         applied = whole is not None and all(act.now(part).revised for part in gone)
-        return Written(whole and whole.id, applied, receipt)
+        return Written(whole.id if whole else None, applied, receipt)
 
     return perform(session, entry, ("consolidate", into, type, *folded), recorded_at, work)
 

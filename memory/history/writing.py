@@ -32,7 +32,7 @@ def remember(
 ) -> Written:
     view = session.view()
     check_period(valid_from, valid_to, view.zone, "validTo")
-    start, end = (moment and start_of(moment, view.zone) for moment in (valid_from, valid_to))
+    start, end = (start_of(m, view.zone) if m else None for m in (valid_from, valid_to))
     note = read_note(session, check(session, entry, recorded_at), type, about)
 
     def work(act: Act) -> Written:
@@ -41,7 +41,7 @@ def remember(
         note.put_facts(act, start, end)
         receipt = act.finish()
         memory = act.note(subject)
-        return Written(memory and memory.id, memory is not None and not memory.revised, receipt)
+        return Written(memory.id if memory else None, bool(memory and not memory.revised), receipt)
 
     return perform(session, entry, (NOTE, type, start, end, *about), recorded_at, work)
 
@@ -60,7 +60,7 @@ def update(
     """To `value`, to the entry's claim, or else to its text. With `valid_from`, from then on."""
     view = session.view()
     seen = memory_by_id(view, memory_id)
-    entry, start = in_scope_of(seen, entry), valid_from and start_of(valid_from, view.zone)
+    entry, start = in_scope_of(seen, entry), start_of(valid_from, view.zone) if valid_from else None
     note: Note | None = None
     if value is not None or entry.claim:
         entry, new = stated_claim(view, seen, entry, value)
@@ -148,7 +148,7 @@ def end(
 ) -> Written:
     """The entry's text is the reason, and may be blank."""
     seen, entry = _closing(session, memory_id, entry, "It has ended.", recorded_at)
-    until = valid_to and start_of(valid_to, session.workspace.zone)
+    until = start_of(valid_to, session.workspace.zone) if valid_to else None
 
     def work(act: Act) -> Written:
         old = act.target(memory_id, expected)

@@ -124,9 +124,11 @@ def test_a_personal_note_is_nobody_elses_to_read_or_change(space, keyed_url, key
     assert refusal.value.code == "NOT_FOUND"
 
 
-def test_a_retraction_keeps_no_copy_of_the_words(space, database):
-    done = write(space, "remember", text="Say ZEBRA77 at the door.")
-    write(space, "retractMemory", id=done["memory"]["id"])
+@pytest.mark.parametrize("closing", ["endMemory", "retractMemory"])
+def test_closing_by_id_keeps_no_copy_of_erased_words(space, database, closing):
+    done = write(space, "remember", text="The Atlas door code is ZEBRA77.")
+    assert len(done["receipt"]["added"]) == 2
+    write(space, closing, id=done["memory"]["id"])
     erase = "mutation ($i: ID!) { eraseSource(id: $i) { sources } }"
     space.call(erase, i=done["receipt"]["sources"][0]["id"])
     assert "zebra77" not in str(everything_stored(database, space.name)).lower()

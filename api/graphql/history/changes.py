@@ -93,7 +93,9 @@ class ChangeQuery(Root):
         `topic` keeps the memories that have all its words. Null if the entity is unknown.
         """
         found = changes.diff(self.view, since, until, entity=entity, topic=topic)
-        return found and Diff(found=found, since=found.window.since, until=found.window.until)
+        if not found:
+            return None
+        return Diff(found=found, since=found.window.since, until=found.window.until)
 
     @field
     def changes(
