@@ -9,11 +9,12 @@ from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
-from api import archives, monitoring
+from api import archives, chat, monitoring
 from api.access.gate import Gate
 from api.access.keyring import Keyring, KeySource
 from api.access.size import SizeLimit
 from api.graphql.endpoint import Endpoint
+from api.mcp.server import Server
 from api.refusals import refusal
 from api.settings import Settings
 from api.upload import import_route
@@ -34,10 +35,13 @@ def create_app(
     settings = settings or Settings()
     keyring = Keyring(keys or Keys(service.database))
     graphql = Endpoint(service)
+    mcp = Server(writes=settings.mcp_writes)
     routes: list[BaseRoute] = [
         Route("/graphql", graphql),
         WebSocketRoute("/graphql", graphql),
         Route("/import", import_route, methods=["POST"]),
+        mcp.route(),
+        *chat.ROUTES,
         *archives.routes(service),
         *monitoring.ROUTES,
     ]
@@ -46,7 +50,7 @@ def create_app(
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         to_thread.current_default_thread_limiter().total_tokens = THREADS
         await keyring.required()
-        async with aclosing(_upstream(settings)) as app.state.upstream:
+        async with aclosing(_upstream(settings)) as app.state.upstream, mcp.running():
             yield
 
     app = Starlette(

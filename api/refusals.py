@@ -1,13 +1,19 @@
 """An error as an HTTP response, in the shape that the door's clients expect."""
 
+import re
+
 from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse
 
 from api.access.rate import RateLimited
 from graph import errors
+from memory.agents import upstream
 
 _STATUSES: dict[type[Exception], int] = {
     RateLimited: 429,
+    upstream.ModelBusy: 429,
+    upstream.ModelSlow: 504,
+    upstream.ModelFailed: 502,
     errors.LimitExceeded: 413,
     errors.BadInput: 400,
     errors.Unauthenticated: 401,
@@ -16,10 +22,24 @@ _STATUSES: dict[type[Exception], int] = {
     errors.Conflict: 409,
     errors.Unavailable: 503,
 }
+_CAMEL_CASE = re.compile(r"(?<![\w'])(as|valid|stated|expected)(Of|At|From|To|Version)\b")
 
 
 def status_for(error: Exception) -> int:
     return next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 500)
+
+
+def respelt(text: str) -> str:
+    """Errors name arguments as GraphQL spells them. This is how MCP and chat do."""
+    return _CAMEL_CASE.sub(lambda found: f"{found[1]}_{found[2].lower()}", text).replace(
+        "source.stated_at", "stated_at"
+    )
+
+
+def openai_error(error: errors.ErstwhileError) -> dict[str, object]:
+    kind = "server_error" if status_for(error) >= 500 else "invalid_request_error"
+    details = {"type": kind, "param": error.argument, "code": error.code.lower()}
+    return {"error": {"message": str(error), **details}}
 
 
 def refusal(connection: HTTPConnection, error: Exception) -> JSONResponse:
@@ -30,9 +50,7 @@ def refusal(connection: HTTPConnection, error: Exception) -> JSONResponse:
     if status in (429, 503):
         headers["Retry-After"] = str(getattr(error, "retry_after", 5))
     if connection.scope["path"].startswith("/v1/"):
-        kind = "server_error" if status >= 500 else "invalid_request_error"
-        details = {"type": kind, "param": error.argument, "code": error.code.lower()}
-        return JSONResponse({"error": {"message": str(error), **details}}, status, headers)
+        return JSONResponse(openai_error(error), status, headers)
     extensions = {"code": error.code} | ({"argument": error.argument} if error.argument else {})
     body = {"errors": [{"message": str(error), "extensions": extensions}]}
     return JSONResponse(body, status, headers)

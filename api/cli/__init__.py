@@ -25,6 +25,7 @@ COMMANDS = {
     "import": "api.cli.importing:import_",
     "inbox": "api.cli.inbox:inbox",
     "keys": "api.cli.keys:keys",
+    "mcp": "api.cli.mcp:mcp",
     "preview": "api.cli.importing:preview",
     "remember": "api.cli.memories:remember",
     "restore": "api.cli.archives:restore",

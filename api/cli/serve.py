@@ -32,9 +32,12 @@ DRAIN_SECONDS = 20
 @click.option("--port", type=click.IntRange(0, 65535), help="8765 unless set; 0 for any free one.")
 @data_dir_option
 @click.option("--demo", is_flag=True, help="Load a small company's half-year as workspace `demo`.")
-def serve(host: str | None, port: int | None, data_dir: Path | None, demo: bool) -> None:
+@click.option("--mcp-writes", is_flag=True, help="Let MCP clients remember and update, as agents.")
+def serve(
+    host: str | None, port: int | None, data_dir: Path | None, demo: bool, mcp_writes: bool
+) -> None:
     """Run the service, setting up whatever it needs on the first start."""
-    settings = load_settings(host=host, port=port, data_dir=data_dir)
+    settings = load_settings(host=host, port=port, data_dir=data_dir, mcp_writes=mcp_writes or None)
     if data_dir and settings.neo4j_uri:
         raise BadInput("--data-dir is for the managed Neo4j, but NEO4J_URI names another.")
     configure_logging(settings.log_level)

@@ -56,8 +56,8 @@ class RunStep(Timed):
             summary=step.summary,
             text=step.text,
             model=step.model,
-            context=step.context and _block(step.context),
-            verification=step.verification and Verification.of(step.verification),
+            context=_block(step.context) if step.context else None,
+            verification=Verification.of(step.verification) if step.verification else None,
             replacements=[
                 Replacement(stale=Memory.of(each.stale), current=Memory.of(each.current))
                 for each in step.replacements

@@ -1,9 +1,10 @@
 """A protected run: a task is drafted, and may be acted on only once the guard has passed it."""
 
-from asyncio import to_thread
 from collections.abc import AsyncGenerator
 from dataclasses import dataclass, replace
 from enum import StrEnum
+
+from anyio.to_thread import run_sync
 
 from graph.claims import Verdict
 from graph.clocks import Moment
@@ -85,12 +86,12 @@ class Run:
         self._why_not = "None was asked for."
 
     async def steps(self) -> AsyncGenerator[Step, None]:
-        yield (recalled := await to_thread(self._recall))
+        yield (recalled := await run_sync(self._recall))
         assert recalled.context
         brief = f"{_BRIEF}\n\n{recalled.context.text}"
         yield (draft := await self._draft(recalled.view, brief))
         for made in range(self._corrections + 1):
-            view, asked, result = await to_thread(self._verify, draft.text or "")
+            view, asked, result = await run_sync(self._verify, draft.text or "")
             # A model that quietly steers round a stale task has not made the task sound.
             if not made and asked.worst.verdict == Verdict.STALE != result.worst.verdict:
                 result = asked
@@ -144,7 +145,7 @@ class Run:
             return Step(view, Stage.CORRECT, f"{self._ran} corrected it.", text, self._ran)
         why = f"The model did not correct it. {self._why_not}" if self._ran else "No model ran."
         summary = f"What holds now was put in place of the stale words. {why}"
-        return Step(view, Stage.CORRECT, summary, await to_thread(reworded, view, stale))
+        return Step(view, Stage.CORRECT, summary, await run_sync(reworded, view, stale))
 
     async def _ask(self, brief: str, question: str) -> str | None:
         """A model that has failed once is not waited for again."""
