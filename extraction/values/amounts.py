@@ -207,7 +207,7 @@ def _rate(rate: re.Match[str], amount: Amount) -> str | None:
         return units.RATE_UNITS[name]
     if rate["per"]:
         return None if name in ("the", "our", "your", "my", "his", "her") else _singular(name)
-    # "£70 a pallet", but not "paid £70 a few times".
+    # "£8 a crate", but not "paid £8 a few times".
     ends = re.compile(r" *(?:$|[^\w ])| (?:and|a|per|from|for|now|on|in|to|at|with|until|but|so)\b")
     priced = amount.type is ValueType.MONEY and ends.match(rate.string, rate.end())
     return name if priced and not _NOT_NOUNS.fullmatch(name) else None

@@ -57,7 +57,7 @@ def comparable(a: Value, b: Value) -> bool:
 def in_unit_of(said: Value, known: Value) -> Value:
     """What an amount means as a new value for a known one, whose unit or rate it leaves out.
 
-    After "$14,500 a month", "make that 15,400" is $15,400 a month. Any other value is unchanged.
+    After "$900 a month", "make that 950" is $950 a month. Any other value is unchanged.
     """
     new, old = Amount.of(said.key), Amount.of(known.key)
     if not new or not old or new.unit not in ("", old.unit):

@@ -54,7 +54,7 @@ def _heads_a_title(token: Token, sentence: Span) -> bool:
 
 
 def _is_trade_before_name(token: Token, sentence: Span) -> bool:
-    """Any noun between a name and a person: "Leeds University botanist Ada Marsh"."""
+    """Any noun between a name and a person: "Tarn University botanist Ada Marsh"."""
     if (
         token.pos_ != "NOUN"
         or not token.is_lower
