@@ -7,15 +7,16 @@ from datetime import datetime, timedelta, tzinfo
 
 from extraction.documents import Entry
 from graph.claims import SourceKind, Stance, digest
-from graph.clocks import FOREVER, TICK, Moment, end_of, start_of
+from graph.clocks import BEGINNING, FOREVER, TICK, Moment, end_of, start_of
 from graph.errors import BadInput
-from graph.records import SHARED, Source, personal_scope
-from graph.store.snapshot import Snapshot
+from graph.records import SHARED, Evidence, Source, Version, personal_scope
+from graph.store.snapshot import Snapshot, position
 from memory.access import Caller
 from memory.claims import check_claim, predicate_name, sentence
 from memory.limits import LONGEST_FIELD, LONGEST_MESSAGE, LONGEST_NAME, check_text
 
 CLOCK_SKEW = timedelta(minutes=5)
+RETRY_WINDOW = timedelta(hours=1)
 
 
 def check_entry(entry: Entry, argument: str, zone: tzinfo, recorded_at: datetime) -> None:
@@ -53,8 +54,7 @@ def new_source(entry: Entry, caller: Caller, zone: tzinfo, stamp: datetime) -> S
     fingerprint = digest(scope, *given, _said(stated, zone), text, *_claim_fields(entry, zone))
     return Source(
         scope=scope,
-        # Said again later, the same undated words are another statement.
-        id=fingerprint if stated and not entry.current else digest(fingerprint, stamp.isoformat()),
+        id=fingerprint if stated and not entry.current else undated_id(fingerprint, stamp),
         recorded_at=stamp,
         text=text,
         sha256=hashlib.sha256(text.encode()).hexdigest(),
@@ -73,6 +73,11 @@ def new_source(entry: Entry, caller: Caller, zone: tzinfo, stamp: datetime) -> S
         actor=caller.user,
         structured=entry.claim is not None,
     )
+
+
+def undated_id(fingerprint: str, stamp: datetime) -> str:
+    """Said again later, the same undated words may be another statement."""
+    return fingerprint + digest(stamp.isoformat())[:12]
 
 
 def record_of(kind: SourceKind, system: str, external_id: str) -> str:
@@ -105,16 +110,34 @@ def _when_said(entries: Sequence[Entry], stamp: datetime) -> Iterator[tuple[Entr
 def duplicates(snapshot: Snapshot, sources: Sequence[Source]) -> dict[str, Source]:
     """By id, the stored source that each of these would only say again.
 
-    An undated one is a duplicate of the latest edition of its record or, without an external id,
-    of the workspace's last write, which is what a retry meets.
+    An undated one says again the latest edition of its record, or else its own last saying.
     """
+    dated_ids = [source.id for source in sources if source.id == source.fingerprint]
     undated = [source for source in sources if source.id != source.fingerprint]
-    last_write = (snapshot.workspace.last_write or FOREVER).isoformat()
-    ids = [source.id for source in sources if source.id == source.fingerprint]
-    ids += [digest(source.fingerprint, last_write) for source in undated]
-    stored = snapshot.find(Source, "id", ids, past=True) + _latest_editions(snapshot, undated)
+    stored = snapshot.find(Source, "id", dated_ids, past=True) + _latest_editions(snapshot, undated)
+    stored += _still_standing(snapshot, [source for source in undated if not source.record])
     by_fingerprint = {source.fingerprint: source for source in stored}
     return {s.id: by_fingerprint[s.fingerprint] for s in sources if s.fingerprint in by_fingerprint}
+
+
+def _still_standing(snapshot: Snapshot, sources: Sequence[Source]) -> list[Source]:
+    """The last sayings of these undated words, where nothing that they bear on has changed since.
+
+    After a change they are news again: "10", "12", "10". So is a text after a while, since its
+    "tomorrow" may be another day.
+    """
+    arrivals = {source.fingerprint: source.recorded_at for source in sources}
+    said = {old.fingerprint: old for old in snapshot.sayings(arrivals)}
+    last = {
+        old.id: old
+        for old in said.values()
+        if old.structured or arrivals[old.fingerprint] - old.recorded_at < RETRY_WINDOW
+    }
+    evidence = snapshot.find(Evidence, "source_id", last)
+    versions = sorted(snapshot.find(Version, "slot", (e.slot for e in evidence)), key=position)
+    changed = {version.slot: version.recorded_at for version in versions}
+    overtaken = {e.source_id for e in evidence if changed.get(e.slot, BEGINNING) > e.recorded_at}
+    return [old for old in last.values() if old.id not in overtaken]
 
 
 def earlier_editions(snapshot: Snapshot, sources: Sequence[Source]) -> list[Source]:

@@ -176,6 +176,21 @@ class Snapshot:
             slots=[[slot, since] for slot, since in slots.items()],
         )
 
+    def sayings(self, fingerprints: Collection[str]) -> list[Source]:
+        """For each fingerprint, the last source that has it. A source's id starts with it."""
+        if not fingerprints:
+            return []
+        return self.records(
+            Source,
+            f"""UNWIND $spaces AS space UNWIND $keys AS key
+            CALL (space, key) {{
+                MATCH (n:Source {{space: space}}) USING INDEX SEEK n:Source(space, id)
+                WHERE n.id STARTS WITH key AND {BELIEVED}
+                RETURN n ORDER BY n.recorded_at DESC LIMIT 1
+            }}""",
+            keys=list(fingerprints),
+        )
+
     def last_stated(self, field: str, until: dict[str, datetime], limit: int) -> list[Source]:
         """For each thread or record, its last sources stated up to a moment."""
         if not until:

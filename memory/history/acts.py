@@ -84,7 +84,7 @@ def perform(
         caller, stamp = draft.caller, draft.stamp
         plain = sources.new_source(entry, caller, draft.snapshot.workspace.zone, stamp)
         mark = digest(plain.fingerprint, *purpose)
-        id_ = mark if entry.stated_at else digest(mark, stamp.isoformat())
+        id_ = mark if entry.stated_at else sources.undated_id(mark, stamp)
         source = replace(plain, id=id_, fingerprint=mark)
         visible = draft.snapshot.within(SHARED, personal_scope(caller.user))
         stored = sources.duplicates(visible.within(source.scope), [source]).get(source.id)

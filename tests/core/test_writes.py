@@ -48,6 +48,7 @@ def test_a_duplicate_adds_nothing_and_takes_no_stamp(space, database):
 def test_undated_words_said_again_after_a_change_are_a_new_statement(space):
     for value in ("$10", "$12", "$10"):
         assert space.state(price(value))["duplicates"] == 0
+    space.state(JOB)
     assert space.state(price("$10"))["duplicates"] == 1
     assert (space.verdict(price("$10")), space.verdict(price("$12"))) == ("CURRENT", "STALE")
 
