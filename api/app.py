@@ -9,7 +9,7 @@ from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
-from api import archives, chat, monitoring
+from api import archives, chat, dashboard, monitoring
 from api.access.gate import Gate
 from api.access.keyring import Keyring, KeySource
 from api.access.size import SizeLimit
@@ -37,6 +37,7 @@ def create_app(
     graphql = Endpoint(service)
     mcp = Server(writes=settings.mcp_writes)
     routes: list[BaseRoute] = [
+        *dashboard.routes(),
         Route("/graphql", graphql),
         WebSocketRoute("/graphql", graphql),
         Route("/import", import_route, methods=["POST"]),

@@ -1,0 +1,78 @@
+import {
+  keepPreviousData,
+  useInfiniteQuery,
+  useMutation,
+  useQuery,
+  useQueryClient,
+} from "@tanstack/react-query";
+import { usePlace } from "../place";
+import { useWorkspace } from "../workspace";
+import { type Operation, send } from "./client";
+import "./fragments";
+
+type Options = {
+  enabled?: boolean;
+  /** Shows the last answer while the next one loads. */
+  steady?: boolean;
+  refetchInterval?: number;
+};
+export type Page<Item> = {
+  nodes: Item[];
+  pageInfo: { hasNextPage: boolean; endCursor?: string | null };
+};
+
+/** The as-of control's dates, which every read is given unless it names its own. */
+export function useClocks(): { asOf?: string; validAt?: string } {
+  const { asOf, validAt } = usePlace();
+  return { asOf, validAt };
+}
+
+export function useRead<Result, Variables>(
+  operation: Operation<Result, Variables>,
+  variables: NoInfer<Variables>,
+  { steady, ...options }: Options = {},
+) {
+  const { name } = useWorkspace();
+  const all = { ...useClocks(), ...variables };
+  return useQuery({
+    queryKey: [name, operation, all],
+    queryFn: ({ signal }) => send(operation, all, name, signal),
+    placeholderData: steady ? keepPreviousData : undefined,
+    ...options,
+  });
+}
+
+export function usePages<Result, Variables, Item>(
+  operation: Operation<Result, Variables>,
+  variables: NoInfer<Variables>,
+  pageOf: (result: Result) => Page<Item> | null | undefined,
+) {
+  const { name } = useWorkspace();
+  const all = { ...useClocks(), ...variables };
+  const query = useInfiniteQuery({
+    queryKey: [name, operation, all, "pages"],
+    queryFn: ({ pageParam, signal }) => send(operation, { ...all, after: pageParam }, name, signal),
+    initialPageParam: null as string | null,
+    getNextPageParam: (last) => {
+      const info = pageOf(last)?.pageInfo;
+      return info?.hasNextPage ? info.endCursor : null;
+    },
+  });
+  const items = query.data?.pages.flatMap((page) => pageOf(page)?.nodes ?? []) ?? [];
+  return { query, items };
+}
+
+/** A write is over once everything on the page has been read again. */
+export function useRefresh(): () => Promise<void> {
+  const client = useQueryClient();
+  return () => client.invalidateQueries();
+}
+
+export function useWrite<Result, Variables>(operation: Operation<Result, Variables>) {
+  const { name } = useWorkspace();
+  const refresh = useRefresh();
+  return useMutation({
+    mutationFn: (variables: Variables) => send(operation, variables, name),
+    onSettled: refresh,
+  });
+}

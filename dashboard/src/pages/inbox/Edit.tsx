@@ -1,0 +1,81 @@
+import type { HeldFragment, InboxEditInput } from "../../../generated/graphql";
+import { addDays } from "../../calendar";
+import { STANCES } from "../../ui/badges";
+import { Field, Form, type Values } from "../../ui/forms";
+import { plain } from "../../words";
+import { useCalendar } from "../../workspace";
+
+type Props = { item: HeldFragment; onSave: (edit?: InboxEditInput) => void; onCancel: () => void };
+
+function focus(input: HTMLInputElement | null) {
+  input?.focus();
+  input?.select();
+}
+
+export function Edit({ item, onSave, onCancel }: Props) {
+  const calendar = useCalendar();
+  const { subject, predicate, object, value } = item.claim ?? {};
+  const target = object ? "object" : "value";
+  const before: Values = {
+    subject: subject ?? undefined,
+    predicate: plain(predicate),
+    [target]: object ?? value ?? undefined,
+    stance: item.stance ?? "HOLDS",
+    validFrom: item.validFrom ? calendar.dayOf(item.validFrom) : undefined,
+    validTo: item.validTo ? calendar.lastDay(item.validTo) : undefined,
+  };
+
+  /** Sends only what changed: a date that was left alone keeps its time of day. */
+  function save(after: Values) {
+    const stored: Values = {
+      ...after,
+      predicate: after.predicate?.toLowerCase().replace(/\s+/g, "_"),
+      validTo: after.validTo && addDays(after.validTo, 1),
+    };
+    const changed = Object.keys(before).filter((name) => after[name] !== before[name]);
+    onSave(
+      changed.length
+        ? Object.fromEntries(changed.map((name) => [name, stored[name] ?? null]))
+        : undefined,
+    );
+  }
+
+  return (
+    <Form className="stack" aria-label="Edit the claim" onSend={save}>
+      <div className="fields">
+        <Field label="About">
+          <input name="subject" required defaultValue={before.subject} />
+        </Field>
+        <Field label={object ? "Relationship" : "Attribute"}>
+          <input name="predicate" required defaultValue={before.predicate} />
+        </Field>
+        <Field label={object ? "With" : "Value"}>
+          <input ref={focus} name={target} required defaultValue={before[target]} />
+        </Field>
+        <Field label="The claim">
+          <select name="stance" defaultValue={before.stance}>
+            {Object.entries(STANCES).map(([stance, words]) => (
+              <option key={stance} value={stance}>
+                {words}
+              </option>
+            ))}
+          </select>
+        </Field>
+        <Field label="First day">
+          <input name="validFrom" type="date" max="2999-12-31" defaultValue={before.validFrom} />
+        </Field>
+        <Field label="Last day">
+          <input name="validTo" type="date" max="2999-12-31" defaultValue={before.validTo} />
+        </Field>
+      </div>
+      <div className="row">
+        <button type="submit" className="primary">
+          Save and approve
+        </button>
+        <button type="button" onClick={onCancel}>
+          Cancel
+        </button>
+      </div>
+    </Form>
+  );
+}

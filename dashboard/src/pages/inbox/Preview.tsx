@@ -1,0 +1,92 @@
+import { Badge, StanceBadge } from "../../ui/badges";
+import { speaker } from "../../ui/facts";
+import { Meta } from "../../ui/layout";
+import { Marked } from "../../ui/Marked";
+import { Notice } from "../../ui/states";
+import { count, shorten } from "../../words";
+import { useCalendar } from "../../workspace";
+import type { Previewed, Report } from "./upload";
+
+type Props = { report: Report; busy: boolean; onAdd: () => void; onCancel: () => void };
+
+export function Preview({ report, busy, onAdd, onCancel }: Props) {
+  const sources = report.sources ?? [];
+  const part = sources.length < report.total ? `the first ${sources.length} of ` : "";
+  return (
+    <section className="preview" aria-label="Preview">
+      <div className="panel-foot">
+        <h3 role="status">Preview of {part + count(report.total, "message")}</h3>
+        <button type="button" className="push" disabled={busy} onClick={onCancel}>
+          Cancel
+        </button>
+        <button type="button" className="primary" disabled={busy} onClick={onAdd}>
+          Add to the memory
+        </button>
+      </div>
+      <Problems report={report} />
+      <ol className="rows">
+        {sources.map((source, place) => (
+          <Message key={place} source={source} />
+        ))}
+      </ol>
+    </section>
+  );
+}
+
+export function Problems({ report }: { report: Report }) {
+  return report.problems.map(({ file, message }) => (
+    <Notice key={file + message} tone="doubt">
+      {file}: {message}
+    </Notice>
+  ));
+}
+
+const STATUSES = {
+  NEW: "",
+  EDIT: "Replaces an earlier edition",
+  DUPLICATE: "Already in the memory",
+};
+
+function Message({ source }: { source: Previewed }) {
+  const calendar = useCalendar();
+  const marks = source.candidates.map(({ span }) => span);
+  return (
+    <li className="halves">
+      <div className="stack tight">
+        <p className="prose" dir="auto">
+          {marks.length ? (
+            <Marked text={source.text} marks={marks} around={200} />
+          ) : (
+            shorten(source.text, 400)
+          )}
+        </p>
+        <Meta parts={[speaker(source), calendar.date(source.statedAt), STATUSES[source.status]]} />
+      </div>
+      <ul className="stack tight">
+        {source.candidates.map((candidate) => (
+          <li key={JSON.stringify(candidate)} className="fact">
+            <p className="statement">
+              <span className="sentence">{candidate.content}</span>
+              <StanceBadge stance={candidate.stance} />
+              {candidate.doubt && <Badge tone="doubt">Goes to review</Badge>}
+            </p>
+            <Meta
+              parts={[
+                calendar.period(candidate) && `True ${calendar.period(candidate)}`,
+                candidate.doubt,
+              ]}
+            />
+          </li>
+        ))}
+        {source.unread.map((span) => (
+          <li key={span.start} className="statement soft small">
+            <Badge>Not understood</Badge> {shorten(span.text, 120)}
+          </li>
+        ))}
+        {marks.length === 0 && source.status !== "DUPLICATE" && (
+          <li className="soft small">No fact was read. Its words will still be searchable.</li>
+        )}
+      </ul>
+    </li>
+  );
+}

@@ -1,0 +1,75 @@
+// GraphQL has no files, so these go to the API's upload route.
+import type { Stance } from "../../../generated/graphql";
+import { ApiError, address, post, type Refusal, unreachable } from "../../api/client";
+import type { Validity } from "../../calendar";
+import type { Values } from "../../ui/forms";
+import type { Tally } from "../../ui/receipts";
+
+export type Material = { content: string | File[]; options: Values };
+
+type Span = { start: number; end: number; text: string };
+export type Previewed = {
+  file: string;
+  status: "NEW" | "EDIT" | "DUPLICATE";
+  text: string;
+  author: string;
+  system: string;
+  statedAt: string | null;
+  candidates: ({ content: string; stance: Stance; span: Span; doubt: string | null } & Validity)[];
+  unread: Span[];
+};
+export type Report = Tally & {
+  total: number;
+  done: number;
+  imported: number;
+  duplicates: number;
+  notUnderstood: number;
+  problems: { file: string; message: string }[];
+  sources?: Previewed[];
+};
+
+function body({ content }: Material): BodyInit {
+  if (typeof content === "string") return new Blob([content], { type: "application/octet-stream" });
+  const form = new FormData();
+  for (const file of content) form.append("file", file);
+  return form;
+}
+
+function parse(line: string): Report {
+  let answer: Report & { errors?: Refusal[] };
+  try {
+    answer = JSON.parse(line);
+  } catch {
+    throw unreachable("The answer was cut off.");
+  }
+  if (!answer.errors) return answer;
+  throw new ApiError({
+    ...answer.errors[0],
+    message: answer.errors.map(({ message }) => message).join("\n"),
+  });
+}
+
+export async function preview(workspace: string, material: Material): Promise<Report> {
+  const url = address("import", { ...material.options, workspace, preview: "true", first: "30" });
+  return parse(await (await post(url, { body: body(material) })).text());
+}
+
+export async function bringIn(
+  workspace: string,
+  material: Material,
+  onProgress: (report: Report) => void,
+): Promise<Report> {
+  const url = address("import", { ...material.options, workspace });
+  const response = await post(url, {
+    body: body(material),
+    headers: { Accept: "application/x-ndjson" },
+  });
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  let text = "";
+  for (let part = await reader?.read(); part && !part.done; part = await reader?.read()) {
+    text += part.value;
+    const lastWhole = text.split("\n").at(-2);
+    if (lastWhole) onProgress(parse(lastWhole));
+  }
+  return parse(text.trimEnd().split("\n").at(-1) ?? "");
+}

@@ -1,0 +1,189 @@
+import { QuoteIcon, SearchIcon } from "@primer/octicons-react";
+import { useState } from "react";
+import type { FoundFragment, MemoryType, RecallOrder, Signal } from "../../../generated/graphql";
+import { graphql } from "../../api/graphql";
+import { useRead } from "../../api/hooks";
+import { go, usePlace } from "../../place";
+import { Badge } from "../../ui/badges";
+import { EntityFilter } from "../../ui/entities";
+import { About, Fact, Quote } from "../../ui/facts";
+import { Form, useDraft } from "../../ui/forms";
+import { Page } from "../../ui/layout";
+import { Empty, Loaded } from "../../ui/states";
+import { capital, plain } from "../../words";
+import { useWorkspace } from "../../workspace";
+
+graphql(`
+  fragment Found on Hit {
+    text tag
+    memory { ...Fact }
+    source { ...Said }
+    explanation { signal score }
+  }
+`);
+
+const Recall = graphql(`
+  query Recall(
+    $query: String!, $first: Int!, $filter: RecallFilter, $order: RecallOrder!,
+    $asOf: Moment, $validAt: Moment
+  ) {
+    recall(
+      query: $query, first: $first, filter: $filter, orderBy: $order,
+      asOf: $asOf, validAt: $validAt
+    ) { ...Found }
+  }
+`);
+
+const TYPES: MemoryType[] = ["FACT", "DECISION", "PREFERENCE", "EVENT"];
+const ORDERS: [RecallOrder, string][] = [
+  ["RELEVANCE", "Best match first"],
+  ["CREATED", "Newest first"],
+  ["CHANGED", "Last changed first"],
+];
+const SIGNALS: Record<Signal, string> = {
+  WORDS: "the same words",
+  MEANING: "a like meaning",
+  ENTITY: "a name you gave",
+  NEIGHBOUR: "a connected name",
+  THREAD: "its thread",
+  AUTHOR: "its author",
+  DATE: "its date",
+  STANDING: "holding now",
+  RECENCY: "being recent",
+  CONFIRMATION: "independent sources",
+  USE: "frequent use",
+};
+const DEMO_QUESTIONS = [
+  "When is the Tidewater renewal?",
+  "Who leads Dispatch?",
+  "tracking API latency",
+];
+const [FEW, MANY] = [15, 60];
+
+export function Search() {
+  const { q = "", entity, type = "", order } = usePlace();
+  const [draft, setDraft] = useDraft(q);
+  return (
+    <Page
+      title="Search"
+      about="Ask in your own words. Answers are what was believed on the day above."
+    >
+      <Form className="row ask" onSend={(values) => go({ q: values.q })}>
+        <input
+          name="q"
+          type="search"
+          aria-label="Question"
+          placeholder="Ask a question, or type a few words"
+          value={draft}
+          onChange={({ target }) => setDraft(target.value)}
+        />
+        <button type="submit" className="primary">
+          <SearchIcon /> Search
+        </button>
+      </Form>
+      <div className="row">
+        <EntityFilter entity={entity} onChange={(id) => go({ entity: id })} />
+        <select
+          aria-label="Type"
+          value={type}
+          onChange={({ target }) => go({ type: target.value })}
+        >
+          <option value="">Any type</option>
+          {TYPES.map((each) => (
+            <option key={each} value={each}>
+              {capital(plain(each))}s
+            </option>
+          ))}
+        </select>
+        <select
+          aria-label="Order"
+          value={order ?? "RELEVANCE"}
+          onChange={({ target }) => go({ order: target.value })}
+        >
+          {ORDERS.map(([each, text]) => (
+            <option key={each} value={each}>
+              {text}
+            </option>
+          ))}
+        </select>
+      </div>
+      {q || entity || type ? <Results key={q} /> : <Invitation />}
+    </Page>
+  );
+}
+
+function Invitation() {
+  const examples = useWorkspace().demo && (
+    <div className="chips">
+      {DEMO_QUESTIONS.map((q) => (
+        <button key={q} type="button" onClick={() => go({ q })}>
+          {q}
+        </button>
+      ))}
+    </div>
+  );
+  return (
+    <Empty icon={SearchIcon} title="Ask the memory" action={examples}>
+      Then change the day above to see how the answer has changed.
+    </Empty>
+  );
+}
+
+function Results() {
+  const place = usePlace();
+  const [first, setFirst] = useState(FEW);
+  const types = TYPES.filter((each) => each === place.type);
+  const order = ORDERS.find(([each]) => each === place.order)?.[0] ?? "RELEVANCE";
+  const filter = { entity: place.entity, types: types.length ? types : null };
+  const query = useRead(Recall, { query: place.q ?? "", first, filter, order });
+  return (
+    <Loaded query={query}>
+      {({ recall }) =>
+        recall.length === 0 ? (
+          <Empty icon={SearchIcon} title="Nothing found">
+            Try other words, remove a filter, or pick a later day.
+          </Empty>
+        ) : (
+          <>
+            <ol className="card rows" aria-label="Results">
+              {recall.map((hit) => (
+                <Hit key={hit.memory?.id ?? `${hit.source?.id} ${hit.text}`} hit={hit} />
+              ))}
+            </ol>
+            {recall.length === FEW && first === FEW && (
+              <button type="button" className="more" onClick={() => setFirst(MANY)}>
+                Show more
+              </button>
+            )}
+          </>
+        )
+      }
+    </Loaded>
+  );
+}
+
+function Hit({ hit }: { hit: FoundFragment }) {
+  const reasons = (hit.explanation ?? [])
+    .filter(({ score }) => (score ?? 0) > 0)
+    .toSorted((a, b) => (b.score ?? 0) - (a.score ?? 0))
+    .map(({ signal }) => SIGNALS[signal ?? "WORDS"]);
+  return (
+    <li className="hit">
+      {hit.memory ? <Fact fact={hit.memory} /> : <Quote source={hit.source}>{hit.text}</Quote>}
+      {hit.memory ? (
+        <About fact={hit.memory} />
+      ) : (
+        <span className="chips">
+          <Badge icon={QuoteIcon}>Unreviewed passage</Badge>
+        </span>
+      )}
+      <details className="small soft">
+        <summary>Why this result</summary>
+        {reasons.length > 0 && <p>Ranked for {reasons.join(", ")}.</p>}
+        <p>
+          An agent gets it with the tag <code>{hit.tag}</code>
+        </p>
+      </details>
+    </li>
+  );
+}

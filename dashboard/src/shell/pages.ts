@@ -1,0 +1,49 @@
+import {
+  ArrowSwitchIcon,
+  DependabotIcon,
+  GitBranchIcon,
+  HistoryIcon,
+  type Icon,
+  InboxIcon,
+  PulseIcon,
+  QuoteIcon,
+  SearchIcon,
+  ShareAndroidIcon,
+  ShieldCheckIcon,
+} from "@primer/octicons-react";
+import type { ComponentType } from "react";
+import { Agent } from "../pages/agent/Agent";
+import { Contradictions } from "../pages/contradictions/Contradictions";
+import { Evidence } from "../pages/evidence/Evidence";
+import { Explorer } from "../pages/explorer/Explorer";
+import { Guard } from "../pages/guard/Guard";
+import { Inbox } from "../pages/inbox/Inbox";
+import { Search } from "../pages/search/Search";
+import { Status } from "../pages/status/Status";
+import { Timeline } from "../pages/timeline/Timeline";
+import { WhatIf } from "../pages/whatif/WhatIf";
+import { type PageName, usePlace } from "../place";
+
+export const PAGES: Record<PageName, { title: string; icon: Icon; view: ComponentType }> = {
+  timeline: { title: "Timeline", icon: HistoryIcon, view: Timeline },
+  explorer: { title: "Explorer", icon: ShareAndroidIcon, view: Explorer },
+  search: { title: "Search", icon: SearchIcon, view: Search },
+  evidence: { title: "Evidence", icon: QuoteIcon, view: Evidence },
+  guard: { title: "Guard", icon: ShieldCheckIcon, view: Guard },
+  agent: { title: "Agent", icon: DependabotIcon, view: Agent },
+  whatif: { title: "What-if", icon: GitBranchIcon, view: WhatIf },
+  inbox: { title: "Inbox", icon: InboxIcon, view: Inbox },
+  contradictions: { title: "Contradictions", icon: ArrowSwitchIcon, view: Contradictions },
+  status: { title: "Status", icon: PulseIcon, view: Status },
+};
+
+export const GROUPS: Record<string, PageName[]> = {
+  Look: ["timeline", "explorer", "search", "evidence"],
+  Check: ["guard", "agent", "whatif"],
+  Maintain: ["inbox", "contradictions", "status"],
+};
+
+export function usePageName(): PageName {
+  const { page } = usePlace();
+  return page && Object.hasOwn(PAGES, page) ? page : "timeline";
+}

@@ -1,0 +1,118 @@
+import { ClockIcon, LockIcon, QuestionIcon } from "@primer/octicons-react";
+import type { ReactNode } from "react";
+import type { FactFragment, SaidFragment } from "../../generated/graphql";
+import { showDay } from "../calendar";
+import { usePlace } from "../place";
+import { capital, count, plain } from "../words";
+import { useCalendar } from "../workspace";
+import { Badge, Disputed, Ended, Revised } from "./badges";
+import { EntityLink } from "./entities";
+import { Link } from "./Link";
+import { Meta } from "./layout";
+
+export function Standing({ fact }: { fact: FactFragment }) {
+  const calendar = useCalendar();
+  const { asOf, validAt } = usePlace();
+  const day = validAt ?? asOf ?? calendar.today();
+  const { validFrom, validTo, supersededAt, revised } = fact;
+  return (
+    <>
+      {fact.ended && <Ended>Ended {validTo && showDay(calendar.lastDay(validTo))}</Ended>}
+      {(revised || supersededAt) && (
+        <Revised>
+          {revised ? "Revised" : "Later revised"} {calendar.date(supersededAt)}
+        </Revised>
+      )}
+      {validFrom && calendar.dayOf(validFrom) > day && <Badge icon={ClockIcon}>Not begun</Badge>}
+      {fact.disputed && <Disputed />}
+      {fact.trusted === false && <Badge icon={QuestionIcon}>Unreviewed</Badge>}
+      {fact.visibility === "PERSONAL" && <Badge icon={LockIcon}>Personal</Badge>}
+      {fact.type && fact.type !== "FACT" && <Badge>{capital(plain(fact.type))}</Badge>}
+    </>
+  );
+}
+
+type FactProps = {
+  fact: FactFragment;
+  /** For a fact that exists only in a what-if, and so has no evidence page. */
+  unsaved?: boolean;
+  children?: ReactNode;
+};
+
+export function Statement({ fact, unsaved }: FactProps) {
+  return (
+    <p className="statement" data-revised={fact.revised}>
+      {unsaved ? (
+        <span className="sentence">{fact.content}</span>
+      ) : (
+        <Link className="sentence" to={{ page: "evidence", memory: fact.id ?? "" }}>
+          {fact.content}
+        </Link>
+      )}
+      <Standing fact={fact} />
+    </p>
+  );
+}
+
+export function Fact({ fact, unsaved, children }: FactProps) {
+  const calendar = useCalendar();
+  const sources = fact.independentSources ?? 0;
+  return (
+    <div className="fact">
+      <Statement fact={fact} unsaved={unsaved} />
+      <Meta
+        parts={[
+          calendar.period(fact) && `True ${calendar.period(fact)}`,
+          !unsaved && `Recorded ${calendar.date(fact.createdAt)}`,
+          fact.source && speaker(fact.source),
+          sources > 1 && count(sources, "independent source"),
+        ]}
+      />
+      {children}
+    </div>
+  );
+}
+
+export function About({ fact }: { fact: FactFragment }) {
+  return (
+    <span className="chips">
+      {fact.entities?.map((entity) => (
+        <EntityLink key={entity.id} entity={entity} />
+      ))}
+    </span>
+  );
+}
+
+export function speaker({ author, system }: Pick<SaidFragment, "author" | "system">): string {
+  return system ? `${author} in ${system}` : (author ?? "");
+}
+
+type QuoteProps = {
+  source?: (SaidFragment & { sha256?: string | null }) | null;
+  children: ReactNode;
+};
+
+/** A source's own words, with who said them and when. */
+export function Quote({ source, children }: QuoteProps) {
+  const calendar = useCalendar();
+  const print = source?.sha256;
+  return (
+    <figure className="quote">
+      <blockquote dir="auto">{children}</blockquote>
+      {source && (
+        <figcaption>
+          <Meta
+            parts={[
+              <Link key="source" to={{ page: "evidence", source: source.id ?? "" }}>
+                {speaker(source)}
+              </Link>,
+              capital(plain(source.kind)),
+              calendar.date(source.statedAt),
+              print && <code title={`Fingerprint (SHA-256) ${print}`}>{print.slice(0, 10)}</code>,
+            ]}
+          />
+        </figcaption>
+      )}
+    </figure>
+  );
+}

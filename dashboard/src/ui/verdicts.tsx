@@ -1,0 +1,119 @@
+import type { CheckedFragment, ProvenFragment, Verdict } from "../../generated/graphql";
+import { graphql } from "../api/graphql";
+import { useCalendar } from "../workspace";
+import { Badge, VERDICTS, VerdictBadge } from "./badges";
+import { Quote, Statement } from "./facts";
+import { type Mark, Marked } from "./Marked";
+
+graphql(`
+  fragment Checked on Verification {
+    statement verdict reason
+    unread { start end text }
+    claims {
+      verdict reason
+      span { start end text }
+      claim { subject predicate object value }
+      memory {
+        ...Proven
+        rivals { ...Proven }
+        closedBy { span { text } source { ...Said sha256 } }
+      }
+      chain { id content }
+      replacement { ...Proven }
+    }
+  }
+`);
+
+export function VerdictBanner({ verdict, reason }: { verdict: Verdict; reason: string }) {
+  const { word, advice, tone, icon: Icon } = VERDICTS[verdict];
+  return (
+    <div className="banner" data-tone={tone} role="status">
+      <Icon size={24} />
+      <div>
+        <h2>
+          {word}: {advice.toLowerCase()}
+        </h2>
+        <p>{reason}</p>
+      </div>
+    </div>
+  );
+}
+
+const WORST_FIRST: Verdict[] = ["STALE", "CONFLICTED", "UNSUPPORTED", "CURRENT"];
+
+/** The text that was checked, with each claim's verdict beside its words. */
+export function MarkedStatement({ checked }: { checked: CheckedFragment }) {
+  const marks = new Map<string, Mark>();
+  for (const verdict of WORST_FIRST) {
+    for (const { span } of checked.claims.filter((claim) => claim.verdict === verdict)) {
+      const key = `${span?.start} ${span?.end} ${verdict}`;
+      const note = <VerdictBadge key={key} verdict={verdict} />;
+      marks.set(key, { ...span, tone: VERDICTS[verdict].tone, note });
+    }
+  }
+  const unread = checked.unread.map(
+    (span): Mark => ({ ...span, tone: "plain", note: <Badge key="unread">Not read</Badge> }),
+  );
+  return (
+    <p className="prose" dir="auto">
+      <Marked text={checked.statement} marks={[...marks.values(), ...unread]} />
+    </p>
+  );
+}
+
+export function Proof({ claim }: { claim: CheckedFragment["claims"][number] }) {
+  const { verdict, reason, span, memory, replacement } = claim;
+  const between = claim.chain?.filter(({ id }) => id !== replacement?.id) ?? [];
+  const stale = verdict === "STALE";
+  return (
+    <div className="stack">
+      <div className="fact">
+        <p className="statement">
+          <VerdictBadge verdict={verdict} /> <span className="sentence">{span?.text}</span>
+        </p>
+        <p className="soft">{reason}</p>
+      </div>
+      {memory && (
+        <div className="sides">
+          <Side title={stale ? "Was believed" : "In the memory"} fact={memory} />
+          {replacement && <Side title="Use instead" fact={replacement} good />}
+          {stale && !replacement && memory.closedBy && (
+            <div className="side">
+              <p className="eyebrow">Closed by</p>
+              <Quote source={memory.closedBy.source}>{memory.closedBy.span?.text}</Quote>
+            </div>
+          )}
+          {verdict === "CONFLICTED" &&
+            memory.rivals?.map((rival) => <Side key={rival.id} title="But also" fact={rival} />)}
+        </div>
+      )}
+      {between.length > 0 && (
+        <p className="small soft">
+          In between: {between.map(({ content }) => content).join(" Then: ")}
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function Side({
+  title,
+  fact,
+  good,
+}: {
+  title: string;
+  fact: ProvenFragment;
+  good?: boolean;
+}) {
+  const period = useCalendar().period(fact);
+  return (
+    <div className="side" data-tone={good ? "good" : undefined}>
+      <p className="eyebrow">
+        {title}
+        {period && ` · true ${period}`}
+      </p>
+      <Statement fact={fact} />
+      <Quote source={fact.source}>{fact.wording}</Quote>
+    </div>
+  );
+}
