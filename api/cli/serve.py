@@ -1,6 +1,7 @@
 """`erstwhile serve`."""
 
 import errno
+import gc
 import signal
 import socket
 from collections.abc import Iterator
@@ -93,6 +94,9 @@ def _run(settings: Settings, listener: socket.socket, stack: ExitStack, *, demo:
     stack.enter_context(announced(running))
     stack.enter_context(retrying(service))
     _show(running, keyed=keyed, demo=demo)
+    # The models are millions of objects that live for good; a full collection would walk them all.
+    gc.freeze()
+    gc.set_threshold(20_000)
     uvicorn.Server(config).run([listener])
 
 
