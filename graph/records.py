@@ -1,17 +1,19 @@
 """What is stored, as plain values. A field's name is its property's name in Neo4j."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 from typing import TypeVar
 from zoneinfo import ZoneInfo
 
-from graph.claims import Claim, EntityKind, MemoryType, SourceKind, Stance, digest
+from graph.claims import Claim, EntityKind, MemoryType, SourceKind, Stance, Verdict, digest
 from graph.clocks import BEGINNING, FOREVER, Interval
 from graph.policy import NOTE
 
 SHARED = "shared"
+_WORD = re.compile(r"\w+(?:[.,]\d+)*")
 
 
 def personal_scope(user: str) -> str:
@@ -99,26 +101,35 @@ class Pending(Record):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Passage(Record):
-    """A searchable stretch of a source."""
+    """A stretch of a source. It is searchable if it has a `rest`; its memories are anyway."""
 
     source_id: str
+    created_at: datetime = BEGINNING
     start: int
     end: int
     text: str
     rest: str
     """Its sentences from which no claim was taken."""
+    rest_spans: tuple[int, ...] = ()
+    """Where those are in the source: start, end, start, end."""
+    claims: tuple[str, ...] = ()
+    """Keys of the claims that its other sentences gave."""
+    turn: str | None = None
+    """Sorts it among the passages of its thread, or else of its source. None if it is alone."""
     kind: SourceKind
     author: str
     system: str
-    thread: str | None = None
     stated_at: datetime
-    position: int = 0
     valid_from: datetime = BEGINNING
     valid_to: datetime = FOREVER
 
     @property
     def search_text(self) -> str:
         return f"{self.author}: {self.text}"
+
+    @property
+    def embedded_text(self) -> str:
+        return self.search_text
 
 
 @dataclass(frozen=True, slots=True)
@@ -337,6 +348,13 @@ class Version(Statement):
 
     @property
     def search_text(self) -> str:
+        """Its sentence, then on a line of their own the further words that its source used."""
+        said = set(_WORD.findall(self.content.lower()))
+        more = [word for word in _WORD.findall(self.wording.lower()) if word not in said]
+        return "\n".join(filter(None, (" ".join(self.content.split()), " ".join(more))))
+
+    @property
+    def embedded_text(self) -> str:
         return self.content
 
 
@@ -413,6 +431,33 @@ class Erasure(Record):
     assertions: int
     memories: int
     entities: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Use(Record):
+    """How often the memory with this id was recalled. It is kept by the wall clock, not a stamp."""
+
+    count: int
+    doubled_at: tuple[int, ...]
+    """When the count reached 1, 2, 4 and so on, in microseconds since 1970."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LoggedVerdict(Record):
+    """What an agent was told about one claim. It is kept by the wall clock, not a stamp."""
+
+    check: str
+    """Shared by the claims of one statement."""
+    agent: str
+    actor: str
+    verdict: Verdict
+    overall: Verdict
+    """The verdict on the whole statement."""
+    negated: bool
+    """Whether the agent said that the memory does not hold."""
+    words: str
+    memory_id: str
+    version_at: datetime
 
 
 R = TypeVar("R", bound=Record)

@@ -42,7 +42,7 @@ _KINDS: dict[str, type[Record]] = {t.label: kind for kind, t in TABLES.items()} 
 }
 _LABELS = {kind: label for label, kind in _KINDS.items()}
 # Written at the wall clock, without a stamp.
-_UNSTAMPED = ("Use", "Verdict")
+_UNSTAMPED = ("Use", "LoggedVerdict")
 T = TypeVar("T")
 _ADAPTERS: dict[type, TypeAdapter[Any]] = {k: TypeAdapter(k) for k in (Workspace, *_LABELS)}
 

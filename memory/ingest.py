@@ -18,7 +18,7 @@ from memory.access import Role
 from memory.assertions import as_mentioned, evidence_for, proposal_for, review_reason
 from memory.draft import Draft
 from memory.limits import check_batch
-from memory.passages import passages_of
+from memory.passages import passages_of, texts_to_embed
 from memory.reading import Failure, read_sources, what_was_read
 from memory.receipts import Receipt, receipt_for
 from memory.session import Session
@@ -105,7 +105,7 @@ def understand(
     for source in fresh:
         if reading := what_was_read(readings[source.id]):
             texts += [candidate.content for candidate in reading.candidates]
-            texts += [passage.search_text for passage in _passages(source, reading, ())]
+            texts += texts_to_embed(source, reading)
     try:
         embed(texts)
     except Exception as error:
@@ -197,7 +197,7 @@ def _passages(source: Source, reading: Reading, evidence: Sequence[Evidence]) ->
     """None for a claim given field by field whose text is only that claim written out."""
     if source.structured and any(source.text.endswith(c.content) for c in reading.candidates):
         return []
-    return passages_of(source, reading.sentences, evidence)
+    return passages_of(source, reading.sentences, evidence, reading.unread)
 
 
 def _pending(source: Source, failure: Failure, claim: StatedClaim | None) -> Pending:

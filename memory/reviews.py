@@ -18,6 +18,7 @@ from memory.draft import Draft
 from memory.entities import entities_named
 from memory.inbox import InboxItem, InboxKind
 from memory.limits import check_batch
+from memory.passages import take_out
 from memory.receipts import Receipt, receipt_for
 from memory.session import Session
 from memory.sources import check_period
@@ -61,6 +62,7 @@ def approve(session: Session, ids: Sequence[str], edit: Edit | None = None) -> R
             evidence = _vouched(draft, item, edited.get(item.said.id, item.said))
             draft.state(evidence)
             draft.add(_review(draft, item, outcome, evidence.id))
+        take_out(draft, [item.said for item in items])
         # An unreviewed claim that is approved as it stands remains one of its memory's sources.
         _dismiss(draft, [item for item in items if edit or item.kind != InboxKind.UNREVIEWED])
         return replace(receipt_for(draft), duplicates=len(set(ids)) - len(items))

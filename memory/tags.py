@@ -8,8 +8,9 @@ from graph.records import SHARED, Passage, Version
 from memory.view import View
 
 
-def memory_tag(view: View, version: Version) -> str:
-    count = view.independent_sources(version) or 1
+def memory_tag(view: View, version: Version, origins: int | None = None) -> str:
+    """`origins` saves counting its independent sources again."""
+    count = origins or view.independent_sources(version) or 1
     marks = [f"{count} source{'s' * (count > 1)}"]
     if view.ended(version):
         marks.append(f"ENDED {last_day_held(version.valid_to, view.zone)}")
@@ -25,7 +26,7 @@ def memory_tag(view: View, version: Version) -> str:
 
 
 def passage_tag(view: View, passage: Passage) -> str:
-    return _tag(view, passage.recorded_at, passage, ["1 source", "unreviewed passage"])
+    return _tag(view, passage.created_at, passage, ["1 source", "unreviewed passage"])
 
 
 def _tag(view: View, recorded: datetime, record: Version | Passage, marks: list[str]) -> str:

@@ -35,6 +35,7 @@ COMMANDS = {
     "settle": "api.cli.evidence:settle",
     "timeline": "api.cli.history:timeline",
     "update": "api.cli.memories:update",
+    "recall": "api.cli.recall:recall",
     "verify": "api.cli.verify:verify",
     "versions": "api.cli.history:versions",
 }

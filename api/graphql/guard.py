@@ -7,11 +7,14 @@ from api.graphql.context import Root
 from api.graphql.fields import doc, field
 from api.graphql.inputs import ClaimInput
 from api.graphql.memories import Memory
+from api.graphql.recall import ContextBlock, Hit
 from api.graphql.timed import Timed
 from graph.claims import Stance, Verdict
 from graph.errors import BadInput
-from memory import guard
+from memory import clearances, guard, related
+from memory.related import SAFE_BUDGET
 from memory.verdicts import Action, Finding, action_for
+from memory.view import View
 
 strawberry.enum(Action, description="What an agent should do about a verdict.")
 
@@ -85,14 +88,43 @@ class Verification(Judged):
             unread=[Span.of(span, result.statement) for span in result.unread],
         )
 
+    @field
+    def related(self, first: int = 5) -> list[Hit]:
+        """Evidence near the statement: the other sides of a contradiction, then what is like it."""
+        return list(map(Hit.of, related.related(self.view, self.result, first)))
+
+    @field
+    def safe_context(self, budget: int = SAFE_BUDGET) -> ContextBlock:
+        """What to use in its place: only memories that are CURRENT, replacements first."""
+        return ContextBlock.of(related.safe_context(self.view, self.result, budget))
+
+
+def _verified(view: View, statement: str | None, claim: ClaimInput | None) -> guard.Verification:
+    if statement is not None and claim is None:
+        return guard.verify_statement(view, statement)
+    if claim is not None and statement is None:
+        return guard.verify_claim(view, claim.stated())
+    raise BadInput("Give exactly one of statement and claim.", argument="statement")
+
 
 @strawberry.type
 class GuardQuery(Root):
     @field
     def verify(self, statement: str | None = None, claim: ClaimInput | None = None) -> Verification:
         """Checks what an agent is about to say or do. Give exactly one of statement and claim."""
-        if statement is not None and claim is None:
-            return Verification.of(guard.verify_statement(self.view, statement))
-        if claim is not None and statement is None:
-            return Verification.of(guard.verify_claim(self.view, claim.stated()))
-        raise BadInput("Give exactly one of statement and claim.", argument="statement")
+        return Verification.of(_verified(self.view, statement, claim))
+
+
+@strawberry.type
+class GuardMutation(Root):
+    @field
+    def verify_and_log(
+        self, agent: str, statement: str | None = None, claim: ClaimInput | None = None
+    ) -> Verification:
+        """As verify, for the present, and keeps what the agent was told. See Query.clearances."""
+        view = self.view
+        result = _verified(view, statement, claim)
+        # A field below may ask for another moment, which runs this again and must log nothing.
+        if view is view.present.view:
+            clearances.log_verdict(self.session, view, result, agent)
+        return Verification.of(result)

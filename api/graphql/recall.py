@@ -92,7 +92,7 @@ class Hit(Timed):
 
     @field
     def source(self) -> Source | None:
-        """Where it was said. Of a memory's sources, the one that best fits the question."""
+        """Where it was said. For a memory, the source whose words it shows."""
         return Source.by_id(self.view, self.hit.source_id)
 
     @field
@@ -108,7 +108,14 @@ class ContextBlock(Timed):
     text: str = doc("Markdown: tagged memories and live relationships, under a heading.")
     tokens: int = doc("A cautious estimate of its length, never over the budget.")
     truncated: bool = doc("Whether the budget left something out.")
-    hits: list[Hit] = doc("What it holds, in order.")
+    hits: list[Hit] = doc("What it holds, in order, without the added relationships.")
+
+    @staticmethod
+    def of(block: recall.Block) -> "ContextBlock":
+        hits = list(map(Hit.of, block.hits))
+        return ContextBlock(
+            text=block.text, tokens=block.tokens, truncated=block.truncated, hits=hits
+        )
 
 
 @strawberry.type
@@ -141,9 +148,4 @@ class RecallQuery(Root):
         """Recall as one block of text, within a budget of tokens."""
         block = recall.context(self.view, query, budget, only=filter and filter.only())
         recall.count_use(self.session, self.view, block.hits)
-        return ContextBlock(
-            text=block.text,
-            tokens=block.tokens,
-            truncated=block.truncated,
-            hits=list(map(Hit.of, block.hits)),
-        )
+        return ContextBlock.of(block)

@@ -11,11 +11,12 @@ from graphql import GraphQLError, print_schema
 from strawberry.schema.config import StrawberryConfig
 from strawberry.types import ExecutionContext, ExecutionResult
 
+from api.graphql.clearances import ClearanceQuery
 from api.graphql.clocks import add_clocks
 from api.graphql.documents import Limits, ShortParserCache, ShortValidationCache
 from api.graphql.entities import EntityQuery
 from api.graphql.erasure import ErasureMutation, ErasureQuery
-from api.graphql.guard import GuardQuery
+from api.graphql.guard import GuardMutation, GuardQuery
 from api.graphql.history import HistoryMutation, HistoryQuery
 from api.graphql.history.changes import ChangeSubscription
 from api.graphql.identities import IdentityMutation
@@ -44,6 +45,7 @@ from api.graphql.writes import WriteMutation, WriteQuery
     )
 )
 class Query(
+    ClearanceQuery,
     EntityQuery,
     GuardQuery,
     HistoryQuery,
@@ -66,6 +68,7 @@ class Query(
 
 @strawberry.type(description="Each write is whole or absent, and returns once it is committed.")
 class Mutation(
+    GuardMutation,
     ErasureMutation,
     HistoryMutation,
     IdentityMutation,

@@ -91,7 +91,7 @@ def _floor(snapshot: Snapshot, question: str) -> None:
 
 def _nearest(snapshot: Snapshot, vector: np.ndarray, limit: int) -> list[float]:
     rows = snapshot.query(
-        """MATCH (n:Searchable) SEARCH n IN (VECTOR INDEX search_meaning FOR $vector
+        """MATCH (n:Searchable) SEARCH n IN (VECTOR INDEX search_vectors FOR $vector
         WHERE n.space IN $spaces AND n.recorded_at <= $at AND n.superseded_at > $at LIMIT $limit)
         SCORE AS score RETURN n.id, score""",
         vector=Vector(vector),

@@ -20,7 +20,7 @@ def nearest(
         f"""UNWIND $rows AS row {versions_table.seek("id", "row[1]", "v", "row[0]")}
         WHERE v.recorded_at = row[2]
         WITH v, v.embedding AS vector, v.space AS space
-        MATCH (n:Searchable) SEARCH n IN (VECTOR INDEX search_meaning FOR vector
+        MATCH (n:Searchable) SEARCH n IN (VECTOR INDEX search_vectors FOR vector
             WHERE n.space = space AND n.recorded_at <= $at AND n.superseded_at > $at
             LIMIT $neighbours) SCORE AS score
         WITH v, n, 2 * score - 1 AS cosine WHERE n:Memory AND n <> v AND cosine >= $least

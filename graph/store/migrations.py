@@ -38,6 +38,8 @@ MIGRATIONS: dict[int, list[str]] = {
         _index("Pending", "recorded_at"),
         _index("Passage", "id"),
         _index("Passage", "source_id"),
+        _index("Passage", "turn"),
+        _index("Passage", "recorded_at"),
         _index("Assertion", "id"),
         _index("Assertion", "source_id"),
         _index("Assertion", "slot", "loaded_until"),
@@ -59,6 +61,11 @@ MIGRATIONS: dict[int, list[str]] = {
         _index("Version", "subject", "recorded_at"),
         _index("Version", "object", "recorded_at"),
         _index("Version", "contested_from"),
+        _unique("Use", "space", "id"),
+        _index("LoggedVerdict", "id"),
+        _index("LoggedVerdict", "memory_id"),
+        _index("LoggedVerdict", "check"),
+        _index("LoggedVerdict", "recorded_at"),
         _index("Policy", "id"),
         _index("Policy", "recorded_at"),
         _index("Erasure", "id"),
@@ -70,9 +77,10 @@ MIGRATIONS: dict[int, list[str]] = {
         """CREATE FULLTEXT INDEX search_words IF NOT EXISTS
         FOR (n:Searchable) ON EACH [n.space, n.search_text]
         OPTIONS {indexConfig: {`fulltext.analyzer`: 'english'}}""",
-        """CREATE VECTOR INDEX search_meaning IF NOT EXISTS
+        """CREATE VECTOR INDEX search_vectors IF NOT EXISTS
         FOR (n:Searchable) ON n.embedding
-        WITH [n.space, n.recorded_at, n.superseded_at, n.valid_from, n.valid_to]
+        WITH [n.space, n.recorded_at, n.superseded_at, n.valid_from, n.valid_to,
+            n.created_at, n.stated_at, n.type, n.system]
         OPTIONS {indexConfig: {
             `vector.dimensions`: 384,
             `vector.similarity_function`: 'cosine',

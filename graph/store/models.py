@@ -155,8 +155,10 @@ class Passage(StructuredNode, Stored, Spoken, Valid, Searchable):
     end = IntegerProperty(required=True)
     text = _text()
     rest = _text()
-    thread = _text(required=False)
-    position = IntegerProperty(required=True)
+    rest_spans = ArrayProperty(IntegerProperty())
+    claims = _texts()
+    turn = _text(required=False)
+    created_at = Instant(required=True)
 
 
 class Assertion(StructuredNode, Said):
@@ -225,6 +227,23 @@ class Name(StructuredNode, Stored):
     role = _text()
     kind = _text()
     source_id = _text(required=False)
+
+
+class Use(StructuredNode, Stored):
+    count = IntegerProperty(required=True)
+    doubled_at = ArrayProperty(IntegerProperty())
+
+
+class LoggedVerdict(StructuredNode, Stored):
+    check = _text()
+    agent = _text()
+    actor = _text()
+    verdict = _text()
+    overall = _text()
+    negated = BooleanProperty(required=True)
+    words = _text()
+    memory_id = _text()
+    version_at = Instant(required=True)
 
 
 class Policy(StructuredNode, Stored):

@@ -44,7 +44,7 @@ _CREATE_MEMORIES = f"""
     UNWIND $rows AS row
     WITH row, coalesce(row.vector, head(COLLECT {{
         {table(Version).seek("id", "row.node.id", "old", "row.node.space")}
-        WHERE old.search_text = row.node.search_text RETURN old.embedding LIMIT 1
+        WHERE old:Memory AND old.content = row.node.content RETURN old.embedding LIMIT 1
     }})) AS vector
     CREATE (n:Version:Memory:Searchable) SET n = row.node
     WITH n, row, vector CALL db.create.setNodeVectorProperty(n, 'embedding', vector)
@@ -117,8 +117,7 @@ class _Saver:
         elif kind is Evidence:
             self._each(_CREATE_ASSERTIONS, map(self._node, records))
         elif kind is Passage:
-            create = "UNWIND $rows AS row CREATE (n:Passage:Searchable) SET n = row.node"
-            self._each(f"{create} WITH n, row {_SET_VECTOR}", map(self._searchable, records))
+            self._add_passages(records)
         else:
             create = f"UNWIND $rows AS row CREATE (n:{table(kind).label}) SET n = row"
             self._each(create, map(self._node, records))
@@ -147,6 +146,17 @@ class _Saver:
             (self._some(record, *names) for record in records),
         )
 
+    def _add_passages(self, passages: list[Passage]) -> None:
+        self._each(
+            f"""UNWIND $rows AS row CREATE (n:Passage:Searchable) SET n = row.node
+            WITH n, row {_SET_VECTOR}""",
+            (self._searchable(passage) for passage in passages if passage.rest),
+        )
+        self._each(
+            "UNWIND $rows AS row CREATE (n:Passage) SET n = row",
+            (self._node(passage) for passage in passages if not passage.rest),
+        )
+
     def _add_versions(self, versions: list[Version]) -> None:
         memories = (self._searchable(v) | _entities(v) for v in versions if not v.revised)
         self._each(_CREATE_MEMORIES, memories)
@@ -168,11 +178,11 @@ class _Saver:
     @cached_property
     def _vectors(self) -> dict[str, Vector]:
         """For every new text. A new version of an unchanged memory copies the stored vector."""
-        stored = {(v.id, v.search_text) for v in self.change.gone(Version) if not v.revised}
-        texts = {passage.search_text for passage in self.change.new(Passage)} | {
-            v.search_text
+        stored = {(v.id, v.content) for v in self.change.gone(Version) if not v.revised}
+        texts = {p.embedded_text for p in self.change.new(Passage) if p.rest} | {
+            v.content
             for v in self.change.new(Version)
-            if not v.revised and (v.id, v.search_text) not in stored
+            if not v.revised and (v.id, v.content) not in stored
         }
         return dict(zip(texts, map(Vector, self.embed(list(texts))), strict=True))
 
@@ -186,7 +196,7 @@ class _Saver:
 
     def _searchable(self, record: Passage | Version) -> Row:
         node = self._node(record) | {"search_text": record.search_text}
-        return {"node": node, "vector": self._vectors.get(record.search_text)}
+        return {"node": node, "vector": self._vectors.get(record.embedded_text)}
 
     def _link(self, record: Record) -> Row:
         return {

@@ -1,18 +1,16 @@
-"""The full-text and vector indexes."""
+"""The full-text indexes. `gathering` has the search that recall makes."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-import numpy as np
-from neo4j.vector import Vector
-from numpy.typing import NDArray
-
-from graph.records import Name, Version
-from graph.store.database import Rows
+from graph.records import Name, Passage, Version
 from graph.store.snapshot import BELIEVED, Snapshot
+from graph.store.tables import table
 
 # Lucene refuses a query of more than 1,024 clauses, and is slow long before.
 MOST_TERMS = 64
+# The vector index is approximate, and finds the true nearest ten only if asked for many more.
+NEAREST = 80
 # The stop words of Lucene's English analyser. A query of these alone would match everything.
 _UNINDEXED = re.compile(
     "a|an|and|are|as|at|be|but|by|for|if|in|into|is|it|no|not|of|on|or|such|that|the|their|then|"
@@ -69,16 +67,32 @@ def memories_like(snapshot: Snapshot, words: Iterable[str], limit: int) -> list[
     return snapshot.records(Version, cypher, query=query, limit=limit)
 
 
-def by_words(snapshot: Snapshot, text: str, limit: int) -> Rows:
-    if not (query := lucene_query(snapshot, "search_text", [text])):
-        return []
-    cypher = f"""CALL db.index.fulltext.queryNodes('search_words', $query) YIELD node AS n
-        WHERE n.space IN $spaces AND {BELIEVED} RETURN n.id LIMIT $limit"""
-    return snapshot.query(cypher, query=query, limit=limit)
+def words_query(
+    snapshot: Snapshot, needed: Sequence[Sequence[str]], optional: Iterable[str] = ()
+) -> str | None:
+    """Matches a word or phrase from each group of `needed`. The others only add to the score."""
+    if not needed or not all(groups := [_phrases(group) for group in needed]):
+        return None
+    clauses = [f"+search_text:({group})" for group in groups]
+    clauses += [f"search_text:({more})"] if (more := _phrases(optional)) else []
+    return " ".join([_within(snapshot), *clauses])
 
 
-def by_meaning(snapshot: Snapshot, vector: NDArray[np.float32], limit: int) -> Rows:
-    cypher = """MATCH (n:Searchable) SEARCH n IN (VECTOR INDEX search_meaning FOR $vector
-        WHERE n.space IN $spaces AND n.recorded_at <= $at AND n.superseded_at > $at LIMIT $limit)
-        RETURN n.id"""
-    return snapshot.query(cypher, vector=Vector(vector), limit=limit) if snapshot.scopes else []
+def _phrases(texts: Iterable[str]) -> str:
+    phrases = (" ".join(re.findall(r"\w+(?:[.,']\w+)*", text.lower()[:200])) for text in texts)
+    return " ".join([f'"{phrase}"' for phrase in dict.fromkeys(phrases) if phrase][:MOST_TERMS])
+
+
+def sample(snapshot: Snapshot, kind: type[Version | Passage], size: int) -> tuple[list[str], float]:
+    """Some searchable texts, and how many stored ones each stands for.
+
+    Ids are digests, so the lowest are a fair sample, and the highest of those tells its share.
+    """
+    label = table(kind).label
+    rows = snapshot.query(
+        f"""MATCH (n:{label} {{space: $spaces[0]}}) USING INDEX SEEK n:{label}(space, id)
+        WHERE n.id > '' RETURN n.id, n.search_text ORDER BY n.space, n.id LIMIT $size""",
+        size=size,
+    )
+    weight = 16**6 / (int(rows[-1][0][:6], 16) + 1) if len(rows) == size else 1
+    return [text for _, text in rows if text], weight

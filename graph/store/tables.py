@@ -100,7 +100,7 @@ TABLES: dict[type[Record], Table[Any]] = {
             *("id", "recorded_at", "thread, stated_at", "record, stated_at"),
         ),
         Table[Any](records.Pending, models.Pending, "id", "recorded_at"),
-        Table[Any](records.Passage, models.Passage, "id", "source_id"),
+        Table[Any](records.Passage, models.Passage, "id", "source_id", "turn", "recorded_at"),
         Table[Any](
             records.Evidence, models.Assertion, "id", "source_id", "slot, loaded_until", "person"
         ),
@@ -112,6 +112,10 @@ TABLES: dict[type[Record], Table[Any]] = {
             models.Version,
             *("id", "slot", "claim_key", "replaced_by", "successor", "recorded_at"),
             *("subject, recorded_at", "object, recorded_at", "contested_from"),
+        ),
+        Table[Any](records.Use, models.Use, "id"),
+        Table[Any](
+            records.LoggedVerdict, models.LoggedVerdict, "id", "memory_id", "check", "recorded_at"
         ),
         Table[Any](records.PolicyVersion, models.Policy, "id", "recorded_at"),
         Table[Any](records.Erasure, models.Erasure, "id", "recorded_at"),

@@ -11,6 +11,7 @@ from graph.records import (
     Entity,
     Evidence,
     Flag,
+    LoggedVerdict,
     Name,
     NameRole,
     Passage,
@@ -19,6 +20,7 @@ from graph.records import (
     Review,
     Said,
     Source,
+    Use,
     Version,
 )
 from graph.replay import Replay, slots_of, tangles
@@ -200,6 +202,12 @@ class _Planner:
         self.plan.deleted += self._snapshot.find(Pending, "id", sources, past=True)
         gone = [id_ for id_, left in self._touched.items() if left is None]
         self.plan.deleted += self._snapshot.find(Review, "id", gone, past=True)
+        memories = {version.id for version in self.plan.vanishing(*self._snapshot.scopes)}
+        unstamped = replace(self._snapshot, at=FOREVER)
+        self.plan.deleted += unstamped.find(Use, "id", memories, past=True)
+        logged = unstamped.find(LoggedVerdict, "memory_id", memories, past=True)
+        checks = (row.check for row in logged)
+        self.plan.deleted += unstamped.find(LoggedVerdict, "check", checks, past=True)
 
     @staticmethod
     def _every_terms(history: TermsHistory) -> list[Terms]:

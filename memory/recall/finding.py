@@ -1,13 +1,26 @@
-"""Recall."""
+"""Recall: candidates from the indexes, ranked, and whole records for the page alone."""
 
-from collections import defaultdict
+from dataclasses import replace
+from datetime import datetime
+from operator import attrgetter
 
-from extraction.embedding import embed_afresh
+from graph.clocks import day_of, end_of
 from graph.records import Passage, Version
-from graph.store import search
+from graph.store.gathering import Bounds, in_order
+from graph.store.search import words_query
+from graph.store.sketches import MemorySketch, sketch_of
 from memory.limits import LONGEST_QUERY, check_page, check_text
-from memory.recall.hits import Hit, Only, Order, Signal
+from memory.recall.bounds import bounds_for
+from memory.recall.hits import Hit, Only, Order
+from memory.recall.pooling import pool_for, search_for, unsaved
+from memory.recall.question import Question, read_question
+from memory.recall.ranking import Ranking, Scored
+from memory.recall.words import FORMS
 from memory.view import View
+
+RELEVANT = 0.4
+"""Sorted by date, a hit must have this share of the best one's relevance."""
+_FIELDS = {Order.CREATED: "created_at", Order.CHANGED: "recorded_at"}
 
 
 def recall(
@@ -19,16 +32,67 @@ def recall(
     order: Order = Order.RELEVANCE,
     ascending: bool = False,
 ) -> list[Hit]:
+    """A pure read. A blank query lists whatever the filters allow."""
     check_text(query, "query", LONGEST_QUERY, blank=True)
     check_page(first)
-    snapshot, parts = view.snapshot, defaultdict(dict)
-    for signal, rows in (
-        (Signal.WORDS, search.by_words(snapshot, query, 50 + first)),
-        (Signal.MEANING, search.by_meaning(snapshot, embed_afresh([query])[0], 50 + first)),
-    ):
-        for place, (id_,) in enumerate(rows):
-            parts[id_][signal] = 10 / (10 + place)
-    memories = snapshot.find(Version, "id", parts)
-    passages = [passage for passage in snapshot.find(Passage, "id", parts) if passage.rest]
-    hits = [Hit(found, found.source_id, parts[found.id]) for found in (*memories, *passages)]
-    return sorted(hits, key=lambda hit: -hit.score)[:first]
+    bounds = bounds_for(view, only or Only())
+    if bounds is None or first == 0 or not view.snapshot.scopes:
+        return []
+    by = _FIELDS.get(order, "recorded_at")
+    if not query.strip():
+        return _sorted(_hits(view, _listed(view, bounds, first, by, ascending)), by, ascending)[
+            :first
+        ]
+    question = read_question(view, query)
+    pool, floor = pool_for(view, question, bounds, first)
+    if order != Order.RELEVANCE and not bounds.entity_ids:
+        search = replace(search_for(view, bounds, first), words=_every_word(view, question))
+        if search.words:
+            pool.sketches |= in_order(view.snapshot, search, by, first, ascending=ascending)
+    today = min(view.as_of or view.present.now, view.present.now)
+    scored = Ranking(
+        question, pool, view.terms, view.valid_at, _day_end(view, today), floor
+    ).scored()
+    if order == Order.RELEVANCE:
+        return _hits(view, scored[:first])[:: -1 if ascending else 1]
+    least = RELEVANT * max((one.relevance for one in scored), default=0)
+    return _sorted(_hits(view, [s for s in scored if s.relevance >= least]), by, ascending)[:first]
+
+
+def _day_end(view: View, moment: datetime) -> datetime:
+    """So that a score stays the same all day."""
+    return end_of(day_of(moment, view.zone), view.zone)
+
+
+def _every_word(view: View, question: Question) -> str | None:
+    return words_query(view.snapshot, [FORMS.get(word, [word]) for word in question.terms])
+
+
+def _listed(view: View, bounds: Bounds, first: int, by: str, ascending: bool) -> list[Scored]:
+    names = words_query(view.snapshot, [bounds.entity_names])
+    search = replace(search_for(view, bounds, first), words=names)
+    # A what-if may close some of them.
+    limit = first * (2 if view.snapshot.hypothetical else 1)
+    sketches = in_order(view.snapshot, search, by, limit, ascending=ascending)
+    sketches |= {record.id: sketch_of(record) for record in unsaved(view, bounds)}
+    return [Scored(sketch, {}, 0) for sketch in sketches.values()]
+
+
+def _sorted(hits: list[Hit], by: str, ascending: bool) -> list[Hit]:
+    key = attrgetter(f"record.{by}", "record.stated_at")
+    return sorted(hits, key=key, reverse=not ascending)
+
+
+def _hits(view: View, scored: list[Scored]) -> list[Hit]:
+    memories = {s.sketch.id: s.sketch for s in scored if isinstance(s.sketch, MemorySketch)}
+    passages = [s.sketch.id for s in scored if s.sketch.id not in memories]
+    records: dict[str, Version | Passage] = {
+        **{v.id: v for v in view.snapshot.find(Version, "id", memories) if not v.revised},
+        **{p.id: p for p in view.snapshot.find(Passage, "id", passages)},
+    }
+    counted = {} if view.snapshot.hypothetical else {m.id: m.origins for m in memories.values()}
+    return [
+        Hit(record, one.parts, one.relevance, counted.get(record.id))
+        for one in scored
+        if (record := records.get(one.sketch.id))
+    ]

@@ -24,10 +24,12 @@ class Signal(StrEnum):
     THREAD = "THREAD"
     AUTHOR = "AUTHOR"
     DATE = "DATE"
+    ANSWER = "ANSWER"
     STANDING = "STANDING"
     RECENCY = "RECENCY"
     CONFIRMATION = "CONFIRMATION"
     USE = "USE"
+    REPETITION = "REPETITION"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -47,8 +49,15 @@ class Only:
 @dataclass(frozen=True, slots=True)
 class Hit:
     record: Version | Passage
-    source_id: str
     parts: dict[Signal, float] = field(default_factory=dict)
+    relevance: float = 0
+    """Its score before standing, age, confirmation and use."""
+    origins: int | None = None
+    """A memory's independent sources, if they have been counted."""
+
+    @property
+    def source_id(self) -> str:
+        return self.record.source_id
 
     @property
     def memory(self) -> Version | None:
@@ -64,5 +73,5 @@ class Hit:
 
     def tag(self, view: View) -> str:
         if isinstance(self.record, Version):
-            return tags.memory_tag(view, self.record)
+            return tags.memory_tag(view, self.record, self.origins)
         return tags.passage_tag(view, self.record)

@@ -1,0 +1,289 @@
+"""Collects what may answer a question, in one query: by words, meaning, names and threads."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from neo4j.vector import Vector
+from numpy.typing import NDArray
+
+from graph.clocks import Interval
+from graph.records import Entity, Name, Passage, Version
+from graph.store.filters import Filter
+from graph.store.search import NEAREST
+from graph.store.sketches import MEMORY_CELLS, PASSAGE_CELLS, Sketch, memory_from, passage_from
+from graph.store.snapshot import BELIEVED, Snapshot
+from graph.store.tables import table
+
+SEEDS = 6
+"""How many of the best by words, and of the best by meaning, bring the turns around them."""
+TURNS = 2
+MOST_NAMED = 4
+PER_NAMED = 4
+BRIDGES = 2
+PER_BRIDGE = 4
+MOST_FOLLOWED = 16
+MOST_SCANNED = 1_000
+NO_WORDS = "space:none"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bounds:
+    """What every candidate must meet, besides being believed."""
+
+    only: Filter = field(default_factory=Filter)
+    """On properties of the vector index, with no upper bound on `recorded_at`."""
+    changed_by: datetime
+    entity_ids: tuple[str, ...] = ()
+    entity_names: tuple[str, ...] = ()
+
+    @property
+    def cypher(self) -> str:
+        concerns = """ AND (n.subject IN $ids OR n.object IN $ids
+            OR any(id IN n.about WHERE id IN $ids) OR n:Passage AND n.search_text =~ $names)"""
+        return f"{_TIMELY}{self.only.cypher}{concerns if self.entity_ids else ''}"
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        named = {"ids": list(self.entity_ids), "names": self._pattern} if self.entity_ids else {}
+        return {"until": self.changed_by, **self.only.parameters, **named}
+
+    @property
+    def _pattern(self) -> str:
+        names = (r"\W+".join(re.findall(r"\w+", name)) for name in self.entity_names)
+        return rf"(?isU).*\b(?:{'|'.join(filter(None, names)) or '(?!)'})\b.*"
+
+    def keeps(self, record: Version | Passage) -> bool:
+        if not self.only.keeps(record) or (isinstance(record, Version) and record.revised):
+            return False
+        if not self.entity_ids:
+            return True
+        if isinstance(record, Version):
+            return any(id_ in self.entity_ids for id_ in record.entities)
+        return bool(re.fullmatch(self._pattern.replace("U", "", 1), record.search_text))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Search:
+    bounds: Bounds
+    words: str | None = None
+    """A Lucene query."""
+    vector: NDArray[np.float32] | None = None
+    name_keys: Sequence[str] = ()
+    stated: Interval | None = None
+    """Also look among what was said then."""
+    valid_at: datetime
+    used_by: datetime
+    by_words: int
+    by_meaning: int
+    crowded: Sequence[str] = ()
+    """Texts, and slots of ended memories, of which enough have been seen."""
+    by_meaning_only: Filter = field(default_factory=Filter)
+    """More conditions for the search by meaning."""
+
+
+@dataclass
+class Pool:
+    sketches: dict[str, Sketch] = field(default_factory=dict)
+    worded: list[str] = field(default_factory=list)
+    similarity: dict[str, float] = field(default_factory=dict)
+    named: dict[str, str] = field(default_factory=dict)
+    """From an entity's id to the name by which the question calls it."""
+    previous: dict[str, str] = field(default_factory=dict)
+    """From a passage to the one before it."""
+
+    def absorb(self, other: "Pool") -> None:
+        self.sketches |= other.sketches
+        self.similarity |= other.similarity
+        self.previous |= other.previous
+
+
+_TIMELY = "n.recorded_at <= $until AND n.superseded_at > $at"
+_HOLDS = "n.valid_from <= $valid AND n.valid_to > $valid"
+_SKETCHES = f"""CALL (found) {{ UNWIND found AS n WITH DISTINCT n
+    RETURN collect(CASE WHEN n:Memory THEN {MEMORY_CELLS} END) AS memories,
+        collect(CASE WHEN n:Passage THEN {PASSAGE_CELLS} END) AS passages }}"""
+
+
+def gather(snapshot: Snapshot, search: Search) -> Pool:
+    bounds = search.bounds
+    meaning = search.vector is not None
+    indexed = Filter(bounds.only.tests + search.by_meaning_only.tests)
+    cypher = _cypher(
+        bounds.cypher,
+        f"n.space IN $spaces AND {_TIMELY}{indexed.cypher}" if meaning else None,
+        dated=bool(search.stated),
+        entity=bool(bounds.entity_ids),
+    )
+    ((memories, passages, worded, similar, named, threads),) = snapshot.query(
+        cypher,
+        # Neo4j plans again for each size of a list or string parameter, but not inside a map.
+        ask={
+            "words": search.words or NO_WORDS,
+            "keys": list(search.name_keys),
+            "crowded": list(search.crowded),
+        },
+        vector=Vector(search.vector) if search.vector is not None else None,
+        since=(search.stated or Interval()).start,
+        till=(search.stated or Interval()).end,
+        valid=search.valid_at,
+        used_by=_microseconds(search.used_by),
+        by_words=search.by_words,
+        by_meaning=search.by_meaning,
+        breadth=max(NEAREST, search.by_meaning),
+        **bounds.parameters | indexed.parameters,
+    )
+    return Pool(
+        _by_id(memories, passages),
+        worded,
+        # Neo4j gives a cosine as a number from 0 to 1.
+        {id_: 2 * score - 1 for id_, score in similar},
+        dict(reversed(named)),
+        {id_: turns[place] for turns in threads for place, id_ in enumerate(turns[1:])},
+    )
+
+
+@lru_cache(256)
+def _cypher(kept: str, indexed: str | None, *, dated: bool, entity: bool) -> str:
+    similar = [_by_meaning(indexed, kept)] if indexed else []
+    if indexed and dated:
+        then = f"{indexed} AND n.stated_at >= $since AND n.stated_at < $till"
+        similar.append(_by_meaning(then, kept))
+    if indexed and entity:
+        similar.append(_by_meaning_of_entity(kept))
+    # Hints fix the plan, so making it again as the database grows would only cost a second.
+    return f"""replan=skip
+        LET worded = {_by_words(kept)}
+        LET similar = {" + ".join(similar) or "[]"}
+        LET named = {_NAMED}
+        LET ids = [pair IN named | pair[0]], alike = [pair IN similar | pair[0]]
+        LET seeds = COLLECT {{ UNWIND worded[..{SEEDS}] + alike[..{SEEDS}] AS n RETURN DISTINCT n }}
+        LET threads = {_threads(kept)}
+        LET near = reduce(all = seeds, turns IN threads | all + turns)
+        LET found = worded + alike + near + {_about_named(kept)} + {_beyond(kept)}
+            + {_claimed(kept)} + {_holders(kept)}
+        {_SKETCHES}
+        RETURN memories, passages, [n IN worded | n.id],
+            [pair IN similar | [pair[0].id, pair[1]]], named,
+            [turns IN threads | [n IN turns | n.id]]"""
+
+
+def _by_words(kept: str) -> str:
+    # The index's own limit would cut before the filters, and saves nothing.
+    return f"""COLLECT {{ CALL db.index.fulltext.queryNodes('search_words', $ask.words) YIELD node AS n
+        WHERE n.space IN $spaces AND {kept} AND (size($ask.crowded) = 0 OR CASE WHEN n:Passage
+            THEN NOT n.rest IN $ask.crowded ELSE {_HOLDS} OR NOT n.slot IN $ask.crowded END)
+        RETURN n LIMIT $by_words }}"""
+
+
+def _by_meaning(indexed: str, kept: str) -> str:
+    return f"""COLLECT {{ MATCH (n:Searchable)
+        SEARCH n IN (VECTOR INDEX search_vectors FOR $vector WHERE {indexed} LIMIT $breadth)
+        SCORE AS score {f"FILTER {kept}" if "$ids" in kept else ""}
+        RETURN [n, score] LIMIT $by_meaning }}"""
+
+
+def _of_entity(kept: str) -> str:
+    return f"""UNWIND $spaces AS space UNWIND $ids AS id {table(Entity).seek("id", "id", "e")}
+        MATCH (e)<-[:ABOUT|MENTIONS]-(n:Memory) WHERE {kept}"""
+
+
+def _by_meaning_of_entity(kept: str) -> str:
+    return f"""COLLECT {{ {_of_entity(kept)} WITH n LIMIT {MOST_SCANNED}
+        WITH n, vector.similarity.cosine(n.embedding, $vector) AS score
+        ORDER BY score DESC LIMIT $by_meaning RETURN [n, score] }}"""
+
+
+_NAMED = f"""COLLECT {{ UNWIND $ask.keys AS key UNWIND $spaces AS space {table(Name).seek("key", "key")}
+    WHERE {BELIEVED} RETURN [n.id, key] LIMIT {MOST_NAMED} }}"""
+
+
+def _newest(end: str, entities: str, kept: str, limit: int) -> str:
+    return f"""COLLECT {{ UNWIND {entities} AS entity UNWIND $spaces AS space
+        CALL (space, entity) {{ {table(Version).seek(end, "entity")} WHERE n:Memory AND {kept}
+            RETURN n ORDER BY n.space DESC, n.{end} DESC, n.recorded_at DESC LIMIT {limit} }}
+        RETURN n }}"""
+
+
+def _about_named(kept: str) -> str:
+    """Their memories, whatever name those call them by."""
+    return " + ".join(_newest(end, "ids", kept, PER_NAMED) for end in ("subject", "object"))
+
+
+def _beyond(kept: str) -> str:
+    """What holds for those at the far end of the named entities' best relationships."""
+    ends = f"""[m IN seeds WHERE m.object IS NOT NULL AND (m.subject IN ids) XOR (m.object IN ids)
+        | CASE WHEN m.subject IN ids THEN m.object ELSE m.subject END][..{BRIDGES}]"""
+    return _newest("subject", ends, f"{kept} AND {_HOLDS}", PER_BRIDGE)
+
+
+def _threads(kept: str) -> str:
+    def side(low: str, high: str, way: str) -> str:
+        return f"""COLLECT {{ MATCH (n:Passage {{space: seed.space}})
+            USING INDEX SEEK n:Passage(space, turn)
+            WHERE n.turn > {low} AND n.turn < {high} AND {kept}
+            RETURN n ORDER BY n.space {way}, n.turn {way} LIMIT {TURNS} }}"""
+
+    return f"""COLLECT {{ UNWIND seeds AS seed WITH seed, left(seed.turn, 24) AS thread
+        WHERE thread IS NOT NULL
+        RETURN reverse({side("thread", "seed.turn", "DESC")}) + [seed]
+            + {side("seed.turn", "thread + '~'", "ASC")} }}"""
+
+
+def _claimed(kept: str) -> str:
+    """The memories that the best passages gave."""
+    return f"""COLLECT {{ UNWIND near AS passage UNWIND passage.claims AS key
+        WITH DISTINCT passage.space AS space, key LIMIT {MOST_FOLLOWED}
+        {table(Version).seek("claim_key", "key")} WHERE n:Memory AND {kept}
+        RETURN n LIMIT {MOST_FOLLOWED} }}"""
+
+
+def _holders(kept: str) -> str:
+    """What holds in place of the best memories that have ended."""
+    return f"""COLLECT {{ UNWIND seeds AS old WITH old WHERE old.valid_to <= $valid
+        WITH DISTINCT old.space AS space, old.slot AS slot
+        {table(Version).seek("slot", "slot")} WHERE n:Memory AND {kept} AND {_HOLDS}
+        RETURN n LIMIT {MOST_FOLLOWED} }}"""
+
+
+def in_order(
+    snapshot: Snapshot, search: Search, by: str, limit: int, *, ascending: bool
+) -> dict[str, Sketch]:
+    """The first by a property: of the entity's memories, of what has the words, or of all."""
+    kept = search.bounds.cypher
+    order = f"n.{by} {'ASC' if ascending else 'DESC'}"
+    arms = []
+    if search.words:
+        only_passages = "AND n:Passage" if search.bounds.entity_ids else ""
+        arms.append(
+            f"""CALL db.index.fulltext.queryNodes('search_words', $words) YIELD node AS n
+            WHERE n.space IN $spaces {only_passages} AND {kept} RETURN n ORDER BY {order}"""
+        )
+    if search.bounds.entity_ids:
+        arms.append(f"{_of_entity(kept)} RETURN n ORDER BY {order}")
+    lists = [f"COLLECT {{ {arm} LIMIT $limit }}" for arm in arms] or [
+        f"""COLLECT {{ UNWIND $spaces AS space CALL (space) {{
+            {table(kind).scan()} WHERE n:Searchable AND {kept}
+            RETURN n ORDER BY n.space {order.split()[1]}, {order} LIMIT $limit }} RETURN n }}"""
+        for kind in (Version, Passage)
+    ]
+    ((memories, passages),) = snapshot.query(
+        f"LET found = {' + '.join(lists)} {_SKETCHES} RETURN memories, passages",
+        words=search.words,
+        limit=limit,
+        used_by=_microseconds(search.used_by),
+        **search.bounds.parameters,
+    )
+    return _by_id(memories, passages)
+
+
+def _by_id(memories: Iterable[list[Any]], passages: Iterable[list[Any]]) -> dict[str, Sketch]:
+    return {s.id: s for s in (*map(memory_from, memories), *map(passage_from, passages))}
+
+
+def _microseconds(moment: datetime) -> int:
+    return round(moment.timestamp() * 1_000_000)
