@@ -14,7 +14,7 @@ const bundler = await context({
   format: "esm",
   minify: !values.watch,
   jsx: "automatic",
-  target: ["chrome123", "firefox125", "safari17.5"],
+  target: ["chrome123", "firefox126", "safari18"],
   loader: { ".woff2": "file" },
   legalComments: "linked",
   logLevel: values.watch ? "info" : "warning",

@@ -20,7 +20,8 @@ STEP_SECONDS = 600
 FINGERPRINT, FAILURE = "fingerprint.txt", "failure.txt"
 
 
-class DashboardHook(BuildHookInterface[Any, Any]):
+# Its type parameters differ from one release of hatchling to the next.
+class DashboardHook(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         root = Path(self.root)
         if failure := ensure_bundle(root / "dashboard", root / "api" / "static"):

@@ -26,6 +26,11 @@ export function showDay(day: string): string {
   return `${date} ${MONTHS[(month ?? 1) - 1]} ${year}`;
 }
 
+/** For the service's own sentences, which spell days for programs. */
+export function showDays(sentence: string): string {
+  return sentence.replace(/\b\d{4}-\d\d-\d\d\b/g, (day) => (isDay(day) ? showDay(day) : day));
+}
+
 export class Calendar {
   readonly #days: Intl.DateTimeFormat;
   readonly #times: Intl.DateTimeFormat;

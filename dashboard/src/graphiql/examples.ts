@@ -1,9 +1,11 @@
 // GraphiQL opens with one tab for each. They are written for the demo workspace.
 export const EXAMPLES = [
-  `# Check a statement before acting on it. Press Ctrl+Enter to run.
-# These examples ask about the demo: erstwhile serve --demo
+  `# Press Ctrl+Enter to run. The examples ask
+# about the demo: erstwhile serve --demo
 query Verify {
-  verify(statement: "Proceed with Atlas for warehouse operations.") {
+  verify(
+    statement: "Use Atlas for warehouse operations."
+  ) {
     now: verdict
     dayBeforeTheChange: verdict(asOf: "2026-05-11")
     action

@@ -1,6 +1,6 @@
 import { ClockIcon, LockIcon, QuestionIcon } from "@primer/octicons-react";
 import type { ReactNode } from "react";
-import type { FactFragment, SaidFragment } from "../../generated/graphql";
+import type { FactFragment, ProvenFragment, SaidFragment } from "../../generated/graphql";
 import { showDay } from "../calendar";
 import { usePlace } from "../place";
 import { capital, count, plain } from "../words";
@@ -62,7 +62,10 @@ export function Fact({ fact, unsaved, children }: FactProps) {
       <Statement fact={fact} unsaved={unsaved} />
       <Meta
         parts={[
-          calendar.period(fact) && `True ${calendar.period(fact)}`,
+          // The badge gives an end already.
+          (fact.validFrom || !fact.ended) &&
+            calendar.period(fact) &&
+            `True ${calendar.period(fact)}`,
           !unsaved && `Recorded ${calendar.date(fact.createdAt)}`,
           fact.source && speaker(fact.source),
           sources > 1 && count(sources, "independent source"),
@@ -84,7 +87,11 @@ export function About({ fact }: { fact: FactFragment }) {
 }
 
 export function speaker({ author, system }: Pick<SaidFragment, "author" | "system">): string {
-  return system ? `${author} in ${system}` : (author ?? "");
+  const named = author
+    ?.toLowerCase()
+    .split(" ")
+    .includes(system?.toLowerCase() ?? "");
+  return system && !named ? `${author} via ${system}` : (author ?? "");
 }
 
 type QuoteProps = {
@@ -98,7 +105,7 @@ export function Quote({ source, children }: QuoteProps) {
   const print = source?.sha256;
   return (
     <figure className="quote">
-      <blockquote dir="auto">{children}</blockquote>
+      {children && <blockquote dir="auto">{children}</blockquote>}
       {source && (
         <figcaption>
           <Meta
@@ -114,5 +121,15 @@ export function Quote({ source, children }: QuoteProps) {
         </figcaption>
       )}
     </figure>
+  );
+}
+
+/** A fact and the words that it rests on, which are not repeated if they are the same. */
+export function Sourced({ fact }: { fact: ProvenFragment }) {
+  return (
+    <>
+      <Statement fact={fact} />
+      <Quote source={fact.source}>{fact.wording !== fact.content && fact.wording}</Quote>
+    </>
   );
 }

@@ -51,10 +51,6 @@ export function Details({ of }: { of: Record<string, ReactNode> }) {
 /** Small facts on one line. */
 export function Meta({ parts }: { parts: ReactNode[] }) {
   return (
-    <p className="meta">
-      {parts.map(
-        (part, place) => part && <span key={place}>{part} </span>,
-      )}
-    </p>
+    <p className="meta">{parts.map((part, place) => part && <span key={place}>{part} </span>)}</p>
   );
 }

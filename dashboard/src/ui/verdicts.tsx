@@ -1,8 +1,10 @@
 import type { CheckedFragment, ProvenFragment, Verdict } from "../../generated/graphql";
 import { graphql } from "../api/graphql";
+import { showDays } from "../calendar";
+import { count, plain } from "../words";
 import { useCalendar } from "../workspace";
 import { Badge, VERDICTS, VerdictBadge } from "./badges";
-import { Quote, Statement } from "./facts";
+import { Quote, Sourced } from "./facts";
 import { type Mark, Marked } from "./Marked";
 
 graphql(`
@@ -24,8 +26,20 @@ graphql(`
   }
 `);
 
-export function VerdictBanner({ verdict, reason }: { verdict: Verdict; reason: string }) {
-  const { word, advice, tone, icon: Icon } = VERDICTS[verdict];
+const WORST_FIRST: Verdict[] = ["STALE", "CONFLICTED", "UNSUPPORTED", "CURRENT"];
+
+function summary({ claims, unread, reason }: CheckedFragment): string {
+  if (claims.length + unread.length < 2) return showDays(reason);
+  const parts = WORST_FIRST.map((verdict) => {
+    const number = claims.filter((claim) => claim.verdict === verdict).length;
+    return number > 0 && `${count(number, "claim is", "claims are")} ${plain(verdict)}.`;
+  });
+  const rest = unread.length > 0 && `${count(unread.length, "part")} could not be read.`;
+  return [...parts, rest].filter(Boolean).join(" ");
+}
+
+export function VerdictBanner({ checked }: { checked: CheckedFragment }) {
+  const { word, advice, tone, icon: Icon } = VERDICTS[checked.verdict];
   return (
     <div className="banner" data-tone={tone} role="status">
       <Icon size={24} />
@@ -33,13 +47,11 @@ export function VerdictBanner({ verdict, reason }: { verdict: Verdict; reason: s
         <h2>
           {word}: {advice.toLowerCase()}
         </h2>
-        <p>{reason}</p>
+        <p>{summary(checked)}</p>
       </div>
     </div>
   );
 }
-
-const WORST_FIRST: Verdict[] = ["STALE", "CONFLICTED", "UNSUPPORTED", "CURRENT"];
 
 /** The text that was checked, with each claim's verdict beside its words. */
 export function MarkedStatement({ checked }: { checked: CheckedFragment }) {
@@ -71,7 +83,7 @@ export function Proof({ claim }: { claim: CheckedFragment["claims"][number] }) {
         <p className="statement">
           <VerdictBadge verdict={verdict} /> <span className="sentence">{span?.text}</span>
         </p>
-        <p className="soft">{reason}</p>
+        <p className="soft">{showDays(reason ?? "")}</p>
       </div>
       {memory && (
         <div className="sides">
@@ -112,8 +124,7 @@ export function Side({
         {title}
         {period && ` · true ${period}`}
       </p>
-      <Statement fact={fact} />
-      <Quote source={fact.source}>{fact.wording}</Quote>
+      <Sourced fact={fact} />
     </div>
   );
 }

@@ -14,6 +14,7 @@ import type { RunOutcome, RunStage, RunSubscription } from "../../../generated/g
 import { subscribe } from "../../api/client";
 import { graphql } from "../../api/graphql";
 import { useClocks } from "../../api/hooks";
+import { showDays } from "../../calendar";
 import { go, usePlace } from "../../place";
 import { Badge, type Tone } from "../../ui/badges";
 import { Field, Form, submitOnControlEnter, useDraft } from "../../ui/forms";
@@ -158,7 +159,7 @@ function TraceStep({ step }: { step: Step }) {
           <strong>{name}</strong>
           {outcome && <Badge tone={tone}>{outcome}</Badge>}
           {step.model && <Badge icon={DependabotIcon}>{step.model}</Badge>}
-          <span className="soft">{step.summary}</span>
+          <span className="soft">{showDays(step.summary)}</span>
         </p>
         {step.text && <p className="prose">{step.text}</p>}
         {step.stage === "VERIFY" && step.verification && (

@@ -5,7 +5,7 @@ import { graphql } from "../../api/graphql";
 import { usePages, useWrite } from "../../api/hooks";
 import { go, usePlace } from "../../place";
 import { Badge } from "../../ui/badges";
-import { Quote, Statement, speaker } from "../../ui/facts";
+import { Sourced, speaker } from "../../ui/facts";
 import { Choice, Field, Form, valuesOf } from "../../ui/forms";
 import { Page, Panel } from "../../ui/layout";
 import { Empty, Loaded, More, Notice, Refused } from "../../ui/states";
@@ -140,8 +140,7 @@ function Dispute({ dispute, busy, onSettle }: Props) {
       <div className="padded sides">
         {sides.map((side) => (
           <div key={side.id} className="side">
-            <Statement fact={side} />
-            <Quote source={side.source}>{side.wording}</Quote>
+            <Sourced fact={side} />
             {onSettle && (
               <button
                 type="button"

@@ -24,6 +24,13 @@ const [LEFT, TOP, BAND] = [92, 44, 44];
 
 const keyOf = (state: StateFragment) => `${state.memory?.id} ${state.recordedAt}`;
 
+/** A state that only gained a link to its replacement is drawn, but is no step of its own. */
+function isNews(state: StateFragment, place: number, all: StateFragment[]): boolean {
+  return (
+    state.step !== "RECORDED" || all.findIndex(({ number }) => number === state.number) === place
+  );
+}
+
 export function Versions({ id, states }: Props) {
   const calendar = useCalendar();
   const believed = states.filter((state) => !state.revised);
@@ -35,7 +42,7 @@ export function Versions({ id, states }: Props) {
     >
       <Plot id={id} states={believed.slice(-MOST_PLOTTED)} />
       <ol className="rows" aria-label="Versions">
-        {states.map((state) => (
+        {states.filter(isNews).map((state) => (
           <li key={keyOf(state)} className="labelled">
             <p>
               <strong>{STEPS[state.step ?? "RECORDED"]}</strong>{" "}

@@ -24,7 +24,7 @@ export function Graph({ centre, shown, today }: Props) {
   // A large graph scrolls sideways on a small screen instead of becoming a tangle.
   const side = Math.sqrt(places.size);
   const width = Math.max(room, places.size > 4 ? side * 190 : 0);
-  const height = Math.max(places.size > 1 ? 300 : 160, side * 140);
+  const height = Math.max(places.size > 1 ? 300 : 160, side * 150);
   const at = (id: string): Point => {
     const { x, y } = places.get(id) ?? { x: 0.5, y: 0.5 };
     const across = Math.min(width - 2 * MARGIN.x, side * 300);

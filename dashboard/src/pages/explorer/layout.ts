@@ -18,7 +18,7 @@ export function place(ids: string[], links: [string, string][]): Map<string, Poi
         .distance(110),
     )
     .force("charge", forceManyBody().strength(-900).distanceMax(600))
-    .force("collide", forceCollide(48))
+    .force("collide", forceCollide(64))
     .stop()
     .tick(300);
   const x = stretch(nodes.map((node) => node.x));

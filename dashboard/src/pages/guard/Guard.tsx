@@ -92,7 +92,7 @@ function Result({ statement }: { statement: string }) {
       {({ verify }) => (
         <>
           <section className="card" aria-label="Verdict">
-            <VerdictBanner verdict={verify.verdict} reason={verify.reason} />
+            <VerdictBanner checked={verify} />
             <div className="padded">
               <MarkedStatement checked={verify} />
             </div>

@@ -44,7 +44,7 @@ function layOut(entries: EntryFragment[]) {
   });
   const pieces = piecesByRow(joins);
   const lanes = [...pieces.values()].flat().reduce((most, { lane }) => Math.max(most, lane + 1), 1);
-  return { rowOf, pieces, lanes };
+  return { rowOf, pieces, lanes, chains: Map.groupBy(entries, ({ chain }) => chain?.id) };
 }
 
 type Props = { entries: EntryFragment[]; query: UseInfiniteQueryResult };
@@ -54,7 +54,7 @@ export function Spine({ entries, query }: Props) {
   const list = useRef<HTMLOListElement>(null);
   const [scrollMargin, setScrollMargin] = useState(0);
   const [lit, setLit] = useState<string | null>();
-  const { rowOf, pieces, lanes } = useMemo(() => layOut(entries), [entries]);
+  const { rowOf, pieces, lanes, chains } = useMemo(() => layOut(entries), [entries]);
   const rows = useWindowVirtualizer({
     count: entries.length,
     estimateSize: () => 64,
@@ -100,6 +100,7 @@ export function Spine({ entries, query }: Props) {
               <Rail pieces={pieces.get(index) ?? []} standing={entry.standing} />
               <Row
                 entry={entry}
+                links={chains.get(entry.chain?.id) ?? []}
                 onJump={
                   target === undefined
                     ? undefined
@@ -132,10 +133,17 @@ function Rail({ pieces, standing }: { pieces: Piece[]; standing?: Standing | nul
   );
 }
 
-function Row({ entry, onJump }: { entry: EntryFragment; onJump?: () => void }) {
+type RowProps = {
+  entry: EntryFragment;
+  /** The rows of its chain. The first and the last say whether it runs past the window. */
+  links: EntryFragment[];
+  onJump?: () => void;
+};
+
+function Row({ entry, links, onJump }: RowProps) {
   const calendar = useCalendar();
   const { standing, replacedBy, changedBy, chain, validTo } = entry;
-  const period = calendar.period(entry);
+  const period = (entry.validFrom || standing !== "ENDED") && calendar.period(entry);
   const closedAt = standing === "REVISED" ? entry.revisedAt : entry.endedAt;
   return (
     <div className="entry">
@@ -148,8 +156,10 @@ function Row({ entry, onJump }: { entry: EntryFragment; onJump?: () => void }) {
             <Ended>Ended {validTo && showDay(calendar.lastDay(validTo))}</Ended>
           )}
           {standing === "REVISED" && <Revised>Revised {calendar.date(entry.revisedAt)}</Revised>}
-          {chain?.startsBeforeWindow && <Badge icon={ArrowUpIcon}>Starts before this window</Badge>}
-          {chain?.continuesAfterWindow && (
+          {chain?.startsBeforeWindow && entry === links[0] && (
+            <Badge icon={ArrowUpIcon}>Starts before this window</Badge>
+          )}
+          {chain?.continuesAfterWindow && entry === links.at(-1) && (
             <Badge icon={ArrowDownIcon}>Goes on after this window</Badge>
           )}
         </p>
@@ -163,9 +173,14 @@ function Row({ entry, onJump }: { entry: EntryFragment; onJump?: () => void }) {
       </div>
       {standing !== "BELIEVED" && (replacedBy || changedBy) && (
         <div className="sequel">
+          {!replacedBy && (
+            <p>
+              <span className="eyebrow">Closed by</span>
+            </p>
+          )}
           {replacedBy && (
             <p>
-              <span className="soft">Replaced by </span>
+              <span className="eyebrow">Replaced by </span>
               {onJump ? (
                 <button type="button" className="text" onClick={onJump}>
                   {replacedBy.content}
@@ -175,12 +190,7 @@ function Row({ entry, onJump }: { entry: EntryFragment; onJump?: () => void }) {
               )}
             </p>
           )}
-          <Meta
-            parts={[
-              changedBy && `${replacedBy ? "From" : "Closed by"} ${speaker(changedBy)}`,
-              calendar.date(closedAt),
-            ]}
-          />
+          <Meta parts={[changedBy && speaker(changedBy), calendar.date(closedAt)]} />
         </div>
       )}
     </div>

@@ -2,6 +2,7 @@ import { GitBranchIcon } from "@primer/octicons-react";
 import type { FactFragment, Verdict } from "../../../generated/graphql";
 import { graphql } from "../../api/graphql";
 import { useRead } from "../../api/hooks";
+import { showDays } from "../../calendar";
 import { go, usePlace } from "../../place";
 import { VerdictBadge } from "../../ui/badges";
 import { Fact } from "../../ui/facts";
@@ -168,7 +169,7 @@ function CheckBoth() {
                           <span>
                             <VerdictBadge verdict={verdict} />
                           </span>
-                          <p>{reason}</p>
+                          <p>{showDays(reason)}</p>
                         </div>
                       </td>
                     ),

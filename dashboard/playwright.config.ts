@@ -1,0 +1,38 @@
+import { defineConfig } from "@playwright/test";
+import { DATA, ERSTWHILE } from "./tests/server";
+
+export default defineConfig({
+  testDir: "tests",
+  workers: 2,
+  fullyParallel: true,
+  forbidOnly: true,
+  timeout: 90_000,
+  expect: { timeout: 20_000 },
+  reporter: "list",
+  use: {
+    // Playwright sets this from the named group below.
+    baseURL: process.env.DASHBOARD_URL,
+    launchOptions: { executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" },
+    // Not the workspaces' zone, so that a day worked out in the browser's own would show.
+    timezoneId: "Pacific/Auckland",
+    screenshot: "only-on-failure",
+  },
+  projects: [
+    { name: "open", testIgnore: "keys.spec.ts" },
+    // From the first key on every caller needs one, so this goes last.
+    { name: "keyed", testMatch: "keys.spec.ts", dependencies: ["open"] },
+  ],
+  webServer: process.env.DASHBOARD_URL
+    ? undefined
+    : {
+        command: `${ERSTWHILE} serve --demo --port 0 ${process.env.NEO4J_URI ? "" : `--data-dir ${DATA}`}`,
+        wait: { stdout: /(?<dashboard_url>http:\/\/127\.0\.0\.1:\d+)\/graphql/ },
+        env: {
+          ERSTWHILE_LOG_LEVEL: "WARNING",
+          ERSTWHILE_LLM_MODEL: "",
+          ERSTWHILE_ASSIST_MODEL: "",
+        },
+        timeout: 600_000,
+        gracefulShutdown: { signal: "SIGTERM", timeout: 30_000 },
+      },
+});

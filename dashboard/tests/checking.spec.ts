@@ -1,0 +1,89 @@
+import { button, expect, expectUsable, open, panel, test } from "./harness";
+
+test("the guard marks each claim of a draft, with its proof", async ({ page }) => {
+  await open(page, { page: "guard" });
+  await button(page, "A whole draft").click();
+  const verdict = page.getByRole("region", { name: "Verdict" });
+  await expect(verdict.locator(".badge")).toHaveText([
+    "Current",
+    "Stale",
+    "Conflicted",
+    "Unsupported",
+  ]);
+  await expect(page.locator(".side", { hasText: "Use instead" })).toContainText("September");
+  await expect(page.locator(".side", { hasText: "But also" })).toContainText("8%");
+  await expectUsable(page);
+
+  await page.getByLabel("Statement or draft").fill("Proceed with Atlas for warehouse operations.");
+  await page.keyboard.press("Control+Enter");
+  await expect(page.locator(".side", { hasText: "Use instead" }).first()).toContainText("Nova");
+  await page.getByLabel("Believed on").fill("2026-05-11");
+  await expect(verdict.getByRole("heading")).toHaveText("Current: safe to act on");
+});
+
+test("the Atlas task is blocked and corrected, and the Nova task passes", async ({ page }) => {
+  await open(page, { page: "agent" });
+  const stages = panel(page, "Trace").locator("li > div > p > strong");
+  const last = panel(page, "Trace").getByRole("listitem").last();
+  await button(page, "The Atlas task").click();
+  await expect(stages).toHaveText([
+    "Recall",
+    "Draft",
+    "Verify",
+    "Block",
+    "Replace",
+    "Correct",
+    "Verify",
+    "Finish",
+  ]);
+  await expect(last).toContainText(/Corrected.*Use Nova for warehouse operations/);
+  await expectUsable(page);
+
+  await button(page, "The Nova task").click();
+  await expect(stages).toHaveText(["Recall", "Draft", "Verify", "Finish"]);
+  await expect(last).toContainText("Passed");
+});
+
+test("a what-if stands beside reality", async ({ page }) => {
+  await open(page, { page: "whatif" });
+  await button(page, "What if Wren left?").click();
+  const differs = panel(page, "What would differ").getByRole("row");
+  await expect(differs.filter({ hasText: "leads" }).getByRole("cell")).toHaveText([
+    /^Current/,
+    /^Stale/,
+  ]);
+  await expect(panel(page, "Check a statement in both").getByRole("cell")).toHaveText([
+    /^Current/,
+    /^Stale/,
+  ]);
+  await expectUsable(page);
+
+  await button(page, "Start again").click();
+  await page.getByLabel("Words in the source").fill("discount 8%");
+  await page.keyboard.press("Enter");
+  await page.getByRole("listitem").filter({ hasText: "8%" }).getByRole("button").click();
+  await expect(differs.filter({ hasText: "12%" }).getByRole("cell")).toHaveText([
+    /^Conflicted/,
+    /^Current/,
+  ]);
+});
+
+test("GraphiQL runs each of its examples", async ({ page, space }) => {
+  const result = page.getByRole("region", { name: "Result Window" });
+  async function run(tab: string, expected: RegExp) {
+    await page.getByRole("button", { name: tab, exact: true }).click();
+    await page.getByRole("button", { name: /Execute query/ }).click();
+    await expect(result).toContainText(expected);
+    await expect(result).not.toContainText('"errors"');
+  }
+  await page.goto("/graphql");
+  await run("Verify", /"now": "STALE".*"CURRENT"/);
+  await run("Recall", /July.*September/);
+  await run("TwoDates", /200 ms.*100 ms/);
+  await run("Timeline", /"standing": "ENDED"/);
+  await run("WhatIf", /"verdictAfter": "STALE"/);
+  await run("Run", /"outcome": "CORRECTED"/);
+
+  await page.goto(`/graphql?workspace=${space.name}`);
+  await run("Ingest", /80 ms/);
+});

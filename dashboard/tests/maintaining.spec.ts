@@ -1,0 +1,148 @@
+import { button, expect, expectUsable, open, panel, test, valued } from "./harness";
+
+test("the demo's inbox and contradictions offer edits, but not when pinned", async ({ page }) => {
+  await open(page, { page: "inbox" });
+  await expect(panel(page, "Waiting for review")).toContainText(/€50,000.*goes against.*€5,000/);
+  await button(page, "Edit").click();
+  await expectUsable(page);
+  await page.getByRole("link", { name: /^Contradictions/ }).click();
+  await expect(page.locator(".side")).toHaveText([/12%.*Rafi Sandoval/, /8%.*Lotte Verhaegen/]);
+  await expectUsable(page);
+
+  const controls = page.getByRole("main").locator("button, input, textarea");
+  await page.getByLabel("Believed on").fill("2026-06-30");
+  await expect(controls).toHaveText(["Open", "Settled"]);
+  await expect(page.locator(".side")).toHaveCount(2);
+  await page.getByRole("link", { name: /^Inbox/ }).click();
+  await expect(panel(page, "Waiting for review")).toContainText("€50,000");
+  await expect(controls).toHaveCount(0);
+});
+
+test("pasted text is stored only after its preview", async ({ page, space }) => {
+  const stored = async () => (await space.ask("{ sources { nodes { id } } }")).sources.nodes.length;
+  await open(page, { workspace: space.name });
+  await page.getByRole("link", { name: "Add something" }).click();
+  await page
+    .getByLabel("Text to add")
+    .fill("Ana: Noor Haddad works at Globex.\nIvo: Globex is based in Lisbon.");
+  await button(page, "Preview").click();
+  await expect(page.getByRole("region", { name: "Preview" }).locator(".sentence")).toHaveText([
+    /Noor Haddad works at Globex/,
+    /Globex is based in Lisbon/,
+  ]);
+  await expectUsable(page);
+  expect(await stored()).toBe(0);
+
+  await button(page, "Add to the memory").click();
+  await expect(page.getByText("Stored 2 messages. Facts: 2 added.")).toBeVisible();
+  await page.getByRole("link", { name: "See the timeline" }).click();
+  await expect(page.getByRole("listitem")).toHaveCount(2);
+});
+
+test("dropped files are read, and a bad one is named", async ({ page, space }) => {
+  await open(page, { workspace: space.name, page: "inbox" });
+  const dataTransfer = await page.evaluateHandle(() => {
+    const dropped = new DataTransfer();
+    dropped.items.add(new File(["subject,predicate,value\nDepot,rent,$900\n"], "rents.csv"));
+    dropped.items.add(new File(["%PDF-1.7 and no more"], "broken.pdf"));
+    return dropped;
+  });
+  await page.getByLabel("Text to add").dispatchEvent("drop", { dataTransfer });
+  await button(page, "Preview").click();
+  await expect(page.getByRole("region", { name: "Preview" })).toContainText("broken.pdf:");
+  await button(page, "Add to the memory").click();
+  await expect(page.getByText(/Stored 1 message\./)).toBeVisible();
+  expect(await space.verdict("Depot", "rent", "$900")).toBe("CURRENT");
+});
+
+test("the inbox is cleared by keyboard alone", async ({ page, space }) => {
+  for (const depot of ["Alder", "Birch", "Cedar"]) {
+    await space.claim([
+      valued(depot, "rent", "$900"),
+      valued(depot, "rent", "$100", { kind: "AGENT", author: "bot" }),
+    ]);
+  }
+  await open(page, { workspace: space.name, page: "inbox" });
+  const items = page.getByRole("list", { name: "Waiting for review" }).getByRole("listitem");
+  await expect(items).toHaveText([/Cedar/, /Birch/, /Alder/]);
+  for (const key of "jjka") await page.keyboard.press(key);
+  await expect(items).toHaveCount(2);
+  await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
+  await page.keyboard.press("r");
+  await expect(items).toHaveCount(1);
+  await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
+  await page.keyboard.press("e");
+  await page.keyboard.type("$950\n");
+  await expect(page.getByText("Nothing is waiting")).toBeVisible();
+
+  expect(await space.verdict("Cedar", "rent", "$100")).toBe("CURRENT");
+  expect(await space.verdict("Birch", "rent", "$900")).toBe("CURRENT");
+  expect(await space.verdict("Alder", "rent", "$950")).toBe("CURRENT");
+});
+
+test("a contradiction is settled for one side, a new value or both", async ({ page, space }) => {
+  for (const depot of ["Alder", "Birch", "Cedar"]) {
+    await space.claim([
+      valued(depot, "rent", "$900"),
+      valued(depot, "rent", "$100", { author: "Ivo Marsh" }),
+    ]);
+  }
+  await open(page, { workspace: space.name, page: "contradictions" });
+  await panel(page, "Alder: rent")
+    .getByRole("button", { name: /This is right.*\$100/ })
+    .click();
+  await panel(page, "Birch: rent").getByRole("button", { name: "Both hold" }).click();
+  await panel(page, "Cedar: rent").getByRole("button", { name: "Neither is right" }).click();
+  await page.getByLabel("The right answer").fill("$500");
+  await button(page, "Settle").click();
+  await expect(page.getByText("No open contradictions")).toBeVisible();
+
+  expect(await space.verdict("Alder", "rent", "$900")).toBe("STALE");
+  expect(await space.verdict("Birch", "rent", "$900")).toBe("CURRENT");
+  expect(await space.verdict("Cedar", "rent", "$500")).toBe("CURRENT");
+  await button(page, "Settled").click();
+  await expect(panel(page, "Alder: rent").locator(".side", { hasText: "Upheld" })).toContainText(
+    "$100",
+  );
+});
+
+test("status says what answers", async ({ page }) => {
+  await open(page, { page: "status" });
+  await expect(page.locator(".check-row .badge")).toHaveText([
+    "Answers",
+    "Answers",
+    "Answers",
+    "Answers",
+    "Off",
+  ]);
+  await expect(panel(page, "Pending sources")).toContainText("Every source has been read");
+  await expectUsable(page);
+});
+
+test("a service that does not answer is named, and can be asked again", async ({
+  page,
+  allowed,
+}) => {
+  allowed.push(/net::ERR_FAILED/);
+  await open(page, { page: "search" });
+  await expect(page.getByLabel("Question")).toBeVisible();
+  await page.route("**/graphql*", (route) => route.abort());
+  await button(page, "Who leads Dispatch?").click();
+  await expect(page.getByRole("alert")).toContainText("Erstwhile does not answer");
+  await page.unrouteAll();
+  await button(page, "Try again").click();
+  await expect(page.getByRole("list", { name: "Results" })).toContainText("Wren Adeyemi leads");
+});
+
+test("a workspace can be made and picked at phone width", async ({ page, space }) => {
+  await page.setViewportSize({ width: 360, height: 720 });
+  await open(page, { workspace: `${space.name}-2` });
+  await expect(page.getByRole("heading")).toContainText("There is no workspace");
+  await page.getByLabel("Name", { exact: true }).fill(`${space.name}-2`);
+  await button(page, "Create workspace").click();
+  await expect(page.getByText("Nothing is waiting")).toBeVisible();
+  await page.getByRole("combobox", { name: "Workspace", exact: true }).selectOption("demo");
+  await button(page, "Menu").click();
+  await page.getByRole("link", { name: "Evidence" }).click();
+  await expect(page.getByRole("link", { name: /€50,000/ })).toBeVisible();
+});
