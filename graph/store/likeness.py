@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 
+from graph.policy import NOTE
 from graph.records import Version
 from graph.store.snapshot import Snapshot
 from graph.store.tables import table
@@ -14,7 +15,10 @@ _NEIGHBOURS = 16
 def nearest(
     snapshot: Snapshot, versions: Collection[Version], least: float
 ) -> dict[str, list[tuple[Version, float]]]:
-    """By id, the believed memories of its scope with a cosine of at least `least`, best first."""
+    """By id and best first, the memories of its scope with a cosine of at least `least`.
+
+    Only those that changed before it, hold beside it, and could be about the same subject.
+    """
     versions_table = table(Version)
     rows = snapshot.query(
         f"""UNWIND $rows AS row {versions_table.seek("id", "row[1]", "v", "row[0]")}
@@ -23,11 +27,16 @@ def nearest(
         MATCH (n:Searchable) SEARCH n IN (VECTOR INDEX search_vectors FOR vector
             WHERE n.space = space AND n.recorded_at <= $at AND n.superseded_at > $at
             LIMIT $neighbours) SCORE AS score
-        WITH v, n, 2 * score - 1 AS cosine WHERE n:Memory AND n <> v AND cosine >= $least
+        WITH v, n, 2 * score - 1 AS cosine WHERE n:Memory AND cosine >= $least
+            AND [n.recorded_at, n.id] < [v.recorded_at, v.id] AND n.slot <> v.slot
+            AND n.valid_from < v.valid_to AND v.valid_from < n.valid_to
+            AND ($note IN [n.predicate, v.predicate] OR v.subject IN [n.subject, n.object]
+                OR v.subject IN n.about)
         RETURN v.id, {versions_table.columns()}, cosine ORDER BY cosine DESC""",
         rows=[[snapshot.workspace.space(v.scope), v.id, v.recorded_at] for v in versions],
         neighbours=_NEIGHBOURS,
         least=least,
+        note=NOTE,
     )
     found = defaultdict(list)
     for id_, cells, cosine in rows:

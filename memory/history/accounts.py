@@ -4,6 +4,7 @@ An update by id hands a memory's id to the new statement and leaves the old one 
 another. So a statement's versions may lie under two ids, and one id may span many statements.
 """
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
@@ -105,7 +106,7 @@ def accounts_of(view: View, memories: Collection[Version]) -> list[Account]:
 def accounts_holding(view: View, versions: Collection[Version]) -> list[Account]:
     """For each version, past ones too, the statement that it is a state of."""
     _load_histories(view, [version.id for version in versions])
-    chains.expect_by(view, "claim_key", [version.claim_key for version in versions])
+    view.expect("Former", [version.claim_key for version in versions])
     return accounts_of(view, [_latest(view, version) for version in versions])
 
 
@@ -120,9 +121,18 @@ def _latest(view: View, version: Version) -> Version:
 
 
 def _left_behind(view: View, version: Version, stamp: datetime) -> Version | None:
-    keys = dict.fromkeys([version.claim_key, view.terms.claim(version.claim).key])
-    same = (v for key in keys for v in chains.versions_by(view, "claim_key", key))
-    return next((v for v in same if v.former_of == version.id and v.created_at == stamp), None)
+    """The first version under the id that an update at `stamp` gave to the old statement."""
+
+    def fetch(keys: list[str]) -> dict[str, list[Version]]:
+        found = defaultdict(list)
+        for one in view.snapshot.find(Version, "claim_key", keys, past=True):
+            if one.former_of and one.recorded_at == one.created_at:
+                found[one.claim_key].append(one)
+                view.expect("Version", [one.id])
+        return found
+
+    formers = view.load("Former", version.claim_key, fetch) or ()
+    return next((v for v in formers if (v.former_of, v.created_at) == (version.id, stamp)), None)
 
 
 def _load_histories(view: View, ids: Iterable[str]) -> None:

@@ -21,7 +21,7 @@ from memory.session import Session
 from memory.view import View
 
 LEAST_SIMILARITY = 0.8
-MOST_EXAMINED = 500
+MOST_EXAMINED = 200
 """How many memories one page of suggestions looks at."""
 _AT_ONCE = 50
 _TELLING = re.compile(r"\d+(?:[.,:]\d+)*|\b(?:not|no|never)\b|n['’]t\b", re.IGNORECASE)
@@ -129,10 +129,7 @@ def _says_the_same(view: View, memory: Version, other: Version) -> bool:
     mine, theirs = ({*map(view.terms.survivor, v.entities)} for v in (memory, other))
     claims = NOTE not in (memory.predicate, other.predicate)
     return (
-        position(other) < position(memory)
-        and other.slot != memory.slot
-        and other.valid.overlaps(memory.valid)
-        and (mine == theirs if claims else mine <= theirs or theirs <= mine)
+        (mine == theirs if claims else mine <= theirs or theirs <= mine)
         and _telling(memory) == _telling(other)
         and (claims or not _read_from(view, memory, other))
     )

@@ -51,7 +51,8 @@ def rulings_on(view: View, memory: Version) -> list[Ruled]:
     supports = [link.id for link in view.supports(memory)]
     claim = view.terms.claim(memory.claim)
     own = {id_ for id_, one in heard.items() if view.terms.claim(one.evidence.claim) == claim}
-    rivals = {link.id for v in map(view.memory, memory.rivals) if v for link in view.supports(v)}
+    view.expect("Support", rivalling := list(filter(None, map(view.memory, memory.rivals))))
+    rivals = {link.id for rival in rivalling for link in view.supports(rival)}
     met = {id_ for id_, one in heard.items() if one.against in supports} - own
     bearings = (
         dict.fromkeys([*own, *met, memory.assertion_id], Bearing.NONE)

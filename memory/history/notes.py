@@ -1,13 +1,13 @@
 """Free-text memories. Each is a claim of its own, and its text is read for facts as any other."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from extraction.candidates import Candidate, Mention, Reading, Span, Value
 from extraction.embedding import embed
-from graph.claims import Claim, MemoryType, Stance, digest, name_key
+from graph.claims import MemoryType, Stance, digest, name_key
 from graph.policy import NOTE
 from graph.records import SHARED, Evidence, Source, Version
 from memory import chains
@@ -68,20 +68,20 @@ class Note:
         act: Act,
         start: datetime | None = None,
         end: datetime | None = None,
-        standing: Iterable[Claim] = (),
+        leaving: Collection[Version] = (),
         but: Candidate | None = None,
     ) -> None:
-        """Facts without dates take the note's, unless they are `standing` from before."""
+        """Facts without dates take the note's, unless they hold already and are not `leaving`."""
         act.read(self.reading)
-        kept = set(standing)
         for fact in self.facts:
             if fact is but:
                 continue
-            dated = fact.valid_from or fact.valid_to or fact.stance not in AFFIRMING
-            if dated or act.view.terms.claim(fact.claim) in kept:
-                act.put(fact)
-            else:
-                act.put(replace(fact, valid_from=start, valid_to=end))
+            undated = fact.stance in AFFIRMING and not (fact.valid_from or fact.valid_to)
+            if undated and (start or end):
+                known = act.holder(fact.claim)
+                if not known or known in leaving or act.source.stated_at not in known.valid:
+                    fact = replace(fact, valid_from=start, valid_to=end)
+            act.put(fact)
 
 
 def _mention(entity: KnownEntity) -> Mention:

@@ -97,11 +97,12 @@ def _from_text(act: Act, old: Version, note: Note, start: datetime | None) -> Ca
     if found := claim_in(act.view, old, note.facts):
         note.put_facts(act, but=found)
         return found
-    facts = own_facts(act.view, old) if start and start > old.valid_from else []
+    facts, changes = own_facts(act.view, old), start is not None and start > old.valid_from
     begins, ends = start or known(old.valid_from), known(old.valid_to)
-    note.put_facts(act, begins, ends if _runs_past(old, start) else None, (f.claim for f in facts))
-    restated = {act.view.terms.claim(fact.claim) for fact in note.facts}
-    _end_all(act, [fact for fact in facts if fact.claim not in restated], start)
+    note.put_facts(act, begins, ends if _runs_past(old, start) else None, () if changes else facts)
+    if changes:
+        restated = {act.view.terms.claim(fact.claim) for fact in note.facts}
+        _end_all(act, [fact for fact in facts if fact.claim not in restated], start)
     return note.candidate(old.subject if old.predicate == NOTE else new_subject(act.source))
 
 

@@ -72,6 +72,16 @@ def test_its_facts_end_with_it(space):
     assert_clean(space)
 
 
+def test_its_dates_do_not_move_a_fact_that_holds_without_it(space):
+    space.state(AT_ACME, by=OMAR, validFrom="2020-01-01")
+    remember(space, f"Mara works at Acme. {SMALL}", validFrom="2026-03-01", validTo="2026-04-01")
+    assert space.verdict(AT_ACME) == space.verdict(AT_ACME, valid_at="2021-01-01") == "CURRENT"
+    assert (space.verdict(SMALL), space.verdict(SMALL, valid_at="2026-03-15")) == (
+        "STALE",
+        "CURRENT",
+    )
+
+
 def test_an_agents_update_waits_and_approval_completes_it(space):
     id_ = remember(space, SMALL)
     done = write(space, "updateMemory", AGENT, id=id_, text=TEA)
@@ -180,6 +190,7 @@ def test_an_agent_borrows_no_trust_by_consolidating(space):
 
 def test_near_duplicates_are_suggested_and_look_alikes_are_not(space):
     state_all(space, [AT_ACME, claim("Mira", "works_at", "Acme")])
+    state_all(space, [claim("Acme", p, value="30 days") for p in ("pay_terms", "payment_terms")])
     remember(space, "Deploys are frozen for 2 days before a release.")
     remember(space, "Deploys are frozen for 5 days before a release.")
     remember(space, "We never serve tea before a review.")
@@ -194,6 +205,8 @@ def test_near_duplicates_are_suggested_and_look_alikes_are_not(space):
     nodes = space.call(document)["nearDuplicates"]["nodes"]
     notes = [node for node in nodes if node["memory"]["claim"]["predicate"] == "note"]
     assert [[node["other"]["id"], node["memory"]["id"]] for node in notes] == [pair]
+    others = {node["memory"]["claim"]["predicate"] for node in nodes} - {"note"}
+    assert others & {"pay_terms", "payment_terms"} and "works_at" not in others
     assert all(0.8 <= node["similarity"] <= 1 for node in nodes)
     first = space.call(document, first=1)["nearDuplicates"]
     rest = space.call(document, after=first["pageInfo"]["endCursor"])["nearDuplicates"]

@@ -110,6 +110,21 @@ def test_a_correction_revises_and_a_change_ends(space, old, new, start, before):
     assert_clean(space)
 
 
+def test_a_version_that_was_left_behind_can_be_updated_in_turn(space):
+    id_ = added(space.state(latency("200 ms"), "2026-01-10"))
+    write(space, "updateMemory", id=id_, value="150 ms", validFrom="2026-06-01")
+    former = space.verify(latency("200 ms"))["memory"]["id"]
+    assert write(space, "updateMemory", id=former, value="210 ms")["applied"]
+    entries = space.call("{ timeline { entries { nodes { content standing } } } }")
+    assert [
+        (e["content"][-7:], e["standing"]) for e in entries["timeline"]["entries"]["nodes"]
+    ] == [
+        ("200 ms.", "REVISED"),
+        ("150 ms.", "BELIEVED"),
+        ("210 ms.", "ENDED"),
+    ]
+
+
 def test_an_update_by_text_reads_the_claim_from_it(space):
     id_ = added(space.say("The Atlas budget is $5,000."))
     done = write(space, "updateMemory", OMAR, id=id_, text="The Atlas budget is $7,000.")

@@ -181,7 +181,7 @@ class NearDuplicateQuery(Root):
     ) -> Connection[NearDuplicate]:
         """Suggestions for `consolidate`, the newest first.
 
-        A page looks at no more than 500 memories, so it can be short and still have a next one.
+        A page looks at no more than 200 memories, so it can be short and still have a next one.
         """
         size = check_page(PAGE if first is None else first)
         before = position_of(after) if after else None
