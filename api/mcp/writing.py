@@ -59,7 +59,7 @@ def update(
     call: Call,
     id: MemoryId,
     text: Annotated[str | None, Field(description="The whole new statement.")] = None,
-    value: Annotated[str | None, Field(description="Or only its new value.")] = None,
+    value: Annotated[str | int | float | None, Field(description="Or only its new value.")] = None,
     valid_from: Annotated[
         str | None,
         Field(description="When it changed. Leave it out if the old version was never right."),
@@ -75,14 +75,15 @@ def update(
     You write as an agent: a change to what a person, document or system said waits for review, and
     `applied` is then false.
     """
-    if bool(text) == bool(value):
+    new_value = None if value in (None, "") else str(value)
+    if bool(text) == bool(new_value):
         raise BadInput("Give exactly one of text and value.", argument="text")
     session = session_of(call, workspace)
     written = writing.update(
         session,
         id,
         _entry(call, session, text or "", stated_at),
-        value=value or None,
+        value=new_value,
         valid_from=moment_in(valid_from, "valid_from"),
         expected=expected_version,
     )

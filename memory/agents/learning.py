@@ -125,12 +125,8 @@ def learn_from_model(
 
 
 def _is_known(view: View, candidate: Candidate) -> bool:
-    """Mostly the model repeats what it was given, which nobody needs to review."""
-    finding = finding_for(view, candidate)
-    if finding.verdict in (Verdict.CURRENT, Verdict.CONFLICTED):
-        return True
-    end = candidate.valid_to
-    return end is not None and finding.memory is not None and end <= view.valid_at
+    """Mostly the model repeats what it was given, stale or not, which nobody needs to review."""
+    return finding_for(view, candidate).verdict != Verdict.UNSUPPORTED
 
 
 def _without_request_to_share(text: str) -> tuple[str, bool]:

@@ -137,15 +137,18 @@ class Run:
         return view, asked, asked if draft == self._task else verify_statement(view, draft)
 
     async def _correct(self, view: View, brief: str, stale: Verification) -> Step:
+        swapped = await run_sync(reworded, view, stale)
+        # A small model copies what it read last, so the stale words come first.
         question = (
-            f"Task: {self._task}\nThis was blocked: {stale.statement}\n{_blocked(stale)}\n"
+            f"Task: {self._task}\nBlocked as out of date: {stale.statement}\n"
             f"{_instead(_replacements(stale))}\nWrite the action again, using what holds now."
         )
+        question += f" For example:\n{swapped}" if swapped != stale.statement else ""
         if text := await self._ask(brief, question):
             return Step(view, Stage.CORRECT, f"{self._ran} corrected it.", text, self._ran)
         why = f"The model did not correct it. {self._why_not}" if self._ran else "No model ran."
         summary = f"What holds now was put in place of the stale words. {why}"
-        return Step(view, Stage.CORRECT, summary, await run_sync(reworded, view, stale))
+        return Step(view, Stage.CORRECT, summary, swapped)
 
     async def _ask(self, brief: str, question: str) -> str | None:
         """A model that has failed once is not waited for again."""

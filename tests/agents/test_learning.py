@@ -113,6 +113,14 @@ def test_the_models_words_only_wait_for_review(space, model):
     assert_clean(space)
 
 
+def test_a_stale_memory_that_the_model_repeats_is_not_put_up_for_review(space, model):
+    space.say(FACT, "2026-01-05T09:00:00Z")
+    space.say("Noor Haddad has left Acme.", "2026-02-05T09:00:00Z")
+    model.say(FACT)
+    answer = chat(space, "Where does Noor Haddad work?", {"verify": True})
+    assert (answer.erstwhile["verification"]["verdict"], inbox(space)) == ("STALE", [])
+
+
 def test_a_prompt_cannot_vouch_for_its_own_echo(space, model):
     model.say(FACT)
     answer = chat(space, FACT, {"verify": True})
