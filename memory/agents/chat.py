@@ -22,6 +22,10 @@ log = logging.getLogger(__name__)
 
 _INSTRUCTING = ("system", "developer")
 _FOLLOW_UP_WORDS = 8
+_GUIDE = (
+    "Use the team's memory below where it bears on the conversation. What is marked ENDED no "
+    "longer holds. If you rely on anything marked disputed or unreviewed, say that it is in doubt."
+)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -59,7 +63,6 @@ class Exchange:
             author=options.author,
             share=options.share,
         )
-        self._pinned = bool(options.as_of or options.valid_at)
         self.view = session.view(options.as_of, options.valid_at)
         self.block = context(self.view, _question(self._conversation.turns), options.budget)
         self.learned = Learned(skipped=self._reason_not_to_learn())
@@ -70,16 +73,16 @@ class Exchange:
     def messages(self) -> list[Json]:
         """The memory joins the client's system message, since many models allow only one."""
         first, *rest = self._messages
+        memory = f"{_GUIDE}\n\n{self.block.text}"
         if first["role"] not in _INSTRUCTING:
-            return [{"role": "system", "content": self.block.text}, first, *rest]
+            return [{"role": "system", "content": memory}, first, *rest]
         if isinstance(parts := first.get("content"), list):
-            return [first | {"content": [*parts, {"type": "text", "text": self.block.text}]}, *rest]
-        return [first | {"content": f"{text_of(first)}\n\n{self.block.text}"}, *rest]
+            return [first | {"content": [*parts, {"type": "text", "text": memory}]}, *rest]
+        return [first | {"content": f"{text_of(first)}\n\n{memory}"}, *rest]
 
     def accepted(self) -> None:
         """The model has begun to answer."""
-        if not self._pinned:
-            count_use(self._session, self.view, self.block.hits)
+        count_use(self._session, self.view, self.block.hits)
         if self._learns:
             with self._keeping_the_answer():
                 self.learned.receipt = learn_from_user(self._session, self.view, self._conversation)
@@ -98,7 +101,7 @@ class Exchange:
                 )
 
     def _reason_not_to_learn(self) -> str | None:
-        if self._pinned:
+        if self._options.as_of or self._options.valid_at:
             return "The request is pinned to another time."
         if not self._options.learn:
             return "The request turned learning off."
