@@ -9,11 +9,10 @@ from api.graphql.context import Root
 from api.graphql.fields import doc
 from api.graphql.guard import Verification
 from api.graphql.memories import Memory
-from api.graphql.recall import ContextBlock, Hit
+from api.graphql.recall import ContextBlock
 from api.graphql.timed import Timed
 from memory.agents import run
 from memory.agents.run import CORRECTIONS
-from memory.recall import Block
 
 strawberry.enum(run.Stage, name="RunStage", description="What one step of a protected run does.")
 strawberry.enum(
@@ -56,7 +55,7 @@ class RunStep(Timed):
             summary=step.summary,
             text=step.text,
             model=step.model,
-            context=_block(step.context) if step.context else None,
+            context=ContextBlock.of(step.context) if step.context else None,
             verification=Verification.of(step.verification) if step.verification else None,
             replacements=[
                 Replacement(stale=Memory.of(each.stale), current=Memory.of(each.current))
@@ -64,11 +63,6 @@ class RunStep(Timed):
             ],
             outcome=step.outcome,
         ).pinned(step.view)
-
-
-def _block(block: Block) -> ContextBlock:
-    hits = list(map(Hit.of, block.hits))
-    return ContextBlock(text=block.text, tokens=block.tokens, truncated=block.truncated, hits=hits)
 
 
 @strawberry.type
