@@ -42,6 +42,8 @@ class Machine:
             if not name.startswith(("ERSTWHILE_", "NEO4J_", "XDG_")) or name in KEPT
         }
         own = {"HOME": home, "PYTHONPATH": ROOT, "ERSTWHILE_CACHE_DIR": cache_dir(), **settings}
+        # These JVMs live too briefly to repay their optimising compiler.
+        own["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1"
         self.environment = inherited | {name: str(value) for name, value in own.items()}
 
     def run(self, *arguments, **settings):
