@@ -145,7 +145,7 @@ class Run:
         )
         question += f" For example:\n{swapped}" if swapped != stale.statement else ""
         if text := await self._ask(brief, question):
-            return Step(view, Stage.CORRECT, f"{self._ran} corrected it.", text, self._ran)
+            return Step(view, Stage.CORRECT, f"{self._ran} wrote it again.", text, self._ran)
         why = f"The model did not correct it. {self._why_not}" if self._ran else "No model ran."
         summary = f"What holds now was put in place of the stale words. {why}"
         return Step(view, Stage.CORRECT, summary, swapped)
