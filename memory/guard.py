@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from extraction import reader
 from extraction.candidates import Candidate, Span
 from extraction.documents import StatedClaim
-from graph.claims import Stance, Verdict
+from graph.claims import SourceKind, Stance, Verdict
 from graph.clocks import TICK, day_of
+from graph.records import Proposal
+from graph.store.filters import Filter
 from memory import known
 from memory.claims import Linker, check_claim, sentence
 from memory.limits import LONGEST_QUERY, check_text
@@ -16,6 +18,8 @@ from memory.view import View
 WORST_FIRST = (Verdict.STALE, Verdict.CONFLICTED, Verdict.UNSUPPORTED, Verdict.CURRENT)
 _UNREAD = Finding(Verdict.UNSUPPORTED, "No claim could be read from it, so it cannot be checked.")
 _PARTLY_UNREAD = Finding(Verdict.UNSUPPORTED, "Part of it could not be read, so it cannot pass.")
+_IN_QUESTION = "A later message may have ended it, and waits for review in the inbox."
+_MOST_PROPOSALS = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +62,26 @@ def _check(view: View, candidate: Candidate) -> Checked:
         finding = _with_dates(view, candidate, finding)
     if candidate.doubt and finding.verdict == Verdict.CURRENT:
         finding = replace(finding, verdict=Verdict.UNSUPPORTED, reason=candidate.doubt)
+    if finding.verdict == Verdict.CURRENT and _is_in_question(view, candidate, finding):
+        finding = replace(finding, verdict=Verdict.UNSUPPORTED, reason=_IN_QUESTION)
     return Checked(candidate, finding)
+
+
+def _is_in_question(view: View, candidate: Candidate, finding: Finding) -> bool:
+    """Whether a person or a document has since said something that may end it, still unreviewed."""
+    memory = finding.memory
+    if memory is None or candidate.stance in (Stance.ENDS, Stance.DENIES):
+        return False
+    only = Filter().where("subject", "=", memory.subject).where("predicate", "=", memory.predicate)
+    return any(
+        proposal.claim == memory.claim
+        and proposal.stance in (Stance.ENDS, Stance.DENIES)
+        and proposal.kind in (SourceKind.PERSON, SourceKind.DOCUMENT)
+        and not proposal.by_model
+        and memory.stated_at < proposal.stated_at
+        and (proposal.valid_to or proposal.stated_at) <= view.valid_at
+        for proposal in view.snapshot.latest(Proposal, _MOST_PROPOSALS, only=only)
+    )
 
 
 def _with_dates(view: View, candidate: Candidate, finding: Finding) -> Finding:

@@ -8,6 +8,7 @@ from extraction.language.layout import quoted_words
 from extraction.language.links import OVER, restate, stance_of
 from extraction.language.literals import best_match, give_value
 from extraction.language.phrases import Phrase, phrases
+from extraction.language.purposes import read_named_value
 from extraction.language.scene import Scene
 from extraction.language.slots import Said
 from extraction.language.timing import dated_value, is_timing, word_before
@@ -15,7 +16,7 @@ from extraction.language.topics import GENERIC, Topic, ideas
 from extraction.language.units import Class, Unit
 from extraction.language.wording import as_written, is_condition, nouns_of, phrase_words, topic_of
 from extraction.values import comparable, find_values
-from graph.claims import Stance
+from graph.claims import EntityKind, Stance
 
 _STEPS = (
     "more",
@@ -46,9 +47,24 @@ def read_amounts(scene: Scene, clause: Clause) -> None:
     given = _values_among(scene, clause, [u for u in found if u not in old and u not in steps])
     for unit in (*old, *given):
         unit.used = True
+    # "Rehearsals are at 7pm in Elm Hall" also says where.
+    timed = bool(given) and all(
+        u.value and u.value.type in (ValueType.TIME, ValueType.DATE) for u in given
+    )
+    last = next(
+        (p for p in body[-1:] if p.prep in ("in", "at") and p.names and clause.subject), None
+    )
+    unowned = not any(unit.things for unit in clause.subject) and clause.body[0].lemma == "be"
+    source = (
+        last.names[0]
+        if last and timed and unowned and scene.kind(last.names[0].things[0]) == EntityKind.PLACE
+        else None
+    )
+    if source and not scene.checking:
+        read_named_value(scene, clause)
     for unit in given:
         others = [other for other in given if other is not unit]
-        _read_one(scene, clause, unit, old, [*old, *steps, *others])
+        _read_one(scene, clause, unit, old, [*old, *steps, *others, *([source] if source else [])])
 
 
 def _is_old(clause: Clause, unit: Unit, found: list[Unit]) -> bool:
@@ -91,13 +107,18 @@ def _is_step(clause: Clause, unit: Unit, body: list[Phrase]) -> bool:
     later = any(
         word_before(clause, u) == "to" and u.value for u in clause.body if u.start > unit.start
     )
-    return taken or (changed and (before == "by" or (direct and later)))
+    return (
+        taken
+        or (before == "by" and clause.says("up", "down"))
+        or (changed and (before == "by" or (direct and later)))
+    )
 
 
 def _values_among(scene: Scene, clause: Clause, units: list[Unit]) -> list[Unit]:
     """Amounts are values. Dates and codes are only when the clause gives nothing else."""
     amounts = [u for u in units if u.value and u.value.type not in (ValueType.DATE, ValueType.NAME)]
     if amounts[1:]:
+        amounts = [unit for unit in amounts if not unit.word.startswith(("a ", "an "))] or amounts
         amounts = [unit for unit in amounts if not is_condition(clause, unit)] or amounts
     only_times = all(unit.value and unit.value.type == ValueType.TIME for unit in amounts)
     if amounts and not only_times:
@@ -111,7 +132,12 @@ def _values_among(scene: Scene, clause: Clause, units: list[Unit]) -> list[Unit]
     codes = [unit for unit in rest if not unit.is_date]
     dates = [u for u in rest if u.is_date and _is_dated_value(scene, clause, u)]
     if amounts:
-        return amounts + [unit for unit in dates if word_before(clause, unit) == "to"]
+        return amounts + [
+            u
+            for u in dates
+            if word_before(clause, u) == "to"
+            or (u.value and u.value.key.startswith("weekly") and clause.body[0].lemma == "be")
+        ]
     if codes:
         return codes[-1:]
     moved = [unit for unit in dates if word_before(clause, unit) == "to"]
@@ -170,7 +196,10 @@ def _read_one(
         stance = Stance.CHANGES
     topic = _answering(scene, topic_of(scene, clause, [unit], skipped), value)
     olds = tuple(u.value for u in old if u.value and comparable(u.value, value))
-    news = stance != Stance.HOLDS or bool(olds)
+    dated = any(
+        u.is_date and u is not unit and is_timing(clause, u) for u in clause.lead + clause.units
+    )
+    news = stance != Stance.HOLDS or bool(olds) or dated
     said = Said(topic=topic, value=value, old=olds, quoted=_quoted(scene, news), news=news)
     match = best_match(scene, said)
     if not match and not scene.checking and not _is_worth_keeping(clause, said, stance):
@@ -179,6 +208,9 @@ def _read_one(
         stance = Stance.CHANGES
     if match and _is_bygone(scene, clause, unit):
         stance = Stance.ENDS
+    if stance == Stance.ENDS and match and not scene.checking and not match.slot.with_value(value):
+        scene.topic = topic
+        return
     alone = (
         clause.subject and stance not in OVER and not any(u.value for u in skipped if u not in old)
     )

@@ -25,6 +25,7 @@ from extraction.language.statements import (
     read_known_values,
     read_presupposed,
 )
+from extraction.language.suspicions import note_suspicions
 from extraction.language.units import Class, extent
 from extraction.values.finder import text_key
 from graph.claims import EntityKind, entity_id
@@ -53,6 +54,7 @@ def find_claims(doc: Doc) -> Doc:
         welcome(scene)
         _keep_nicknames(scene)
         follow_through(scene)
+        note_suspicions(scene)
         _note_missed(scene)
     return doc
 
@@ -73,6 +75,16 @@ def _read(scene: Scene, clause: Clause) -> None:
     if scene.checking and echoes and not any(unit.value for unit in clause.units):
         # "…, as they prefer" adds nothing to what it follows.
         clause.read = True
+    buys = any(
+        act.verb.lemma in ("buy", "source", "order", "get", "purchase") for act in clause.acts
+    )
+    if (
+        buys
+        and clause.says("from")
+        and not scene.checking
+        and any(u.value and u.used and not u.is_date for u in clause.body)
+    ):
+        read_named_value(scene, clause)
     if clause.read or (scene.checking and clause.form == Form.COMMAND):
         return
     if not read_named_value(scene, clause):

@@ -298,6 +298,8 @@ class _Splitter:
             form = Form.COMMAND
         elif self.main and self.last and body[0].tag in ("VBN", "VBG"):
             subject = _last_phrase(self.last.units)
+        if opener == "whose" and subject and self.last and (owner := _last_phrase(self.last.units)):
+            subject = [*owner, made_up("'s", Class.GENITIVE, subject[0].start), *subject]
         if opener == "where" and subject and self.last and (place := _last_phrase(self.last.units)):
             body = (
                 [*body, made_up("in", Class.PREP, body[-1].end), *place]

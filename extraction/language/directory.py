@@ -50,7 +50,9 @@ def guess_kind(name: str, label: str = "") -> EntityKind:
     if "&" in name or any(map(str.isdigit, name)) or (first.isupper() and label != "GPE"):
         return EntityKind.THING
     like = english.resembles(first.title())
-    if not words[1:] and (given or like):
+    if not words[1:] and (
+        given or like == EntityKind.PERSON or (like and english.sounds_like(name)[0] == like)
+    ):
         return (
             EntityKind.PLACE
             if like == EntityKind.PLACE and (label == "GPE" or not given)

@@ -23,6 +23,7 @@ from extraction.language.wording import nouns_of, topic_of
 from graph.claims import EntityKind, Stance
 from graph.policy import ROLES
 
+_CHARGES = event_words("charges")
 _TIES = event_words("ties")
 _LAST_DAY = Phrasebook((entry, True) for entry in event_words("last_day"))
 _NEWCOMERS = ("starter", "joiner", "hire", "recruit", "colleague")
@@ -217,6 +218,9 @@ def _hands(frame: Frame) -> bool:
     scene, verb = frame.scene, frame.words[0]
     target = frame.after("to", "with") if verb in _STATIC else frame.after("to", "into", "onto")
     given = frame.object or frame.subject
+    if given and given.head and given.head.lemma in _CHARGES:
+        given.head.used = True
+        given = next(iter(frame.rest[1:] if frame.object else frame.clause.subjects[1:]), None)
     if (
         not target
         and frame.object

@@ -137,6 +137,10 @@ def _subject(scene: Scene, clause: Clause, act: Act) -> Phrase | None:
 def _frames(scene: Scene, clause: Clause, act: Act) -> Iterator[tuple[Frame, list[Unit]]]:
     book, subject = _verbs(scene.context.policy.predicates), _subject(scene, clause, act)
     rest = _without_dates(act.rest)
+    if act.verb.lemma == "work" and rest[:1] and rest[0].word == "here":
+        us = made_up("us", Class.PRON, rest[0].start)
+        us.things = (scene.home,)
+        rest = [made_up("for", Class.PREP, rest[0].start), us, *rest[1:]]
     be = made_up("be", Class.VERB, act.verb.start)
     forms = [([be, act.verb], subject, rest)] if act.passive else []
     if not act.passive or (

@@ -5,7 +5,7 @@ import re
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
-from extraction.language.lexicon import LABELS, listed
+from extraction.language.lexicon import KIND_WORDS, LABELS, listed
 
 _QUOTED = re.compile(r"\s*>")
 _ATTRIBUTION = re.compile(r"\s*(On\s.{4,200}|.{0,120}<\S+@\S+>.{0,20})\bwrote:\s*$", re.DOTALL)
@@ -56,7 +56,11 @@ def own_words(text: str) -> str:
 
 
 def quoted_words(text: str) -> str:
-    quoted = (line.lstrip("> ") for line in text.split("\n") if _QUOTED.match(line))
+    lines = text.split("\n")
+    end = _end_of_own(lines)
+    history = lines[end:] if lines[end:] and not _SIGNATURE.match(lines[end]) else []
+    quoted = [line.lstrip("> ") for line in lines[:end] if _QUOTED.match(line)]
+    quoted += [line for line in history[1:] if not _HEADER.match(line)]
     return "\n".join(line for line in quoted if not line.rstrip().endswith("wrote:"))
 
 
@@ -70,6 +74,7 @@ def _plain(line: str) -> str:
     line = _LINK.sub(
         lambda link: link[1].rjust(link.end(1) - link.start()).ljust(len(link[0])), line
     )
+    line = line.replace(" -> ", " to ").replace(" => ", " to ")
     line = _KEY.sub(lambda key: key[0].replace("_", " "), line)
     return _DECORATION.sub(_blank, _STRUCK.sub(_blank, line))
 
@@ -156,5 +161,6 @@ def _breaks(text: str, last: Token | None, token: Token) -> bool:
     initial = len(last) == 2 and last.is_upper
     if initial and last.i and last.nbor(-1).lower_ in LABELS:
         return True
-    opener = token.is_title and (token.is_stop or last.text[0].isdigit() or last.is_lower)
+    firm = last.lower_[:-1] in KIND_WORDS["legal_forms"]
+    opener = token.is_title and (token.is_stop or firm or last.text[0].isdigit() or last.is_lower)
     return opener and not initial and last.lower_[:-1] not in _ABBREVIATIONS

@@ -37,7 +37,7 @@ _KINDS = {
 
 def sentence_for(subject: Mention, predicate: str, thing: Mention) -> str:
     sentence = _SENTENCES.get(predicate, f"{{}} {predicate.replace('_', ' ')} {{}}.")
-    return sentence.format(subject.name[0].upper() + subject.name[1:], thing.name)
+    return sentence.format(subject.name[0].upper() + subject.name[1:], thing.name.removesuffix("."))
 
 
 def stance_of(

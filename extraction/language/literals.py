@@ -59,7 +59,9 @@ def _is_sibling(scene: Scene, said: Said, match: Match) -> bool:
         return False
     if slot.with_value(said.value, said.thing) or any(map(slot.with_value, said.old)):
         return False
-    differs = any(weight(idea) > 0.25 for idea in (*match.extra, *match.missing))
+    differs = any(
+        weight(idea) > 0.25 for idea in said.topic.narrow_ideas.keys() - slot.words.keys()
+    )
     return not said.news or (differs and bool(said.topic.narrow_ideas))
 
 
@@ -84,14 +86,18 @@ def give_value(
         value = known.value
     elif slot.facts and not scene.checking:
         value = in_unit_of(value, slot.value)
-    named = [m for name in said.topic.names for m in scene.directory.named(name)[:1]]
+    named = [m for name in said.topic.names for m in scene.directory.find(name)[:1]]
     about = [
         scene.directory.current(m)
         for m in (said.thing, *named, *scene.parties, scene.named_home)
         if m
     ]
     if scene.checking and match:
-        about = [mention for mention in about if mention.name not in match.aliens]
+        about = [
+            mention
+            for mention in about
+            if not any(mention.name.startswith(alien) for alien in match.aliens)
+        ]
     whole = written and not (match and any(weight(idea) == 1 for idea in match.missing))
     subject = scene.directory.current(slot.subject)
     candidate = Candidate(
@@ -117,7 +123,9 @@ def give_value(
     for unit in clause.units:
         kind = any(unit.lemma in words for words in KIND_WORDS.values())
         if unit.cls in (Class.NOUN, Class.ADJ) and (
-            kind or not ideas([unit.lemma, unit.word]).keys().isdisjoint(weighed)
+            kind
+            or not nouns_of([unit])
+            or not ideas([unit.lemma, unit.word]).keys().isdisjoint(weighed)
         ):
             unit.used = True
     candidate = scene.add(with_dates(scene, clause, candidate, event=False))
@@ -133,7 +141,7 @@ def _adds_nothing(said: Value, known: Value) -> bool:
 
 def _new_slot(scene: Scene, said: Said) -> Slot:
     topic = said.topic
-    owners = (m for name in (*topic.names, topic.hint) if name for m in scene.directory.named(name))
+    owners = (m for name in (*topic.names, topic.hint) if name for m in scene.directory.find(name))
     subject = next(owners, US)
     vocabulary = scene.context.policy.vocabulary.values()
     for predicate in (declared for declared in vocabulary if declared.literal):
@@ -201,7 +209,11 @@ def _end_use(scene: Scene, clause: Clause, before: list[KnownFact], new: Candida
     """A tool or supplier that loses its only job is no longer used."""
     for old in before:
         thing = old.about[0] if old.about and old.value != new.value else None
-        if not thing or (new.stance == Stance.HOLDS and old.author != scene.message.author):
+        if (
+            not thing
+            or not new.about
+            or (new.stance == Stance.HOLDS and old.author != scene.message.author)
+        ):
             continue
         jobs = (f for f in scene.facts if f.about[:1] and f.about[0].id == thing.id and f.value)
         if any(job.standing == Standing.HOLDS for job in jobs):

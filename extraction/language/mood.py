@@ -92,7 +92,11 @@ def _is_hedged(clause: Clause, scene: Scene) -> bool:
     if "hedge" in clause.cues:
         return True
     modals = {unit.word for unit in clause.body if unit.tag == "MD"}
-    rule = scene.message.kind == SourceKind.DOCUMENT or scene.checking
+    rule = (
+        scene.message.kind == SourceKind.DOCUMENT
+        or scene.checking
+        or clause.says("set", "stored", "kept")
+    )
     if modals & {"would", "could"} or ("should" in modals and not rule and not clause.says("now")):
         return "correction" not in clause.cues
     general = not any(unit.things or unit.cls == Class.PRON for unit in clause.subject)
@@ -148,7 +152,9 @@ def _questions(clauses: list[Clause]) -> None:
     marked = any("?" in unit.text for unit in sentence[-3:])
     first = clauses[0]
     unmarked = (first.sentence[0].word in _QUESTION_WORDS[:3] and not first.subject) or (
-        _is_inverted(first) and first.body[0].lemma not in ("be", "have")
+        _is_inverted(first)
+        and first.body[0].lemma not in ("be", "have")
+        and "correction" not in first.cues
     )
     if not marked and not unmarked:
         return
@@ -162,7 +168,11 @@ def _questions(clauses: list[Clause]) -> None:
 
 def _conditions(clauses: list[Clause]) -> None:
     for i, clause in enumerate(clauses):
-        supposed = clause.body[0].word == "should" and not clause.subject
+        supposed = (
+            clause.body[0].word == "should"
+            and not clause.subject
+            and "correction" not in clause.cues
+        )
         future = any(other.says("will") for other in clauses)
         timed = clause.opener in ("once", "when") or clause.says("once")
         if not (supposed or (clause.opener in _CONDITIONS and (future or not timed))):

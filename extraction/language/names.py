@@ -38,6 +38,7 @@ _YEAR = re.compile(r"20\d\d")
 _NICKNAMING = Phrasebook(
     (entry, True) for entry in sorted(listed("grammar", "lists", "nicknaming"))
 )
+_ADDRESS = re.compile(r"(?:,? ?[(<]| at |, )([\w.+-]+@[\w-]+(?:\.[\w-]+)+)[)>]?")
 _HOUSE_NUMBER = re.compile(r"\d{1,4}[a-z]?")
 _LABEL_NUMBER = re.compile(r"\d{1,4}[A-Za-z]?|[A-HJ-Z]\d{0,3}")
 
@@ -98,7 +99,7 @@ class _Finder:
                 after = units[i + length : i + length + 1]
                 length += any(unit.word in GROUP_WORDS and unit.text.islower() for unit in after)
                 name = joined(units[i : i + length], self.text, Class.NAME)
-                self._resolve(name, units[i + length : i + length + 2], kind)
+                self._resolve(name, units[i + length : i + length + 4], kind)
                 units[i : i + length] = [name]
             i += 1
         return units
@@ -107,12 +108,10 @@ class _Finder:
         name = " ".join(unit.text.split())
         if name.islower() and not re.search(r"\w[-_.]\w", name):
             name = " ".join(w if w in GROUP_WORDS else w.capitalize() for w in name.split())
-        address = next((u for u in following if re.fullmatch(r"\S+@\S+\.\w+", u.text)), None)
-        if address and following[0].word in ("(", "<", "at", ",", address.word):
-            found = [self.directory.at_address(name, address.text)]
-            address.cls = Class.FILLER
-            address.value = None
-            following[0].cls = Class.FILLER
+        if address := _ADDRESS.match(self.text, unit.end):
+            found = [self.directory.at_address(name, address[1])]
+            for part in (part for part in following if part.start < address.end()):
+                part.cls, part.value = Class.FILLER, None
         elif kind:
             found = self.directory.named(name) or [self.directory.add(name, kind)]
         else:
@@ -133,7 +132,11 @@ class _Finder:
             if end <= units[0].start or start >= units[-1].end:
                 continue
             inside = [i for i, unit in enumerate(units) if unit.start < end and unit.end > start]
-            if not inside or any(units[i].cls in (Class.NAME, Class.VALUE) for i in inside):
+            if (
+                not inside
+                or any(units[i].cls in (Class.NAME, Class.VALUE) for i in inside)
+                or ("@" in found.value.text and all(units[i].cls == Class.FILLER for i in inside))
+            ):
                 continue
             if self._is_namesake_of_month(units, inside):
                 continue
@@ -289,6 +292,17 @@ class _Finder:
         if unit.cls not in _OPEN:
             mid_sentence = not _opens(units, i) and unit.text.istitle() and unit.word != "the"
             return mid_sentence and " " not in unit.word
+        beside = (
+            u for u in (*units[i - 1 : i], *units[i + 1 : i + 2]) if u.value and not u.is_date
+        )
+        if (
+            unit.text.isupper()
+            and len(unit.text) == 3
+            and any(beside)
+            and not self.directory.with_word(unit.word)
+        ):
+            # A currency or unit that is not known is still no name.
+            return False
         shouted = unit.text.isupper() and len(unit.text) > 3 and english.is_ordinary(unit.word)
         return not shouted or bool(self.directory.with_word(unit.word))
 
@@ -317,7 +331,9 @@ class _Finder:
                 return bool(self.directory.find(self._written(run)))
             verb_follows = any(unit.tensed for unit in units[i + len(run) :][:3])
             doing = english.lemma_as(first.word, "verb") and first.word.endswith(("ing", "ed"))
-            commands = first.word in ACTS and not verb_follows
+            commands = first.word in ACTS and (
+                not verb_follows or bool(run[2:] and english.resembles(run[1].text))
+            )
             describes = first.cls in (Class.ADJ, Class.ADV) and is_general(first.lemma)
             return not (commands or describes or (doing and first.cls == Class.VERB))
         after = units[i + 1] if i + 1 < len(units) else None
@@ -421,7 +437,11 @@ class _Finder:
         elif units[start].word == "=":
             return
         new = not short.things or short.things[0].id not in self.directory.known
-        unusual = short.cls == Class.NAME or _is_strange(short) or english.is_given_name(short.word)
+        unusual = (
+            short.cls == Class.NAME
+            or not english.is_ordinary(short.word)
+            or english.is_given_name(short.word)
+        )
         if not (
             person and new and unusual and self.scene.is_person(person) and " " not in short.text
         ):

@@ -126,7 +126,10 @@ def acts(body: Sequence[Unit]) -> list[Act]:
         participle = unit.tag in ("VBN", "VBD")
         aided = helper is not None and helper.lemma in ("be", "get")
         # "She's taken Atlas" is active, and "rent raised to £900" is not.
-        has_object = after is not None and after.cls in IN_PHRASE and not after.is_date
+        has_object = after is not None and (
+            (after.cls in IN_PHRASE and not after.is_date)
+            or (unit.lemma == "take" and after.word == "over")
+        )
         contracted = helper is not None and helper.word == "'s"
         bare = unit.tag == "VBN" and not helper and not has_object
         passive = participle and ((aided and not (contracted and has_object)) or bare)

@@ -198,12 +198,16 @@ def _yes_or_no(scene: Scene, clause: Clause) -> bool:
             verbs=tuple(v for v in topic.verbs if v not in ("ban", "prohibit", "forbid", "bar")),
         )
     value = NO if clause.negated != (stopped or barred) else YES
-    news = clause.stance != Stance.HOLDS or stopped
+    news = clause.stance != Stance.HOLDS or stopped or clause.says("no longer", "anymore")
     said = Said(topic=topic, value=value, news=news)
     pronoun = any(unit.word in ("it", "them", "that") for unit in clause.body)
     match = next(
         (m for m in matches(scene, said) if _says_the_same(m, topic, news and pronoun)), None
     )
+    if not match and news and value == NO and not scene.checking:
+        # "Masks are no longer required" undoes "visitors must wear masks".
+        near = (m for m in matches(scene, said) if not m.missing and not m.aliens and m.shared >= 2)
+        match = next(near, None)
     if (
         not match
         and not scene.checking

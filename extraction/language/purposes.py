@@ -19,7 +19,7 @@ from graph.claims import EntityKind, Stance
 
 _DUTIES = frozenset(entry.split()[0] for entry in event_words("duties"))
 _LABEL = re.compile(r"\d| [A-Z]$")
-_MEANS = ("on", "in", "through", "via", "with", "from", "by", "to", "onto", "into")
+_MEANS = ("off", "on", "in", "through", "via", "with", "from", "by", "to", "onto", "into")
 _NOT_USED = (EntityKind.PERSON, EntityKind.PLACE, EntityKind.TEAM, EntityKind.PROJECT)
 
 

@@ -94,7 +94,10 @@ def _recent(scene: Scene, person: bool) -> Mention | None:
     if scene.checking:
         return None
     named = (
-        m for fact in scene.last_stated() for m in (fact.subject, fact.object, *fact.about) if m
+        m
+        for fact in (*scene.last_stated(), *reversed(scene.context.facts[-5:]))
+        for m in (fact.subject, fact.object, *fact.about)
+        if m
     )
     fitting = (m for m in named if scene.is_person(m) == person and not scene.is_home(m))
     return next((m for m in fitting if not scene.author or m.id != scene.author.id), None)

@@ -145,13 +145,34 @@ def _stated(frame: Frame, predicate: str) -> bool:
     else:
         objects = _objects(scene, frame.object, predicate)
         pairs = [(subject, thing) for subject in subjects for thing in objects]
-    if predicate == "uses" and any(scene.is_home(thing) for _, thing in pairs):
+    if (
+        predicate == "customer_of"
+        and frame.words[-1] == "from"
+        and frame.subject
+        and frame.subject.units[0].word == "we"
+    ):
+        predicate = "uses"
+    elif predicate == "uses" and any(scene.is_home(thing) for _, thing in pairs):
         predicate = "customer_of"
     if predicate == "uses" and frame.words[0] in ("choose", "select", "pick", "go", "bring"):
         pairs = [(scene.home, thing) for _, thing in pairs if not scene.is_person(thing)]
     if predicate == "works_at" and inverse and frame.subject and frame.subject.units[0].word == "i":
         pairs = [(person, scene.home) for person, _ in pairs]
+    if (
+        predicate == "owns"
+        and any(scene.links("part_of", subject=thing) for _, thing in pairs)
+        and not any(scene.is_person(s) for s, _ in pairs)
+    ):
+        predicate, pairs = "part_of", [(thing, subject) for subject, thing in pairs]
     pairs = [pair for pair in pairs if _fits(frame, predicate, *pair)]
+    if (
+        pairs
+        and predicate == "part_of"
+        and frame.words[0] == "sell"
+        and (buyer := frame.after("to"))
+        and buyer.named
+    ):
+        assert_pairs(frame, predicate, [(pairs[0][0], buyer.named[0])], Stance.CHANGES)
     return bool(pairs) and assert_pairs(frame, predicate, pairs)
 
 
@@ -163,6 +184,8 @@ def _fits(frame: Frame, predicate: str, subject: Mention, thing: Mention) -> boo
     match predicate:
         case "uses" | "based_in" | "customer_of" if scene.is_surely_person(thing):
             return bool(scene.links(predicate, object=thing))
+        case "reports_to":
+            return kinds[0] not in (EntityKind.TEAM, EntityKind.ORGANISATION, EntityKind.PROJECT)
         case "works_at" | "member_of":
             hired_firm = frame.wording.inverse and kinds[0] != EntityKind.PERSON
             return not hired_firm and not scene.is_home(subject)
@@ -220,6 +243,13 @@ def _end_replaced(frame: Frame, new: Candidate) -> None:
             triple = (
                 (old, new.predicate, new.object) if holder else (new.subject, new.predicate, old)
             )
+            if (
+                new.predicate == "member_of"
+                and phrase.prep == "from"
+                and not scene.links("member_of", object=old)
+                and not marked_kind(old.name)
+            ):
+                continue
             wrong = clause.stance == Stance.CORRECTS and not phrase.prep
             if old.id not in (new.subject.id, new.object.id) and (
                 holder or _is_like(scene, old, new.object)
@@ -287,6 +317,13 @@ def _charge(frame: Frame) -> bool:
                 done = assert_pairs(frame, "reports_to", [(thing, holder) for holder in holders])
         elif held or account or (not faint and (sure or phrase.names)):
             predicate = holding_predicate(scene, thing, leading)
+            member = scene.live("member_of", subject=holders[0], object=thing)
+            if (
+                frame.wording.stance == Stance.ENDS
+                and member
+                and not scene.live(predicate, subject=holders[0], object=thing)
+            ):
+                predicate = "member_of"
             done = assert_pairs(frame, predicate, [(holder, thing) for holder in holders])
             scene.thing = thing
     return done
@@ -386,13 +423,15 @@ def affiliation_of(
         and phrase.head.cls == Class.PRON
         and phrase.head.word != "us"
         and frame.wording.stance == Stance.HOLDS
+        and not frame.clause.says("back")
     ):
         return "", ()
     thing = named[0]
     kind = EntityKind.PLACE if premises else scene.kind(thing)
     known = [f.predicate for f in scene.links(*_AFFILIATIONS, object=thing)]
     own = [f.predicate for f in scene.links(*_AFFILIATIONS, subject=subject, object=thing)]
-    if own or (like and kind == EntityKind.THING):
+    unsure = thing.id not in scene.directory.known and not premises and not marked_kind(thing.name)
+    if own or (like and (kind == EntityKind.THING or unsure)):
         predicate = own[0] if own else like
     elif person:
         predicate = _of_person(frame, subject, thing, kind, known, prep) or (
@@ -405,7 +444,8 @@ def affiliation_of(
         or "based_in" in known
         or (prep == "in" and kind == EntityKind.THING)
     ):
-        predicate = "based_in" if scene.kind(subject) != EntityKind.PROJECT else ""
+        room = bool(phrase.nouns) and phrase.nouns[-1].lemma in ("room", "hall", "floor")
+        predicate = "based_in" if scene.kind(subject) != EntityKind.PROJECT and not room else ""
     elif scene.is_home(thing):
         predicate = "customer_of"
     else:

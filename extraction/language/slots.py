@@ -239,7 +239,10 @@ class _Comparison:
         absent = [name for name in theirs if not _is_among(name, mine)]
         hinted = name_ideas(slot.topic.hint) if slot.topic.hint else frozenset()
         known = slot.named.union(
-            slot.words, hinted, name_ideas(self.scene.directory.current(slot.subject).name)
+            slot.words,
+            slot.topic.section_ideas,
+            hinted,
+            name_ideas(self.scene.directory.current(slot.subject).name),
         )
         score, aliens = 1.5 * (len(absent) < len(theirs)), []
         for name in self.topic.names:

@@ -48,6 +48,8 @@ class Outline:
 
     def _parts(self, units: Sentence, following: Sentence) -> list[Sentence]:
         cells, fields = _cells(units), _fields(units)
+        if not any(unit.text[0].isalnum() for unit in units if unit.text):
+            return []
         if cells[1:] and not self.header and _is_header(cells):
             self.header = cells
             return []
@@ -173,6 +175,8 @@ def _cells(units: Sentence) -> list[Sentence]:
 
 def _is_header(cells: list[Sentence]) -> bool:
     units = [unit for cell in cells for unit in cell]
+    if sum(unit.cls == Class.NAME and " " in unit.text for unit in units) > len(cells) // 2:
+        return False
     return not any(
         u.text == ":" or (u.value and not u.is_date) or (u.tensed and u.lemma == "be")
         for u in units

@@ -118,6 +118,8 @@ def _false_verbs(units: list[Unit]) -> None:
         elif unit.cls == Class.VERB and unit.lemma not in AUXILIARIES and unit.tag != "MD":
             if _is_noun(units, i):
                 _make_noun(unit)
+            elif unit.tag == "VBZ":
+                unit.lemma = english.lemma_as(unit.word, "verb") or unit.lemma
 
 
 def _demonstrative(unit: Unit, before: Unit | None, after: Unit | None) -> Class:

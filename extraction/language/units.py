@@ -67,6 +67,7 @@ _BY_TAG = {
     "PR": Class.PRON,
     "EX": Class.PRON,
 }
+_CLIPPED = re.compile(r"[A-Za-z]\.")
 _LETTERED = re.compile(r"\d*[A-Z]\.")
 _MARKS = frozenset(",;:()[]|=—–-/·•")
 
@@ -139,7 +140,10 @@ def find_units(doc: Doc) -> Doc:
 
 def _unit(token: Token) -> Unit:
     text, tag = token.text, token.tag_
-    if _LETTERED.fullmatch(text) and token.i and (text[2:] or token.nbor(-1).lower_ in LABELS):
+    last = token.i + 1 == len(token.doc)
+    if (last and _CLIPPED.fullmatch(text)) or (
+        _LETTERED.fullmatch(text) and token.i and (text[2:] or token.nbor(-1).lower_ in LABELS)
+    ):
         # The full stop of "Gate B." ends the sentence.
         text = text[:-1]
     word = text.lower()

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from extraction.candidates import Mention, Value, ValueType
 from extraction.language.clauses import Clause, Form
+from extraction.language.directory import GROUP_WORDS
 from extraction.language.lexicon import AUDIENCE, CUES, KIND_WORDS, concept
 from extraction.language.phrases import Phrase, phrases
 from extraction.language.references import is_spoken_to
@@ -95,10 +96,14 @@ def topic_of(
         naming, nouns, verbs = ([w for w in ws if w != "open"] for ws in (naming, nouns, verbs))
         verbs.append("close")
     if not naming:
-        plain = not scope and not nouns and not ideas(verbs).keys() - GENERIC
+        plain = (
+            not scope and not nouns and (clause.opener == ":" or not ideas(verbs).keys() - GENERIC)
+        )
         naming += nouns_of(clause.lead) if plain else []
     topic = Topic(
-        names=tuple(dict.fromkeys(thing.name for thing in topic_things(scene, clause, units))),
+        names=tuple(
+            dict.fromkeys(_as_named(thing, units) for thing in topic_things(scene, clause, units))
+        ),
         tags=tuple((u.text, u.value.key) for u in units if u.value and _is_tag(clause, u)),
         naming=tuple(naming),
         scope=tuple(scope),
@@ -113,6 +118,19 @@ def phrase_words(units: list[Unit]) -> list[str]:
     kinds = KIND_WORDS["PLACE"] | KIND_WORDS["PROJECT"] - {"launch", "trial", "job"}
     after_name = {id(b) for a, b in zip(units, units[1:], strict=False) if a.cls == Class.NAME}
     return list(nouns_of(u for u in units if not (id(u) in after_name and u.lemma in kinds)))
+
+
+def _as_named(thing: Mention, units: list[Unit]) -> str:
+    """ "Elm" may stand for the Elm campaign, but says nothing of a campaign."""
+    written = next(
+        (u.text for u in units if u.cls == Class.NAME and u.things[0].id == thing.id), ""
+    )
+    tail = thing.name.removeprefix(written).split()
+    return (
+        written
+        if written and tail and all(word.islower() and word not in GROUP_WORDS for word in tail)
+        else thing.name
+    )
 
 
 def _implied(clause: Clause, value: Collection[Unit]) -> list[str]:
@@ -223,6 +241,8 @@ def in_context(scene: Scene, clause: Clause, topic: Topic) -> Topic:
     own = set(topic.naming + topic.scope + topic.nouns + topic.verbs)
     around = [word for word in dict.fromkeys(around) if word not in own and ideas([word])]
     hint = None if topic.names else scene.focus or scene.heading or _asked_about(scene)
+    if hint and scene.links("uses", object=hint) and not scene.heading and clause.stance != "HOLDS":
+        hint = None
     if hint and clause.subject[:1] and clause.subject[0].word == "our" and not clause.says("there"):
         hint = None
     return replace(
@@ -284,7 +304,7 @@ def _spelled(scene: Scene, unit: Unit) -> str:
     names = [scene.directory.current(thing).name for thing in unit.things]
     if names and not (
         unit.cls != Class.NAME
-        and (scene.is_home(unit.things[0]) or unit.word in ("it", "there", "i"))
+        and (scene.is_home(unit.things[0]) or unit.word in ("it", "them", "there", "i"))
     ):
         return " and ".join(names) + "'s" * (unit.cls == Class.POSS)
     if unit.word in ("'s", "be") and unit.cls == Class.VERB and unit.text != "be":
