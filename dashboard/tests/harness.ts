@@ -60,10 +60,10 @@ type Fixtures = {
 export const test = base.extend<Fixtures>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads what a fixture needs from it
   allowed: ({}, use) => use([]),
-  page: async ({ page, baseURL = "", allowed }, use) => {
+  page: async ({ page, baseURL, allowed }, use) => {
     const faults: string[] = [];
     const own = (url: string) =>
-      url.startsWith("data:") || new URL(url).host === new URL(baseURL).host;
+      url.startsWith("data:") || new URL(url).host === new URL(baseURL ?? "").host;
     page.on("console", (line) => line.type() === "error" && faults.push(line.text()));
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("request", (request) => own(request.url()) || faults.push(`Outside: ${request.url()}`));

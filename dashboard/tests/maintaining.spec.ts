@@ -57,10 +57,8 @@ test("dropped files are read, and a bad one is named", async ({ page, space }) =
 
 test("the inbox is cleared by keyboard alone", async ({ page, space }) => {
   for (const depot of ["Alder", "Birch", "Cedar"]) {
-    await space.claim([
-      valued(depot, "rent", "$900"),
-      valued(depot, "rent", "$100", { kind: "AGENT", author: "bot" }),
-    ]);
+    await space.claim([valued(depot, "rent", "$900")]);
+    await space.claim([valued(depot, "rent", "$100", { kind: "AGENT", author: "bot" })]);
   }
   await open(page, { workspace: space.name, page: "inbox" });
   const items = page.getByRole("list", { name: "Waiting for review" }).getByRole("listitem");

@@ -67,7 +67,11 @@ export function AsOf() {
           </button>
         )}
         {pinned && (
-          <button type="button" onClick={() => leave({ asOf: undefined, validAt: undefined })}>
+          <button
+            type="button"
+            className="as-of-leave"
+            onClick={() => leave({ asOf: undefined, validAt: undefined })}
+          >
             Back to now
           </button>
         )}

@@ -1,4 +1,4 @@
-import { useMemo } from "react";
+import { useEffect, useMemo, useRef } from "react";
 import type { AroundFragment } from "../../../generated/graphql";
 import { KindIcon } from "../../ui/entities";
 import { Link } from "../../ui/Link";
@@ -30,6 +30,11 @@ export function Graph({ centre, shown, today }: Props) {
     const across = Math.min(width - 2 * MARGIN.x, side * 300);
     return { x: width / 2 + (x - 0.5) * across, y: MARGIN.y - 10 + y * (height - 2 * MARGIN.y) };
   };
+  const drawing = useRef<SVGSVGElement>(null);
+  const middle = at(centre).x;
+  useEffect(() => {
+    drawing.current?.parentElement?.scrollTo({ left: middle - room / 2 });
+  }, [middle, room]);
   const edges = shown?.relationships ?? [];
   const parallel = Map.groupBy(edges, (edge) => ends(edge).sort().join());
 
@@ -40,7 +45,7 @@ export function Graph({ centre, shown, today }: Props) {
           {shown ? "No connections on this day." : "It was not known yet on this day."}
         </p>
       )}
-      <svg width={width} height={height} aria-label="Graph of connections">
+      <svg ref={drawing} width={width} height={height} aria-label="Graph of connections">
         <marker
           id="arrow"
           viewBox="0 0 8 8"

@@ -19,8 +19,8 @@ const Verify = graphql(`
 
 const Related = graphql(`
   query Related($statement: String!, $asOf: Moment, $validAt: Moment) {
-    recall(query: $statement, first: 4, asOf: $asOf, validAt: $validAt) {
-      text memory { ...Fact } source { ...Said }
+    verify(statement: $statement, asOf: $asOf, validAt: $validAt) {
+      related(first: 4) { text memory { ...Fact } source { ...Said } }
     }
   }
 `);
@@ -134,7 +134,7 @@ function Claims({ checked }: { checked: CheckedFragment }) {
 }
 
 function RelatedEvidence({ statement }: { statement: string }) {
-  const related = useRead(Related, { statement }).data?.recall ?? [];
+  const related = useRead(Related, { statement }).data?.verify.related ?? [];
   if (related.length === 0) return null;
   return (
     <Panel title="Related evidence" about="Found by likeness. It decides nothing.">

@@ -48,10 +48,12 @@ const SIGNALS: Record<Signal, string> = {
   THREAD: "its thread",
   AUTHOR: "its author",
   DATE: "its date",
+  ANSWER: "looking like an answer",
   STANDING: "holding now",
   RECENCY: "being recent",
   CONFIRMATION: "independent sources",
   USE: "frequent use",
+  REPETITION: "not repeating another result",
 };
 const DEMO_QUESTIONS = [
   "When is the Tidewater renewal?",
