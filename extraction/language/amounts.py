@@ -5,6 +5,7 @@ from dataclasses import replace
 from extraction.candidates import Value, ValueType
 from extraction.language.clauses import Clause, Form
 from extraction.language.layout import quoted_words
+from extraction.language.lexicon import listed
 from extraction.language.links import OVER, restate, stance_of
 from extraction.language.literals import best_match, give_value
 from extraction.language.phrases import Phrase, phrases
@@ -31,9 +32,7 @@ _STEPS = (
     "lower",
 )
 _STEPPING = ("add", "save", "lose", "gain", "remove", "shave")
-_SCHEDULING = ideas(
-    "start end launch renew due deadline date schedule deliver ship meet hold plan expect book set".split()
-)
+_SCHEDULING = ideas(listed("topics", "lists", "scheduling"))
 
 
 def read_amounts(scene: Scene, clause: Clause) -> None:

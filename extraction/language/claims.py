@@ -8,7 +8,8 @@ from spacy.tokens import Doc
 from extraction.candidates import Candidate, Mention, Reading, Value, ValueType
 from extraction.language.amounts import read_amounts
 from extraction.language.clauses import Clause, Form
-from extraction.language.events import follow_through, read_frame, read_last_day, welcome
+from extraction.language.endings import read_last_day, welcome
+from extraction.language.events import follow_through, read_frame
 from extraction.language.frames import read_verbs
 from extraction.language.headings import note_heading
 from extraction.language.links import link, stance_of

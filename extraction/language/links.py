@@ -45,9 +45,11 @@ def stance_of(
 ) -> Stance | None:
     """The stance of a clause whose verb, by itself, holds, begins (CHANGES) or ends something."""
     leading = act.before.verb if act and act.before else None
-    if leading and "stops" in clause.cues and act and act.verb.tag == "VBG":
-        worded = Stance.ENDS
-    elif (leading and leading.word == "used") or clause.says("formerly", "previously"):
+    if (
+        (leading and "stops" in clause.cues and act and act.verb.tag == "VBG")
+        or (leading and leading.word == "used")
+        or clause.says("formerly", "previously")
+    ):
         worded = Stance.ENDS
     elif leading and "begins" in clause.cues and worded == Stance.HOLDS:
         worded = Stance.CHANGES

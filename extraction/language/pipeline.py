@@ -7,11 +7,11 @@ from functools import cache
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from extraction.language import claims, clauses, english, layout, mood, names, prose, tags, units
+from extraction.language import claims, english, layout, mood, names, prose, splitting, tags, units
 from extraction.language.scene import Scene
 
 # Importing a module registers its component with spaCy.
-_MODULES = (layout, units, names, tags, clauses, mood, claims, prose)
+_MODULES = (layout, units, names, tags, splitting, mood, claims, prose)
 INTERPRETING = ("names_and_values", "word_classes", "clauses", "mood", "claims", "prose")
 
 # spaCy's vocabulary grows as it reads, and is not safe to share between threads meanwhile.

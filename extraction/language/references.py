@@ -31,9 +31,10 @@ def resolve_pronouns(scene: Scene, clause: Clause) -> None:
     for i, unit in enumerate(units):
         if unit.rivals:
             _narrow(scene, clause, unit)
-        if unit.cls in (Class.PRON, Class.POSS) and not unit.things:
-            if meant := _antecedent(scene, clause, unit, units[:i]):
-                unit.things = (meant,)
+        if (unit.cls in (Class.PRON, Class.POSS) and not unit.things) and (
+            meant := _antecedent(scene, clause, unit, units[:i])
+        ):
+            unit.things = (meant,)
 
 
 def _spell_out(scene: Scene, clause: Clause) -> None:
@@ -67,10 +68,11 @@ def _antecedent(scene: Scene, clause: Clause, unit: Unit, before: list[Unit]) ->
     if unit.word in _HE_OR_SHE:
         people = [thing for thing in named if scene.is_person(thing)]
         subject = {t.id for u in clause.subject for t in u.things}
-        if unit in clause.body and (unit.cls == Class.PRON or clause.body[0].lemma == "be"):
-            # In "she is his manager" and "Ada reports to him" the pronoun is somebody else.
-            if others := [p for p in (*reversed(people), *scene.people) if p.id not in subject]:
-                return others[0]
+        # In "she is his manager" and "Ada reports to him" the pronoun is somebody else.
+        if (unit in clause.body and (unit.cls == Class.PRON or clause.body[0].lemma == "be")) and (
+            others := [p for p in (*reversed(people), *scene.people) if p.id not in subject]
+        ):
+            return others[0]
         if people and (unit.cls == Class.POSS or unit in clause.subject):
             return people[-1]
         return (

@@ -15,15 +15,13 @@ from extraction.language.references import things_in
 from extraction.language.scene import Scene
 from extraction.language.slots import is_valued
 from extraction.language.timing import period
-from extraction.language.units import Class
 from graph.claims import EntityKind, Stance
 from graph.policy import Cardinality
 
 _LEADING, _FAINT = event_words("leading"), event_words("faint")
 _CHARGES = event_words("charges")
 _SEATS = ("headquarters", "hq", "office", "base")
-_AFFILIATIONS = ("works_at", "member_of", "based_in", "uses", "part_of", "customer_of")
-_GROUPS = (EntityKind.TEAM, EntityKind.PROJECT)
+GROUPS = (EntityKind.TEAM, EntityKind.PROJECT)
 _PERSONAL = ("works_at", "reports_to", "member_of")
 
 
@@ -51,8 +49,6 @@ def read_relation(frame: Frame) -> bool:
         )
     if meaning == "charge":
         return _charge(frame)
-    if meaning == "affiliation":
-        return _affiliation(frame)
     return _stated(frame, meaning)
 
 
@@ -60,7 +56,7 @@ def frame_stance(frame: Frame, worded: Stance | None = None) -> Stance | None:
     worded, clause = worded or frame.wording.stance, frame.clause
     past = clause.body[0].tag == "VBD" and not frame.act.before and not clause.parent
     if past and worded == Stance.HOLDS and clause.stance == Stance.HOLDS and not clause.negated:
-        # "Ada worked at Elm" is over, unless it gives the dates or is a participle: "based in York".
+        # "Ada worked at Elm" is over, unless it gives the dates or is a participle.
         participle = frame.act.passive and clause.body[0] is frame.act.verb
         held = period(frame.scene, clause, event=True)
         if not (participle or held.start or frame.words[0] in ("keep", "have", "stay", "remain")):
@@ -68,7 +64,7 @@ def frame_stance(frame: Frame, worded: Stance | None = None) -> Stance | None:
     return stance_of(frame.scene, clause, worded, frame.act)
 
 
-def _subjects(frame: Frame, predicate: str) -> tuple[Mention, ...]:
+def subjects_of(frame: Frame, predicate: str) -> tuple[Mention, ...]:
     scene, subject = frame.scene, frame.subject
     if frame.clause.form == Form.COMMAND and not subject:
         return (
@@ -95,7 +91,7 @@ def _subjects(frame: Frame, predicate: str) -> tuple[Mention, ...]:
     return things_in(scene, subject) if predicate not in _PERSONAL or frame.wording.inverse else ()
 
 
-def _objects(scene: Scene, phrase: Phrase, predicate: str) -> tuple[Mention, ...]:
+def objects_of(scene: Scene, phrase: Phrase, predicate: str) -> tuple[Mention, ...]:
     nouns = [noun for noun in phrase.nouns if noun.word not in ("new", "same", "head", "main")]
     if phrase.names and predicate in ("based_in", "works_at", "uses"):
         kinds = {"based_in": "PLACE", "uses": "PRODUCT", "works_at": "ORGANISATION"}
@@ -109,11 +105,11 @@ def _objects(scene: Scene, phrase: Phrase, predicate: str) -> tuple[Mention, ...
                 _places(scene, name.text, name.things) if predicate == "based_in" else name.things
             )
     if predicate in ("based_in", "works_at", "uses", "reports_to", "customer_of"):
-        return phrase.named or _uncapitalised(scene, phrase, predicate)
+        return phrase.named or uncapitalised_name(scene, phrase, predicate)
     return things_in(scene, phrase, loosely=predicate in ("owns", "leads", "member_of"))
 
 
-def _uncapitalised(scene: Scene, phrase: Phrase, predicate: str) -> tuple[Mention, ...]:
+def uncapitalised_name(scene: Scene, phrase: Phrase, predicate: str) -> tuple[Mention, ...]:
     """A name in lower case that is also an ordinary word: "based in bath"."""
     own = phrase.own
     if not own or len(own) > 2 or own[0] is not phrase.units[0] or own != phrase.nouns:
@@ -137,13 +133,13 @@ def _places(scene: Scene, written: str, things: tuple[Mention, ...]) -> tuple[Me
 def _stated(frame: Frame, predicate: str) -> bool:
     scene, inverse = frame.scene, frame.wording.inverse
     assert frame.object
-    subjects = _subjects(frame, predicate)
+    subjects = subjects_of(frame, predicate)
     if not subjects:
         return False
     if inverse:
         pairs = [(thing, subject) for thing in frame.object.named for subject in subjects]
     else:
-        objects = _objects(scene, frame.object, predicate)
+        objects = objects_of(scene, frame.object, predicate)
         pairs = [(subject, thing) for subject in subjects for thing in objects]
     if (
         predicate == "customer_of"
@@ -238,7 +234,7 @@ def _end_replaced(frame: Frame, new: Candidate) -> None:
     )
     by_object = scene.context.policy.cardinality(new.claim) == Cardinality.ONE_PER_OBJECT
     for phrase in former:
-        for old in _objects(scene, phrase, new.predicate):
+        for old in objects_of(scene, phrase, new.predicate):
             holder = by_object and scene.is_person(old)
             triple = (
                 (old, new.predicate, new.object) if holder else (new.subject, new.predicate, old)
@@ -269,7 +265,7 @@ def _is_like(scene: Scene, one: Mention, other: Mention) -> bool:
     kinds = {scene.kind(one), scene.kind(other)}
     return (
         not kinds - {scene.kind(other), EntityKind.THING}
-        or kinds <= set(_GROUPS)
+        or kinds <= set(GROUPS)
         or one.id not in scene.directory.known
     )
 
@@ -327,214 +323,3 @@ def _charge(frame: Frame) -> bool:
             done = assert_pairs(frame, predicate, [(holder, thing) for holder in holders])
             scene.thing = thing
     return done
-
-
-def _affiliation(frame: Frame) -> bool:
-    scene, phrase = frame.scene, frame.object
-    assert phrase
-    onward = (
-        frame.after("to", "for", "into", "onto", *(("on",) if "off" in frame.words else ()))
-        if frame.wording.stance == Stance.ENDS
-        else None
-    )
-    done = False
-    for subject in (
-        _subjects(frame, "based_in")
-        or _subjects(frame, "uses")[
-            : frame.clause.form == Form.COMMAND
-            and frame.words[0] in ("move", "switch", "migrate", "stay", "stick")
-        ]
-    ):
-        predicate, things = affiliation_of(frame, subject, phrase)
-        if onward and things and affiliation_of(frame, subject, onward, predicate)[1]:
-            return _moves(frame, subject, (predicate, things), onward)
-        if things:
-            if predicate == "uses" and not (frame.subject and frame.subject.named):
-                subject = scene.home
-            done = assert_pairs(frame, predicate, [(subject, thing) for thing in things])
-            _further_affiliations(frame, subject, predicate)
-    return done
-
-
-def _moves(
-    frame: Frame, subject: Mention, old: tuple[str, tuple[Mention, ...]], onward: Phrase
-) -> bool:
-    scene, clause = frame.scene, frame.clause
-    stance = frame_stance(frame, Stance.CHANGES)
-    predicate, things = affiliation_of(frame, subject, onward, old[0])
-    if stance in (None, Stance.DENIES, Stance.ENDS):
-        return not scene.checking
-    assert stance
-    new = link(scene, clause, (subject, predicate, things[0]), stance, event=True)
-    if predicate == "uses":
-        read_purpose(
-            scene,
-            clause,
-            things[0],
-            [p for p in frame.rest[1:] if p is not onward],
-            stance,
-            subject,
-        )
-    for thing in old[1]:
-        ended = link(scene, clause, (subject, old[0], thing), Stance.ENDS, successor=new)
-        if new.valid_from and not scene.checking:
-            scene.amend(ended, valid_to=new.valid_from)
-    return True
-
-
-def _further_affiliations(frame: Frame, subject: Mention, first: str) -> None:
-    """ "…works at Elm in York, on the Ops team with Bo, under Ada"."""
-    scene, clause = frame.scene, frame.clause
-    stance = frame_stance(frame)
-    if not stance or stance in OVER or not scene.is_person(subject):
-        return
-    for phrase in frame.rest[1:]:
-        if phrase.prep == "under" and phrase.named:
-            link(scene, clause, (subject, "reports_to", phrase.named[0]), stance)
-        elif phrase.prep in ("with", "alongside") and first == "member_of" and frame.object:
-            for team in things_in(scene, frame.object):
-                for other in (
-                    m
-                    for m in phrase.named
-                    if scene.kind(m) in (EntityKind.PERSON, EntityKind.THING)
-                ):
-                    link(scene, clause, (other, "member_of", team), Stance.HOLDS)
-        elif phrase.prep in ("at", "in", "on"):
-            predicate, things = affiliation_of(frame, subject, phrase, prep=phrase.prep)
-            for thing in things if predicate != first else ():
-                link(scene, clause, (subject, predicate, thing), stance)
-
-
-def affiliation_of(
-    frame: Frame, subject: Mention, phrase: Phrase, like: str = "", prep: str = ""
-) -> tuple[str, tuple[Mention, ...]]:
-    """Which relationship "is with", "joined" or "moved to" means between these two."""
-    scene, prep = frame.scene, prep or frame.words[-1]
-    person = scene.is_person(subject) or (
-        scene.kind(subject) == EntityKind.THING
-        and frame.words[0] in ("work", "join", "resign")
-        and not scene.is_home(subject)
-    )
-    premises = bool(phrase.names and phrase.nouns) and phrase.nouns[-1].lemma in KIND_WORDS["PLACE"]
-    named = phrase.names[0].things if premises else things_in(scene, phrase)
-    named = named or _uncapitalised(scene, phrase, "based_in")
-    if not named or (
-        phrase.head
-        and phrase.head.cls == Class.PRON
-        and phrase.head.word != "us"
-        and frame.wording.stance == Stance.HOLDS
-        and not frame.clause.says("back")
-    ):
-        return "", ()
-    thing = named[0]
-    kind = EntityKind.PLACE if premises else scene.kind(thing)
-    known = [f.predicate for f in scene.links(*_AFFILIATIONS, object=thing)]
-    own = [f.predicate for f in scene.links(*_AFFILIATIONS, subject=subject, object=thing)]
-    unsure = thing.id not in scene.directory.known and not premises and not marked_kind(thing.name)
-    if own or (like and (kind == EntityKind.THING or unsure)):
-        predicate = own[0] if own else like
-    elif person:
-        predicate = _of_person(frame, subject, thing, kind, known, prep) or (
-            like if kind == EntityKind.PERSON and thing.id not in scene.directory.known else ""
-        )
-    elif "part" in frame.words or frame.words[0] in ("belong", "sit") or prep == "within":
-        predicate = "part_of" if kind != EntityKind.PERSON else ""
-    elif (
-        kind == EntityKind.PLACE
-        or "based_in" in known
-        or (prep == "in" and kind == EntityKind.THING)
-    ):
-        room = bool(phrase.nouns) and phrase.nouns[-1].lemma in ("room", "hall", "floor")
-        predicate = "based_in" if scene.kind(subject) != EntityKind.PROJECT and not room else ""
-    elif scene.is_home(thing):
-        predicate = "customer_of"
-    else:
-        tool = (
-            kind != EntityKind.TEAM
-            and not scene.is_surely_person(thing)
-            and not scene.links("leads", "owns", object=subject)
-        )
-        predicate = (
-            "uses"
-            if tool
-            and not phrase.nouns
-            and (
-                scene.is_home(subject)
-                or "uses" in known
-                or (frame.wording.stance == Stance.CHANGES and prep == "to")
-            )
-            else ""
-        )
-    return (predicate, _objects(scene, phrase, predicate) or named) if predicate else ("", ())
-
-
-def _of_person(
-    frame: Frame, subject: Mention, thing: Mention, kind: EntityKind, known: list[str], prep: str
-) -> str:
-    scene, verb = frame.scene, frame.words[0]
-    if kind in _GROUPS or "member_of" in known:
-        return "member_of"
-    employer = frame.words in (
-        ("work", "at"),
-        ("work", "for"),
-        ("join",),
-        ("leave",),
-        ("quit",),
-        ("start", "at"),
-    )
-    town = not marked_kind(thing.name) and (
-        verb == "leave" or english.sounds_like(thing.name)[0] == EntityKind.PLACE
-    )
-    if (
-        kind == EntityKind.PLACE
-        and employer
-        and "based_in" not in known
-        and not town
-        and frame.object
-        and not frame.object.nouns
-    ):
-        return "works_at"
-    if kind == EntityKind.PLACE or "based_in" in known:
-        # "I'm in Paris this week" is a trip.
-        passing = (
-            verb in ("go", "come", "head", "arrive", "leave", "return", "stay")
-            or "off" in frame.words
-        )
-        dated = (
-            verb == "be"
-            and any(unit.is_date for unit in frame.clause.body)
-            and frame.clause.stance == Stance.HOLDS
-        )
-        return "" if passing or dated else "based_in"
-    if kind == EntityKind.PERSON:
-        if thing.id in scene.directory.known or (
-            verb not in ("join", "start", "leave") and prep != "at"
-        ):
-            return (
-                "reports_to"
-                if frame.words == ("work", "for") and thing.id in scene.directory.known
-                else ""
-            )
-    if (kind == EntityKind.PRODUCT and not employer) or (
-        frame.words == ("work", "on") and not scene.links("leads", object=thing)
-    ):
-        return ""
-    if (
-        scene.links("leads", "owns", object=thing)
-        and not scene.is_home(thing)
-        and "works_at" not in known
-    ):
-        return "member_of" if kind != EntityKind.ORGANISATION else ""
-    if prep in ("on", "onto", "in", "into", "of") and "works_at" not in known:
-        return "member_of"
-    if prep == "to" and kind == EntityKind.THING and "works_at" not in known:
-        had = {fact.predicate for fact in scene.live(subject=subject)}
-        sound = english.sounds_like(thing.name)[0]
-        if sound == EntityKind.PLACE or (verb in ("move", "relocate") and had == {"based_in"}):
-            return "based_in"
-        if verb not in ("move", "transfer", "switch", "rotate", "be") or (
-            sound == EntityKind.ORGANISATION and "member_of" not in had
-        ):
-            return "works_at"
-        return next((p for p in ("member_of", "works_at", "based_in") if p in had), "member_of")
-    return "works_at"

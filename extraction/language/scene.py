@@ -1,4 +1,4 @@
-"""The state of one reading: who speaks, what is known, what was just said, and the claims so far."""
+"""The state of one reading: who speaks, what is known, what was just said, the claims so far."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator

@@ -261,9 +261,11 @@ class _Comparison:
                 own < words and own for own in (*theirs, hinted) if not _numbered(words - own)
             ):
                 score = max(score, 1.5)
-            elif absent or (hinted and hinted != home and not words <= slot.around):
-                return None
-            elif theirs and score and any(not own.isdisjoint(words) for own in theirs):
+            elif (
+                absent
+                or (hinted and hinted != home and not words <= slot.around)
+                or (theirs and score and any(not own.isdisjoint(words) for own in theirs))
+            ):
                 return None
             elif words <= slot.around:
                 score += 0.5
@@ -285,7 +287,7 @@ class _Comparison:
         return score, tuple(aliens)
 
     def _foreign(self) -> float:
-        """A name that has attributes of its own is likelier to own this one than a name in passing."""
+        """A name that has attributes is likelier to own this one than a name in passing."""
         owners = {fact.subject.name for fact in self.scene.facts}
         return 2.5 if self.topic.hint in owners or not self.said.news else 1.0
 

@@ -1,5 +1,6 @@
 """What a statement takes for granted, and which parts of it no claim accounts for."""
 
+import itertools
 from collections.abc import Iterator
 
 from extraction.candidates import Mention
@@ -138,7 +139,7 @@ def read_presupposed(scene: Scene, clause: Clause) -> None:
     """ "Ada at Elm" says where Ada works, and "use Atlas" that Atlas is in use."""
     found = [*clause.subjects, *phrases(clause.body)]
     was_read = clause.read
-    for first, second in zip(found, found[1:], strict=False):
+    for first, second in itertools.pairwise(found):
         if (
             first.named
             and second.names

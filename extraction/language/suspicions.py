@@ -210,6 +210,7 @@ def _lately_named(scene: Scene, value: Value) -> Iterator[KnownFact]:
     """The facts with a like value whose subject or value the message, or the one before, has."""
     text = f"{scene.previous.text if scene.previous else ''} {scene.message.text}".casefold()
     for fact in reversed(scene.context.facts):
-        if fact.value and not is_polar(fact.value) and comparable(value, fact.value):
-            if fact.value.text.casefold() in text or fact.subject.name.casefold() in text:
-                yield fact
+        if (fact.value and not is_polar(fact.value) and comparable(value, fact.value)) and (
+            fact.value.text.casefold() in text or fact.subject.name.casefold() in text
+        ):
+            yield fact

@@ -137,7 +137,7 @@ def _covered(scene: Scene, clause: Clause) -> Period | None:
 
 
 def _announced(scene: Scene, clause: Clause) -> datetime | None:
-    """For something to come that has no date of its own, the day that the message looks ahead to."""
+    """For something to come that has no date, the day that the message looks ahead to."""
     if (
         scene.checking
         or not (tense_of(clause) == Tense.FUTURE or clause.says("then"))

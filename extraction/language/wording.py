@@ -1,5 +1,6 @@
 """Builds the topic of a clause, and writes a claim as a sentence that stands alone."""
 
+import itertools
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
@@ -27,7 +28,7 @@ _SUFFIXES = {ValueType.MONEY: "value", ValueType.DATE: "date", ValueType.TIME: "
 
 
 def _cued(unit: Unit) -> bool:
-    """Whether a word only signals news. "Lift maintenance" is a topic, but "a price rise" is news."""
+    """Whether a word only signals news, as "rise" does in "a price rise"."""
     wanted = {"announcement", "correction", "unchanged", "change"}
     if unit.cls != Class.NOUN or unit.lemma in _MOVEMENTS:
         wanted.add("change_verbs")
@@ -116,7 +117,7 @@ def topic_of(
 def phrase_words(units: list[Unit]) -> list[str]:
     """The "warehouse" of "the Elm warehouse" only says what kind of thing Elm is."""
     kinds = KIND_WORDS["PLACE"] | KIND_WORDS["PROJECT"] - {"launch", "trial", "job"}
-    after_name = {id(b) for a, b in zip(units, units[1:], strict=False) if a.cls == Class.NAME}
+    after_name = {id(b) for a, b in itertools.pairwise(units) if a.cls == Class.NAME}
     return list(nouns_of(u for u in units if not (id(u) in after_name and u.lemma in kinds)))
 
 
