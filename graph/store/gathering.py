@@ -19,13 +19,14 @@ from graph.store.sketches import MEMORY_CELLS, PASSAGE_CELLS, Sketch, memory_fro
 from graph.store.snapshot import BELIEVED, Snapshot
 from graph.store.tables import table
 
+PASSAGE_DEPTH = 2
+"""Passages are taken from this many times further down: talk matches more loosely than facts."""
 SEEDS = 6
 """How many of the best by words, and of the best by meaning, bring the turns around them."""
 TURNS = 2
 MOST_NAMED = 4
-PER_NAMED = 4
+PER_ENTITY = 4
 BRIDGES = 2
-PER_BRIDGE = 4
 MOST_FOLLOWED = 16
 MOST_SCANNED = 1_000
 NO_WORDS = "space:none"
@@ -134,7 +135,7 @@ def gather(snapshot: Snapshot, search: Search) -> Pool:
         used_by=_microseconds(search.used_by),
         by_words=search.by_words,
         by_meaning=search.by_meaning,
-        breadth=max(NEAREST, search.by_meaning),
+        breadth=max(NEAREST, PASSAGE_DEPTH * search.by_meaning),
         **bounds.parameters | indexed.parameters,
     )
     return Pool(
@@ -149,23 +150,35 @@ def gather(snapshot: Snapshot, search: Search) -> Pool:
 
 @lru_cache(256)
 def _cypher(kept: str, indexed: str | None, *, dated: bool, entity: bool) -> str:
+    """Each step is a CALL, since planning the same as nested COLLECTs takes seconds."""
     similar = [_by_meaning(indexed, kept)] if indexed else []
     if indexed and dated:
         then = f"{indexed} AND n.stated_at >= $since AND n.stated_at < $till"
         similar.append(_by_meaning(then, kept))
     if indexed and entity:
         similar.append(_by_meaning_of_entity(kept))
-    # Hints fix the plan, so making it again as the database grows would only cost a second.
+    pairs = [
+        f"""CALL () {{ {arm} WITH collect([n, score]) AS pairs RETURN pairs[..$by_meaning]
+            + [pair IN pairs[$by_meaning..] WHERE pair[0]:Passage] AS similar{place} }}"""
+        for place, arm in enumerate(similar)
+    ]
+    # Hints fix the plan, so making it again as the database grows would gain nothing.
     return f"""replan=skip
-        LET worded = {_by_words(kept)}
-        LET similar = {" + ".join(similar) or "[]"}
-        LET named = {_NAMED}
-        LET ids = [pair IN named | pair[0]], alike = [pair IN similar | pair[0]]
-        LET seeds = COLLECT {{ UNWIND worded[..{SEEDS}] + alike[..{SEEDS}] AS n RETURN DISTINCT n }}
-        LET threads = {_threads(kept)}
-        LET near = reduce(all = seeds, turns IN threads | all + turns)
-        LET found = worded + alike + near + {_about_named(kept)} + {_beyond(kept)}
-            + {_claimed(kept)} + {_holders(kept)}
+        CALL () {{ {_by_words(kept)} WITH collect(n) AS nodes
+            RETURN nodes[..$by_words] + [n IN nodes[$by_words..] WHERE n:Passage] AS worded }}
+        {" ".join(pairs)}
+        CALL () {{ {_NAMED} RETURN collect([n.id, key]) AS named }}
+        WITH worded, named, [pair IN named | pair[0]] AS ids,
+            {" + ".join(f"similar{place}" for place in range(len(similar))) or "[]"} AS similar
+        LET alike = [pair IN similar | pair[0]]
+        LET seeds = worded[..{SEEDS}] + [n IN alike[..{SEEDS}] WHERE NOT n IN worded[..{SEEDS}]]
+        CALL (worded, alike) {{ {_threads(kept)} RETURN collect(turns) AS threads }}
+        LET near = reduce(nodes = seeds, turns IN threads | nodes + turns)
+        CALL (ids, seeds) {{ {_newest("subject", f"ids + {_FAR_ENDS}", kept)} AS of_subjects }}
+        CALL (ids) {{ {_newest("object", "ids", kept)} AS of_objects }}
+        CALL (near) {{ {_claimed(kept)} RETURN collect(n) AS claimed }}
+        CALL (seeds) {{ {_holders(kept)} RETURN collect(n) AS holders }}
+        LET found = worded + alike + near + of_subjects + of_objects + claimed + holders
         {_SKETCHES}
         RETURN memories, passages, [n IN worded | n.id],
             [pair IN similar | [pair[0].id, pair[1]]], named,
@@ -174,17 +187,18 @@ def _cypher(kept: str, indexed: str | None, *, dated: bool, entity: bool) -> str
 
 def _by_words(kept: str) -> str:
     # The index's own limit would cut before the filters, and saves nothing.
-    return f"""COLLECT {{ CALL db.index.fulltext.queryNodes('search_words', $ask.words) YIELD node AS n
-        WHERE n.space IN $spaces AND {kept} AND (size($ask.crowded) = 0 OR CASE WHEN n:Passage
-            THEN NOT n.rest IN $ask.crowded ELSE {_HOLDS} OR NOT n.slot IN $ask.crowded END)
-        RETURN n LIMIT $by_words }}"""
+    return f"""CALL db.index.fulltext.queryNodes('search_words', $ask.words) YIELD node AS n
+        WHERE n.space IN $spaces AND {kept} AND (size($ask.crowded) = 0 OR CASE
+            WHEN n:Passage THEN NOT n.rest IN $ask.crowded
+            ELSE {_HOLDS} OR NOT n.slot IN $ask.crowded END)
+        WITH n LIMIT {PASSAGE_DEPTH} * $by_words"""
 
 
 def _by_meaning(indexed: str, kept: str) -> str:
-    return f"""COLLECT {{ MATCH (n:Searchable)
+    return f"""MATCH (n:Searchable)
         SEARCH n IN (VECTOR INDEX search_vectors FOR $vector WHERE {indexed} LIMIT $breadth)
         SCORE AS score {f"FILTER {kept}" if "$ids" in kept else ""}
-        RETURN [n, score] LIMIT $by_meaning }}"""
+        WITH n, score LIMIT {PASSAGE_DEPTH} * $by_meaning"""
 
 
 def _of_entity(kept: str) -> str:
@@ -193,61 +207,55 @@ def _of_entity(kept: str) -> str:
 
 
 def _by_meaning_of_entity(kept: str) -> str:
-    return f"""COLLECT {{ {_of_entity(kept)} WITH n LIMIT {MOST_SCANNED}
+    return f"""{_of_entity(kept)} WITH n LIMIT {MOST_SCANNED}
         WITH n, vector.similarity.cosine(n.embedding, $vector) AS score
-        ORDER BY score DESC LIMIT $by_meaning RETURN [n, score] }}"""
+        ORDER BY score DESC LIMIT $by_meaning"""
 
 
-_NAMED = f"""COLLECT {{ UNWIND $ask.keys AS key UNWIND $spaces AS space {table(Name).seek("key", "key")}
-    WHERE {BELIEVED} RETURN [n.id, key] LIMIT {MOST_NAMED} }}"""
+_NAMED = f"""UNWIND $ask.keys AS key UNWIND $spaces AS space {table(Name).seek("key", "key")}
+    WHERE {BELIEVED} WITH n, key LIMIT {MOST_NAMED}"""
+
+# The named entities' neighbours, by way of the relationships that match best.
+_FAR_ENDS = f"""[m IN seeds WHERE m.object IS NOT NULL AND (m.subject IN ids XOR m.object IN ids)
+    | CASE WHEN m.subject IN ids THEN m.object ELSE m.subject END][..{BRIDGES}]"""
 
 
-def _newest(end: str, entities: str, kept: str, limit: int) -> str:
-    return f"""COLLECT {{ UNWIND {entities} AS entity UNWIND $spaces AS space
+def _newest(end: str, entities: str, kept: str) -> str:
+    return f"""UNWIND {entities} AS entity UNWIND $spaces AS space
         CALL (space, entity) {{ {table(Version).seek(end, "entity")} WHERE n:Memory AND {kept}
-            RETURN n ORDER BY n.space DESC, n.{end} DESC, n.recorded_at DESC LIMIT {limit} }}
-        RETURN n }}"""
-
-
-def _about_named(kept: str) -> str:
-    """Their memories, whatever name those call them by."""
-    return " + ".join(_newest(end, "ids", kept, PER_NAMED) for end in ("subject", "object"))
-
-
-def _beyond(kept: str) -> str:
-    """What holds for those at the far end of the named entities' best relationships."""
-    ends = f"""[m IN seeds WHERE m.object IS NOT NULL AND (m.subject IN ids) XOR (m.object IN ids)
-        | CASE WHEN m.subject IN ids THEN m.object ELSE m.subject END][..{BRIDGES}]"""
-    return _newest("subject", ends, f"{kept} AND {_HOLDS}", PER_BRIDGE)
+            RETURN n ORDER BY n.space DESC, n.{end} DESC, n.recorded_at DESC LIMIT {PER_ENTITY} }}
+        RETURN collect(n)"""
 
 
 def _threads(kept: str) -> str:
     def side(low: str, high: str, way: str) -> str:
-        return f"""COLLECT {{ MATCH (n:Passage {{space: seed.space}})
-            USING INDEX SEEK n:Passage(space, turn)
+        return f"""MATCH (n:Passage {{space: space}}) USING INDEX SEEK n:Passage(space, turn)
             WHERE n.turn > {low} AND n.turn < {high} AND {kept}
-            RETURN n ORDER BY n.space {way}, n.turn {way} LIMIT {TURNS} }}"""
+            WITH n ORDER BY n.space {way}, n.turn {way} LIMIT {TURNS} RETURN collect(n)"""
 
-    return f"""COLLECT {{ UNWIND seeds AS seed WITH seed, left(seed.turn, 24) AS thread
-        WHERE thread IS NOT NULL
-        RETURN reverse({side("thread", "seed.turn", "DESC")}) + [seed]
-            + {side("seed.turn", "thread + '~'", "ASC")} }}"""
+    return f"""UNWIND [n IN worded WHERE n:Passage][..{SEEDS}]
+            + [n IN alike WHERE n:Passage][..{SEEDS}] AS seed
+        WITH DISTINCT seed WHERE seed.turn IS NOT NULL
+        WITH seed, seed.space AS space, seed.turn AS turn, left(seed.turn, 24) AS thread
+        CALL (space, turn, thread) {{ {side("thread", "turn", "DESC")} AS earlier }}
+        CALL (space, turn, thread) {{ {side("turn", "thread + '~'", "ASC")} AS later }}
+        WITH reverse(earlier) + [seed] + later AS turns"""
 
 
 def _claimed(kept: str) -> str:
     """The memories that the best passages gave."""
-    return f"""COLLECT {{ UNWIND near AS passage UNWIND passage.claims AS key
+    return f"""UNWIND near AS passage UNWIND passage.claims AS key
         WITH DISTINCT passage.space AS space, key LIMIT {MOST_FOLLOWED}
         {table(Version).seek("claim_key", "key")} WHERE n:Memory AND {kept}
-        RETURN n LIMIT {MOST_FOLLOWED} }}"""
+        WITH n LIMIT {MOST_FOLLOWED}"""
 
 
 def _holders(kept: str) -> str:
     """What holds in place of the best memories that have ended."""
-    return f"""COLLECT {{ UNWIND seeds AS old WITH old WHERE old.valid_to <= $valid
+    return f"""UNWIND [old IN seeds WHERE old.valid_to <= $valid] AS old
         WITH DISTINCT old.space AS space, old.slot AS slot
         {table(Version).seek("slot", "slot")} WHERE n:Memory AND {kept} AND {_HOLDS}
-        RETURN n LIMIT {MOST_FOLLOWED} }}"""
+        WITH n LIMIT {MOST_FOLLOWED}"""
 
 
 def in_order(

@@ -27,7 +27,7 @@ TEXTS = 400
 _IMPLIES = {
     "works_at": "work employer employ employee company job join staff",
     "reports_to": "report manager manage boss supervisor supervise",
-    "leads": "lead leader head run manage manager charge",
+    "leads": "lead leader head run charge",
     "owns": "own responsible charge handle manage look",
     "based_in": "based located location live office headquarters city",
     "member_of": "member team belong",

@@ -24,7 +24,6 @@ MORE_BY_WORDS, MORE_BY_MEANING = 14, 8
 """How many candidates each index gives beyond the size of the page."""
 CROWD = 6
 """This many of one text, or of one slot's ended memories, may be hiding something else."""
-CROWD_MARGIN = 0.05
 EVENT_CANDIDATES = 12
 MOST_UNSAVED = 2_000
 
@@ -53,14 +52,14 @@ def pool_for(
         stated=_when_told(question.windows),
     )
     pool = gather(view.snapshot, search) if view.snapshot.scopes else Pool()
-    cosines = sorted(pool.similarity.values(), reverse=True)[search.by_meaning - 1 :]
+    cut = len(pool.similarity) >= search.by_meaning
     if crowded := _crowds(view, pool):
         pool.absorb(gather(view.snapshot, _without(view, search, crowded)))
-        cosines = [min(pool.similarity.values(), default=0) - CROWD_MARGIN]
+    floor = min(pool.similarity.values()) if cut else None
     _add_merged(view, pool, bounds)
     if view.snapshot.hypothetical:
         _overlay(view, pool, search)
-    return pool, cosines[0] if cosines else None
+    return pool, floor
 
 
 def _words(view: View, question: Question, bounds: Bounds) -> str | None:

@@ -26,6 +26,8 @@ BEFORE, TWO_BEFORE, AFTER, IN_THREAD = 0.15, 0.1, 0.1, 0.2
 """The share that a passage takes of other passages' scores."""
 SAID_IN = 0.5
 """The share that a memory takes of the score of a passage that gave it."""
+REST_MEANING = 0.4
+"""The least share of a passage's meaning that its unclaimed sentences keep."""
 DATE = 0.7
 DATE_SLACK_DAYS = 7
 
@@ -39,8 +41,8 @@ SUBSTANCE = 0.08
 RECENCY, RECENCY_HALF_LIFE = 0.15, timedelta(days=180)
 CONFIRMATION = 0.04
 USE, MOST_DOUBLINGS = 0.004, 10
-SAME_SLOT, SAME_SOURCE = 0.5, 0.85
-"""What is left of a score for each better hit that is an ended rival, or has the same source."""
+SAME_SLOT, SAME_SOURCE = 0.3, 0.7
+"""What is left of a score for each better ended rival but one, and after a hit from its source."""
 
 _AMOUNTS = ("MONEY", "NUMBER", "PERCENTAGE")
 _TELLS_WHEN = re.compile(
@@ -99,7 +101,7 @@ class Ranking:
         meaning = MEANING * max(self.pool.similarity.get(sketch.id, -1) - self.floor, 0)
         if isinstance(sketch, PassageSketch) and sketch.claims:
             # Its vector is of the whole passage, of which only the rest is shown.
-            meaning *= min(0.4 + len(sketch.text) / max(len(sketch.around), 1), 1)
+            meaning *= min(REST_MEANING + len(sketch.text) / max(len(sketch.around), 1), 1)
         return {Signal.WORDS: words, Signal.MEANING: meaning}
 
     def _gain(self, id_: str, others: list[tuple[str, float]]) -> float:
@@ -288,10 +290,11 @@ class Ranking:
                 if seen[sketch.author, sketch.text]:
                     continue
                 seen[sketch.author, sketch.text] += 1
-                left = SAME_SOURCE ** min(seen["source", sketch.source_id], 2)
             elif isinstance(sketch, MemorySketch) and self._standing(sketch) < 0:
                 left = SAME_SLOT ** max(seen["slot", sketch.slot] - 1, 0)
                 seen["slot", sketch.slot] += 1
+            if seen["source", sketch.source_id]:
+                left *= SAME_SOURCE
             seen["source", sketch.source_id] += 1
             if left < 1:
                 one.parts[Signal.REPETITION] = (left - 1) * one.score

@@ -7,7 +7,8 @@ HIT = "text tag score memory { id } source { author } explanation { signal score
 
 def recall(space, query, first=10, fields=HIT, **arguments):
     document = f"""query ($query: String!, $first: Int!, $filter: RecallFilter, $asOf: Moment,
-        $validAt: Moment, $orderBy: RecallOrder! = RELEVANCE, $direction: Direction! = DESCENDING) {{
+        $validAt: Moment, $orderBy: RecallOrder! = RELEVANCE,
+        $direction: Direction! = DESCENDING) {{
       recall(query: $query, first: $first, filter: $filter, asOf: $asOf, validAt: $validAt,
         orderBy: $orderBy, direction: $direction) {{ {fields} }} }}"""
     return space.call(document, query=query, first=first, **arguments)["recall"]

@@ -119,8 +119,9 @@ def test_a_what_if_is_recalled_and_like_an_as_of_read_leaves_no_trace(space, dat
     facts(space, ("Elm", "price", "=7"), ("Oak", "price", "=8"), at="2026-01-10")
     before = everything_stored(database, space.name)
     found = space.call(
-        """query ($a: [AssertionInput!], $m: [MessageInput!]) { whatIf(assertions: $a, messages: $m) {
-          branch { recall(query: "price of Elm") { text tag } all: recall(query: "") { text } } } }""",
+        """query ($a: [AssertionInput!], $m: [MessageInput!]) {
+          whatIf(assertions: $a, messages: $m) { branch {
+            recall(query: "price of Elm") { text tag } all: recall(query: "") { text } } } }""",
         a=[{"claim": claim("Elm", "price", value="9"), "source": source(), "stance": "CORRECTS"}],
         m=[{"text": "Is Elm worth it?", "source": source()}],
     )["whatIf"]["branch"]
