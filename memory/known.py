@@ -15,6 +15,8 @@ from graph.store import search
 from graph.store.filters import Filter
 from graph.store.snapshot import position
 from memory.entities import entities
+from memory.recall.common import is_common
+from memory.recall.words import terms_for, words_in
 from memory.view import View
 
 SMALL_WORKSPACE = 150
@@ -105,7 +107,8 @@ def _phrases(text: str) -> Iterable[str]:
 def _bearing_on(view: View, texts: Sequence[str], ids: list[str]) -> list[Version]:
     snapshot = view.snapshot
     keys = [member for id_ in ids for member in view.terms.group(id_)]
-    words = (w for text in texts for w in name_key(text).split() if w not in STOP_WORDS)
+    terms = terms_for(w for text in texts for w in words_in(text) if w not in STOP_WORDS)
+    words = [word for word, term in terms.items() if not is_common(snapshot, term)]
     found = [
         *snapshot.latest(Version, LATEST, only=_CLAIMS),
         *snapshot.latest(Version, PER_ENTITY, field="subject", keys=keys, only=_CLAIMS),
