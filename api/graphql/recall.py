@@ -134,7 +134,7 @@ class RecallQuery(Root):
             self.view,
             query,
             first,
-            only=filter and filter.only(),
+            only=filter.only() if filter else None,
             order=order_by,
             ascending=direction == Direction.ASCENDING,
         )
@@ -146,6 +146,6 @@ class RecallQuery(Root):
         self, query: str, budget: int = BUDGET, filter: RecallFilter | None = None
     ) -> ContextBlock:
         """Recall as one block of text, within a budget of tokens."""
-        block = recall.context(self.view, query, budget, only=filter and filter.only())
+        block = recall.context(self.view, query, budget, only=filter.only() if filter else None)
         recall.count_use(self.session, self.view, block.hits)
         return ContextBlock.of(block)

@@ -9,7 +9,8 @@ from datetime import datetime
 from graph.clocks import FOREVER
 from graph.records import LoggedVerdict, Version, Workspace
 from graph.store.database import Database
-from graph.store.tables import micros, table
+from graph.store.tables import table
+from graph.store.wire import micros
 
 
 def _stored(memory: str, space: str) -> str:

@@ -6,7 +6,8 @@ from typing import Any
 
 from graph.clocks import BEGINNING, FOREVER
 from graph.records import Passage, Use, Version
-from graph.store.tables import instant, micros, table
+from graph.store.tables import table
+from graph.store.wire import instant, micros
 
 # Only so many of a memory's assertions are looked at. A tag counts the rest itself.
 MOST_SUPPORTS = 20

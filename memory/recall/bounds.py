@@ -42,7 +42,8 @@ def bounds_for(view: View, only: Only) -> Bounds | None:
 def _window(
     view: View, start: Moment | None, end: Moment | None, name: str
 ) -> tuple[datetime | None, datetime | None]:
-    first, last = start and start_of(start, view.zone), end and end_of(end, view.zone)
+    first = start_of(start, view.zone) if start else None
+    last = end_of(end, view.zone) if end else None
     if first and last and last < first:
         raise BadInput("It ends before it starts. Swap the two.", argument=f"filter.{name}")
     return first, last

@@ -117,7 +117,10 @@ def _add_merged(view: View, pool: Pool, bounds: Bounds) -> None:
 
 def unsaved(view: View, bounds: Bounds) -> list[Version | Passage]:
     snapshot = view.snapshot
-    records = [*snapshot.unsaved(Version), *(p for p in snapshot.unsaved(Passage) if p.rest)]
+    records: list[Version | Passage] = [
+        *snapshot.unsaved(Version),
+        *(p for p in snapshot.unsaved(Passage) if p.rest),
+    ]
     return [record for record in records if bounds.keeps(record)]
 
 
