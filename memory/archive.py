@@ -44,7 +44,8 @@ _LABELS = {kind: label for label, kind in _KINDS.items()}
 # Written at the wall clock, without a stamp.
 _UNSTAMPED = ("Use", "LoggedVerdict")
 T = TypeVar("T")
-_ADAPTERS: dict[type, TypeAdapter[Any]] = {k: TypeAdapter(k) for k in (Workspace, *_LABELS)}
+_ADAPTERS: dict[type, TypeAdapter[Any]] = {kind: TypeAdapter(kind) for kind in _LABELS}
+_ADAPTERS[Workspace] = TypeAdapter(Workspace)
 
 
 def export(session: Session) -> Iterator[bytes]:

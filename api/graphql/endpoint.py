@@ -1,5 +1,7 @@
 """The schema over HTTP and WebSockets."""
 
+from typing import cast
+
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.websockets import WebSocket
@@ -29,4 +31,4 @@ class Endpoint(GraphQL[Context, None]):
 
     async def on_ws_connect(self, context: Context) -> UnsetType:
         context.caller = caller_of(context.connection)
-        return UNSET
+        return cast(UnsetType, UNSET)
