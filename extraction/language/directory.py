@@ -112,7 +112,7 @@ class Directory:
 
     def forget(self, mention: Mention) -> None:
         """Drops a name that was taken for a new entity and turned out to be another's."""
-        if mention.id not in self.known and self.by_id.pop(mention.id, None):
+        if mention.id not in self.known and self.by_id.pop(mention.id, None) is not None:
             for word in _index_words(mention.name, mention.aliases):
                 self._by_word[word].remove(mention.id)
 

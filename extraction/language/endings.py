@@ -273,13 +273,14 @@ def read_last_day(scene: Scene, clause: Clause) -> bool:
     if not any(_LAST_DAY.within(clause.units)):
         return False
     found = [*clause.subjects, *phrases(clause.body)]
-    people = [t for u in clause.units for t in u.things if scene.is_person(t)] or [scene.author]
+    people = [t for u in clause.units for t in u.things if scene.is_person(t)]
+    people = people or ([scene.author] if scene.author else [])
     place = next(
         (p for p in found if p.prep in ("at", "with", "on", "in") and things_in(scene, p)), None
     )
     stance = stance_of(scene, clause, Stance.ENDS)
     if (
-        not people[0]
+        not people
         or not stance
         or not (scene.links(subject=people[0]) or place or valued_by(scene, people[0]))
     ):

@@ -85,9 +85,13 @@ def is_short_for(short: str, given: str) -> bool:
     return short in _nicknames().nicknames_of(given) or (len(short) > 2 and given.startswith(short))
 
 
+def _vector(word: str) -> NDArray[np.float32]:
+    return np.asarray(model().vocab.get_vector(word), np.float32)
+
+
 @cache
 def _centre(kind: str) -> NDArray[np.float32]:
-    rows = [model().vocab.get_vector(word) for word in entries(table("grammar")["examples"][kind])]
+    rows = [_vector(word) for word in entries(table("grammar")["examples"][kind])]
     centre: NDArray[np.float32] = np.mean([row / np.linalg.norm(row) for row in rows], axis=0)
     return centre / np.linalg.norm(centre)
 
@@ -97,7 +101,7 @@ def resembles(word: str) -> EntityKind | None:
     """PLACE or PERSON, if the word's vector lies among those of towns or of given names."""
     if not has_vector(word):
         return None
-    vector = model().vocab.get_vector(word)
+    vector = _vector(word)
     size = float(np.linalg.norm(vector)) or 1.0
     likeness, kind = max((float(vector @ _centre(k)) / size, k) for k in ("PLACE", "PERSON"))
     return EntityKind(kind) if likeness > _LIKENESS else None

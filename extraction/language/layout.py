@@ -137,7 +137,7 @@ def sentence_starts(doc: Doc) -> Doc:
             last = None
     flags = doc.to_array("SENT_START").astype("int64")
     flags[:] = [1 if start else -1 for start in starts]
-    return doc.from_array(["SENT_START"], flags.astype("uint64"))
+    return doc.from_array(["SENT_START"], flags.astype("uint64"))  # type: ignore[arg-type]
 
 
 def _breaks(text: str, last: Token | None, token: Token) -> bool:

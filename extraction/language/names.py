@@ -429,7 +429,7 @@ class _Finder:
         ]
         short = next((unit for unit in units[end:] if unit.text != '"'), units[end])
         named = [t for u in before if u.cls == Class.NAME for t in u.things]
-        person = (named or self.people or [None])[-1]
+        person = next(reversed(named or self.people), None)
         if units[end - 1].word == "me" or (before and before[-1].word == "i"):
             person = self.scene.author
         if short.things and " " in short.text and before and " " not in before[-1].text:

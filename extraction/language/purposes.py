@@ -161,7 +161,7 @@ def _note_use(scene: Scene, clause: Clause, value: Unit, claim: Candidate) -> No
     firm = scene.kind(thing) not in _NOT_USED or (
         scene.is_person(thing)
         and not scene.is_surely_person(thing)
-        and bool(phrase)
+        and phrase is not None
         and phrase.prep not in ("by", "to", "with")
     )
     user = claim.subject

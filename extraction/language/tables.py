@@ -195,7 +195,7 @@ def _copy(units: Sentence) -> Sentence:
 
 def _as_nouns(units: Sentence, names: bool = False) -> Sentence:
     """A key or a column's title has no verb and, unless `names`, no name, whatever its capitals."""
-    wrong = (
+    wrong: tuple[Class, ...] = (
         (Class.VERB, Class.ADV, Class.ADJ, Class.FILLER)
         if not names or not any(u.cls == Class.PRON for u in units)
         else ()

@@ -121,7 +121,7 @@ def topic_in(gist: str, predicate: str, subject: str) -> Topic:
     }
     return Topic(
         names=tuple(notes.get("names", ())),
-        tags=tuple((text, key) for text, key in notes.get("tags", ())),
+        tags=tuple((tag[0], tag[1]) for tag in notes.get("tags", ())),
         hint=str(notes.get("hint", "")),
         home=str(notes.get("home", "")),
         **words,

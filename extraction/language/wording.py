@@ -189,7 +189,8 @@ def is_condition(clause: Clause, unit: Unit) -> bool:
 
 def topic_things(scene: Scene, clause: Clause, units: Iterable[Unit]) -> list[Mention]:
     """The entities that an attribute belongs to, the likeliest owner first."""
-    own, introduced = [], []
+    own: list[Mention] = []
+    introduced: list[Mention] = []
     for unit in units:
         for thing in map(scene.directory.current, unit.things):
             spoken_to = unit is clause.sentence[0] and is_spoken_to(scene, clause)
