@@ -18,7 +18,7 @@ from extraction.language.topics import ideas, topic_in
 from extraction.language.units import Class
 from extraction.language.wording import topic_of
 from extraction.values import comparable
-from graph.claims import EntityKind, SourceKind, Stance
+from graph.claims import EntityKind, SourceKind, Stance, name_key
 
 _DOUBT = "The message seems to change this, but how could not be read."
 _NEAR = 0.0
@@ -38,6 +38,7 @@ def note_suspicions(scene: Scene) -> None:
             *_outbid(scene, clause),
             *_displaced(scene, clause),
             *_restated(scene, clause),
+            *_echoed(scene, clause),
         ]
         for fact in [fact for fact in facts if _is_untouched(scene, fact)][:_MOST]:
             scene.add(
@@ -182,6 +183,44 @@ def _restated(scene: Scene, clause: Clause) -> Iterator[KnownFact]:
                 fact.subject.id in named and not _understood(scene, clause)
             ):
                 yield fact
+
+
+def _echoed(scene: Scene, clause: Clause) -> Iterator[KnownFact]:
+    """The last resort, which needs no reading: news that changed nothing known, in a fact's terms.
+
+    It names one of the fact's entities, and either the other one, a word of the attribute or its
+    value, or somebody else who could hold the place. Names count in any letter case.
+    """
+    news = _is_news(clause) or clause.says("now", "instead")
+    if not news or _changed_something(scene, clause):
+        return
+    spoken = f" {name_key(clause.span.of(scene.message.text))} "
+    linked = {thing.id: thing for unit in clause.sentence for thing in unit.things}
+    words = ideas(spoken.split()).keys()
+
+    def named(thing: Mention) -> bool:
+        return thing.id in linked or f" {name_key(thing.name)} " in spoken
+
+    for fact in reversed(scene.context.facts):
+        if fact.value and named(fact.subject) and not scene.is_home(fact.subject):
+            own = ideas([*fact.predicate.split("_"), *name_key(fact.value.text).split()]).keys()
+            if (own - ideas(name_key(fact.subject.name).split()).keys()) & words:
+                yield fact
+        elif fact.object and named(fact.object):
+            others = (t for t in linked.values() if t.id not in (fact.subject.id, fact.object.id))
+            newcomers = [
+                t for t in others if scene.is_person(t) or t.id not in scene.directory.known
+            ]
+            if named(fact.subject) or (fact.predicate in ("leads", "owns") and newcomers):
+                yield fact
+
+
+def _changed_something(scene: Scene, clause: Clause) -> bool:
+    """Whether a claim of this sentence falls in a slot that was known."""
+    slot = scene.context.policy.slot
+    own = [c for c in scene.candidates if c.span == clause.span and not c.doubt]
+    predicates, slots = {c.predicate for c in own}, {slot(c.claim) for c in own}
+    return any(f.predicate in predicates and slot(f.claim) in slots for f in scene.context.facts)
 
 
 def _outbid(scene: Scene, clause: Clause) -> Iterator[KnownFact]:
