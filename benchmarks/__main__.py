@@ -1,5 +1,6 @@
 """`python -m benchmarks`: speed at each size, beside the peers."""
 
+import json
 import shutil
 import tempfile
 from collections.abc import Callable
@@ -51,6 +52,7 @@ def main(
                 else:
                     figures = peers.run(python, system, "measure", folder, size)
                 results[system, size] = figures
+                report(json.dumps({name: round(figure, 2) for name, figure in figures.items()}))
     if results and not _show(results, sizes) and check:
         raise SystemExit(1)
 
