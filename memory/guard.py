@@ -1,13 +1,14 @@
 """Checks what an agent is about to say or do. Doubt is never CURRENT."""
 
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from extraction import reader
 from extraction.candidates import Candidate, Span
 from extraction.documents import StatedClaim
 from graph.claims import SourceKind, Stance, Verdict
 from graph.clocks import TICK, day_of
-from graph.records import Proposal
+from graph.records import Proposal, Version
 from graph.store.filters import Filter
 from memory import known
 from memory.claims import Linker, check_claim, sentence
@@ -19,6 +20,7 @@ WORST_FIRST = (Verdict.STALE, Verdict.CONFLICTED, Verdict.UNSUPPORTED, Verdict.C
 _UNREAD = Finding(Verdict.UNSUPPORTED, "No claim could be read from it, so it cannot be checked.")
 _PARTLY_UNREAD = Finding(Verdict.UNSUPPORTED, "Part of it could not be read, so it cannot pass.")
 _IN_QUESTION = "A later message may have ended it, and waits for review in the inbox."
+_HEEDED = (SourceKind.PERSON, SourceKind.DOCUMENT)
 _MOST_PROPOSALS = 50
 
 
@@ -73,15 +75,23 @@ def _is_in_question(view: View, candidate: Candidate, finding: Finding) -> bool:
     if memory is None or candidate.stance in (Stance.ENDS, Stance.DENIES):
         return False
     only = Filter().where("subject", "=", memory.subject).where("predicate", "=", memory.predicate)
-    return any(
-        proposal.claim == memory.claim
-        and proposal.stance in (Stance.ENDS, Stance.DENIES)
-        and proposal.kind in (SourceKind.PERSON, SourceKind.DOCUMENT)
-        and not proposal.by_model
-        and memory.stated_at < proposal.stated_at
-        and (proposal.valid_to or proposal.stated_at) <= view.valid_at
+    doubted = [
+        proposal.stated_at
         for proposal in view.snapshot.latest(Proposal, _MOST_PROPOSALS, only=only)
-    )
+        if proposal.claim == memory.claim
+        and proposal.stance in (Stance.ENDS, Stance.DENIES)
+        and proposal.kind in _HEEDED
+        and not proposal.by_model
+        and (proposal.valid_to or proposal.stated_at) <= view.valid_at
+    ]
+    return bool(doubted) and _last_vouched(view, memory) < max(doubted)
+
+
+def _last_vouched(view: View, memory: Version) -> datetime:
+    """A feed that merely lags behind does not lift a doubt."""
+    links = [link for link in view.supports(memory) if link.kind in _HEEDED]
+    last = view.assertion(links[-1].id) if links else None
+    return last.stated_at if last else memory.stated_at
 
 
 def _with_dates(view: View, candidate: Candidate, finding: Finding) -> Finding:

@@ -1,6 +1,8 @@
 """Export, restore and check."""
 
+import gzip
 import json
+from pathlib import Path
 
 import pytest
 
@@ -116,3 +118,14 @@ def test_check_reports_tampering(space, cli, database, tampering, part):
     result = cli("check", "--json")
     assert result.exit_code == 1
     assert part in [problem["part"] for problem in json.loads(result.stdout)["problems"]]
+
+
+def test_an_export_of_format_1_opens_whole(url):
+    """The file is the demo as format 1 stored it. It is never made again."""
+    content = gzip.decompress((Path(__file__).parent / "format-1.jsonl.gz").read_bytes())
+    space = restored(url, content)
+    assert_clean(space)
+    assert len(space.call("{ sources { nodes { id } } }")["sources"]["nodes"]) == 22
+    job = claim("Joss Pemberton", "works_at", "Larkspur Logistics")
+    verdicts = [space.verdict(job, day) for day in ("2026-01-01", "2026-03-01", "2026-05-01", None)]
+    assert verdicts == ["UNSUPPORTED", "CURRENT", "STALE", "CURRENT"]

@@ -15,6 +15,7 @@ from websockets.sync.client import connect
 
 from api.app import create_app
 from api.settings import Settings
+from memory.recall import uses
 from tests.agents.doors import ToolFailed, chat, mcp_tools
 from tests.agents.upstream import ScriptedUpstream
 from tests.harness import Space, assert_clean, claim, serving, source
@@ -168,6 +169,8 @@ def subscribed(space, document, variables):
 
 
 def ask(space, kind, name, arguments, **options):
+    # Use counts are saved a moment after a recall, which would favour whoever asks second.
+    uses.flush()
     document = operation(kind, name, arguments, **options)
     if kind == "subscription":
         return json.dumps(subscribed(space, document, arguments))
