@@ -29,7 +29,7 @@ from extraction.language.statements import (
 from extraction.language.suspicions import note_suspicions
 from extraction.language.units import Class, extent
 from extraction.values.finder import text_key
-from graph.claims import EntityKind, entity_id
+from graph.claims import EntityKind, Stance, entity_id
 
 
 @Language.component("claims")
@@ -54,6 +54,7 @@ def find_claims(doc: Doc) -> Doc:
     else:
         welcome(scene)
         _keep_nicknames(scene)
+        _drop_returns(scene)
         follow_through(scene)
         note_suspicions(scene)
         _note_missed(scene)
@@ -142,6 +143,17 @@ def _note_missed(scene: Scene) -> None:
             and telling
         ):
             scene.unread.append(extent(clause.units))
+
+
+def _drop_returns(scene: Scene) -> None:
+    """ "Then it goes back to Ada" is what the rules do after a cover. Stated, it would undo it."""
+    slot = scene.context.policy.slot
+    for cover in [c for c in scene.candidates if c.valid_from and c.valid_to]:
+        if cover in scene.candidates and " back " in cover.span.of(scene.message.text):
+            rivals = (c for c in scene.candidates if c.span == cover.span and c is not cover)
+            for rival in [c for c in rivals if slot(c.claim) == slot(cover.claim)]:
+                if rival.stance == Stance.CHANGES:
+                    scene.candidates.remove(rival)
 
 
 def _keep_nicknames(scene: Scene) -> None:

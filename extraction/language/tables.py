@@ -148,6 +148,11 @@ def _fields(units: Sentence) -> list[tuple[Sentence, Sentence]]:
 
 def _field(record: Sentence, key: Sentence, value: Sentence) -> Sentence:
     owner = _copy(record[:1])
+    if len(key) > 1 and key[-1].word == "of":
+        # "customer of: Elm" is what the record is, not something that it has.
+        start = key[0].start
+        copula = [made_up("be", Class.VERB, start, "VBZ"), made_up("a", Class.DET, start)]
+        return [*owner, *copula, *_as_nouns(key[:-1]), key[-1], *value]
     if key[-1].cls == Class.PREP and (verb := english.lemma_as(key[0].word, "verb")):
         # "reports to: Ada" is a clause already.
         tag = "VBN" if key[0].word.endswith("ed") else "VBZ"

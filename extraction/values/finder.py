@@ -24,7 +24,7 @@ class Found:
     """For a date such as "in 30 days", the length of time that may be meant instead."""
 
 
-_START = re.compile(r"(?<![\w.'])(?<!\w-)(?<!\d[,:/])[\w$£€¥₹₩₦₪#+.-]")
+_START = re.compile(r"(?<![\w.'])(?<!\w-)(?<!\d[,:/])[\w$£€¥₹₩₦₪฿₫₴₱₺₽#+.-]")
 _ADDRESS = re.compile(
     r"https?://[^\s<>\"]*[^\s<>\".,;:!?)\]']|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"
 )

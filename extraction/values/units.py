@@ -17,6 +17,13 @@ CURRENCY_SIGNS = _spellings(
         "KRW": "₩",
         "NGN": "₦",
         "ILS": "₪",
+        "THB": "฿",
+        "VND": "₫",
+        "UAH": "₴",
+        # By name, since their codes are everyday words: PHP, TRY, RUB.
+        "PESO": "₱",
+        "LIRA": "₺",
+        "ROUBLE": "₽",
         "AUD": "a$,au$",
         "CAD": "c$,ca$",
         "NZD": "nz$",

@@ -170,3 +170,15 @@ def test_threads_read_alike():
         readings = list(pool.map(lambda _: Talk().say(text), range(8)))
     assert len(readings[0]) == 2
     assert len(set(readings)) == 1
+
+
+def test_a_key_that_ends_in_of_says_what_the_record_is():
+    said = Talk().say("account: Elm Foods\ncustomer_of: Oak Supplies\npayment_terms: net 60")
+    assert links(said) == {("Elm Foods", "customer_of", "Oak Supplies")}
+
+
+def test_the_return_after_a_cover_does_not_undo_it():
+    said = Talk("Mara Lind leads the Ops team.").say(
+        "Jon Reed leads the Ops team from 1 May to 31 August, then it goes back to Mara Lind."
+    )
+    assert links(said) == {("Jon Reed", "leads", "Ops team")}
