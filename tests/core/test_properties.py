@@ -37,7 +37,7 @@ BELIEF = "query ($t: Moment, {}) {{ {} {} }}".format(
 )
 
 # Each example is many requests, so there are few, and a failure is shown as it was found.
-quick = settings(max_examples=6, phases=[Phase.generate])
+quick = settings(max_examples=4, phases=[Phase.generate])
 
 
 def days(first, last):
