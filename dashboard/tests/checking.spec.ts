@@ -87,3 +87,20 @@ test("GraphiQL runs each of its examples", async ({ page, space }) => {
   await page.goto(`/graphql?workspace=${space.name}`);
   await run("Ingest", /80 ms/);
 });
+
+test("GraphiQL runs a tab in the instant that it is opened", async ({ page }) => {
+  const result = page.getByRole("region", { name: "Result Window" });
+  async function runAtOnce(tab: string, expected: RegExp) {
+    const execute = page.getByRole("button", { name: /Execute query/ });
+    await execute.click({ trial: true });
+    await page.getByRole("button", { name: tab, exact: true }).evaluate(async (opener) => {
+      (opener as HTMLElement).click();
+      await Promise.resolve();
+      document.querySelector<HTMLElement>(".graphiql-execute-button")?.click();
+    });
+    await expect(result).toContainText(expected);
+  }
+  await page.goto("/graphql");
+  await runAtOnce("Run", /"outcome": "CORRECTED"/);
+  await runAtOnce("TwoDates", /200 ms.*100 ms/);
+});

@@ -85,14 +85,22 @@ test("a contradiction is settled for one side, a new value or both", async ({ pa
       valued(depot, "rent", "$100", { author: "Ivo Marsh" }),
     ]);
   }
+  // Each settlement moves what is below it twice: its panel goes, then the notice comes.
+  async function expectSettled(title: string) {
+    await expect(panel(page, title)).toHaveCount(0);
+    await expect(page.getByText(/^Settled\. What stands/)).toBeVisible();
+  }
   await open(page, { workspace: space.name, page: "contradictions" });
   await panel(page, "Alder: rent")
     .getByRole("button", { name: /This is right.*\$100/ })
     .click();
+  await expectSettled("Alder: rent");
   await panel(page, "Birch: rent").getByRole("button", { name: "Both hold" }).click();
+  await expectSettled("Birch: rent");
   await panel(page, "Cedar: rent").getByRole("button", { name: "Neither is right" }).click();
   await page.getByLabel("The right answer").fill("$500");
   await button(page, "Settle").click();
+  await expectSettled("Cedar: rent");
   await expect(page.getByText("No open contradictions")).toBeVisible();
 
   expect(await space.verdict("Alder", "rent", "$900")).toBe("STALE");

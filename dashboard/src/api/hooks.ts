@@ -65,7 +65,11 @@ export function usePages<Result, Variables, Item>(
 /** A write is over once everything on the page has been read again. */
 export function useRefresh(): () => Promise<void> {
   const client = useQueryClient();
-  return () => client.invalidateQueries();
+  return async () => {
+    // A first read that is still under way would be kept, although it began before the write.
+    await client.cancelQueries();
+    await client.invalidateQueries();
+  };
 }
 
 export function useWrite<Result, Variables>(operation: Operation<Result, Variables>) {

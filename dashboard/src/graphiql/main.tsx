@@ -1,33 +1,40 @@
 import "graphiql/style.css";
 import "./graphiql.css";
-import { createGraphiQLFetcher } from "@graphiql/toolkit";
+import { useEditorContext } from "@graphiql/react";
 import { GraphiQL } from "graphiql";
+import { useLayoutEffect } from "react";
 import { createRoot } from "react-dom/client";
-import { address, hasCode, send, socket } from "../api/client";
+import { address, hasCode, send } from "../api/client";
 import { graphql } from "../api/graphql";
-import { authorization } from "../api/key";
 import { EXAMPLES } from "./examples";
+import { fetcherFor } from "./fetcher";
 
 const Workspaces = graphql(`
   query Workspaces { system { workspaces { name demo } } }
 `);
 
+const container = document.getElementById("root") as HTMLElement;
+
+/** The buttons are drawn before the editors exist, and a press in between would be lost. */
+function InertUntilReady() {
+  const { queryEditor, responseEditor } = useEditorContext({ nonNull: true });
+  useLayoutEffect(() => {
+    container.inert = !queryEditor || !responseEditor;
+  }, [queryEditor, responseEditor]);
+  return null;
+}
+
 type Props = { names: string[]; workspace?: string };
 
 function Editor({ names, workspace }: Props) {
-  const fetcher = createGraphiQLFetcher({
-    url: address("graphql", { workspace }).href,
-    headers: authorization(),
-    wsClient: socket(workspace),
-    enableIncrementalDelivery: false,
-  });
   return (
     <GraphiQL
-      fetcher={fetcher}
+      fetcher={fetcherFor(workspace)}
       defaultTabs={EXAMPLES.map((query) => ({ query }))}
       defaultEditorToolsVisibility={false}
     >
       <GraphiQL.Logo>
+        <InertUntilReady />
         <select
           aria-label="Workspace"
           value={workspace}
@@ -45,7 +52,7 @@ function Editor({ names, workspace }: Props) {
   );
 }
 
-const root = createRoot(document.getElementById("root") as HTMLElement);
+const root = createRoot(container);
 try {
   const { workspaces } = (await send(Workspaces, {})).system;
   const asked = new URLSearchParams(location.search).get("workspace");

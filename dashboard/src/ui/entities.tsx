@@ -69,8 +69,12 @@ export function EntityPicker({ placeholder, onPick }: PickerProps) {
   const [text, setText] = useState("");
   const [used, setUsed] = useState(false);
   const typed = Boolean(text.trim());
-  const { data, error } = useRead(Suggestions, { text, typed }, { steady: true, enabled: used });
-  const items = data?.entitiesLike ?? data?.entities?.nodes ?? [];
+  const query = useRead(Suggestions, { text, typed }, { steady: true, enabled: used });
+  const { data, error, isPlaceholderData: behind } = query;
+  // Until the answer comes, a quick Enter must not pick what was suggested for other letters.
+  const items = (data?.entitiesLike ?? data?.entities?.nodes ?? []).filter(
+    ({ name }) => !behind || name?.toLowerCase().includes(text.trim().toLowerCase()),
+  );
   const box = useCombobox({
     items,
     inputValue: text,
@@ -115,7 +119,9 @@ export function EntityPicker({ placeholder, onPick }: PickerProps) {
             ))}
         </ul>
         {items.length === 0 && (
-          <p className="soft">{error?.message ?? (data ? "No such name." : "Looking…")}</p>
+          <p className="soft">
+            {error?.message ?? (data && !behind ? "No such name." : "Looking…")}
+          </p>
         )}
       </div>
     </div>
