@@ -1,7 +1,9 @@
 """The schema over HTTP and WebSockets."""
 
-from typing import cast
+import json
+from typing import Any, cast
 
+from cross_web import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.websockets import WebSocket
@@ -11,16 +13,53 @@ from strawberry.types.unset import UNSET, UnsetType
 from api.connections import caller_of, workspace_of
 from api.graphql.context import Context
 from api.graphql.schema import schema
+from api.monitoring import note_error
+from api.refusals import refusal
+from graph.errors import BadInput
 from memory.access import Caller, Role
 from memory.service import Service
 
+_FORM = (
+    'POST {"query": "...", "variables": {...}} as application/json, with "operationName" if the '
+    "query holds several operations."
+)
 _NOBODY = Caller(user="", role=Role.READ, workspaces=frozenset())
+
+
+class BadRequest(BadInput):
+    """What was sent is not a GraphQL request, so nothing ran."""
+
+    code = "BAD_QUERY"
 
 
 class Endpoint(GraphQL[Context, None]):
     def __init__(self, service: Service) -> None:
         super().__init__(schema, graphql_ide=None)
         self._service = service
+
+    async def run(self, request: Any, *args: Any, **options: Any) -> Any:
+        """Strawberry refuses a malformed request in plain text, which no GraphQL client reads."""
+        try:
+            return await super().run(request, *args, **options)
+        except HTTPException as error:
+            note_error(request, BadRequest.code)
+            response = refusal(request, BadRequest(f"{error.reason.rstrip('.')}. {_FORM}"))
+            response.status_code = error.status_code
+            return response
+
+    def should_render_graphql_ide(self, request: object) -> bool:
+        """A browser's visit never comes here, so a GET with no query is told that it has none."""
+        return False
+
+    def parse_json(self, data: str | bytes) -> object:
+        """The body, as bytes, or the variables in a query string."""
+        try:
+            decoded = json.loads(data)
+        except (ValueError, RecursionError) as error:
+            raise HTTPException(400, f"The request is not valid JSON: {error}") from None
+        if isinstance(data, bytes) and not isinstance(decoded, dict):
+            raise HTTPException(400, "The request's JSON is not one object")
+        return decoded
 
     async def get_context(
         self, request: Request | WebSocket, response: Response | WebSocket
