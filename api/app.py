@@ -22,6 +22,7 @@ from extraction.files import MAX_UNPACKED_BYTES
 from graph.errors import ErstwhileError
 from memory.agents.upstream import Upstream
 from memory.keys import Keys
+from memory.recall import uses
 from memory.service import Service
 
 # Each request takes a thread, and writers hold theirs while they wait for a workspace's lock.
@@ -53,6 +54,8 @@ def create_app(
         await keyring.required()
         async with aclosing(_upstream(settings)) as app.state.upstream, mcp.running():
             yield
+        # The last requests are answered, and the database is still open.
+        await to_thread.run_sync(uses.flush)
 
     app = Starlette(
         routes=routes,

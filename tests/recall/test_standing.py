@@ -2,8 +2,9 @@
 
 from datetime import UTC, datetime, timedelta
 
+from api.app import create_app
 from memory.recall import uses
-from tests.harness import claim, everything_stored, source
+from tests.harness import Space, claim, everything_stored, serving, source
 from tests.recall.asking import chatter, facts, recall, signals, texts
 
 START = datetime(2024, 1, 1, tzinfo=UTC)
@@ -113,6 +114,13 @@ def test_use_lifts_a_memory_from_then_on(space):
     assert 0 == lifts[0] < lifts[1] < lifts[2]
     assert all(recall(space, "Elm", asOf=moment) == hits for moment, hits in history)
     assert space.call("{ workspace { lastWrite } }") == stamp
+
+
+def test_use_that_waits_is_stored_when_the_service_stops(space, service):
+    facts(space, ("Elm", "colour", "=red"), at="2026-01-10")
+    with serving(create_app(service)) as url:
+        recall(Space(url, space.name), "Elm")
+    assert signals(recall(space, "Elm")[0])["USE"] > 0
 
 
 def test_a_what_if_is_recalled_and_like_an_as_of_read_leaves_no_trace(space, database):
