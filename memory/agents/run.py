@@ -98,7 +98,7 @@ class Run:
             told = f"{result.worst.verdict}: {result.worst.reason}"
             yield (checked := Step(view, Stage.VERIFY, told, verification=result))
             if result.worst.verdict != Verdict.STALE:
-                yield self._conclude(checked, asked, corrected=made > 0)
+                yield self._conclude(checked, asked, draft)
                 return
             yield replace(checked, stage=Stage.BLOCK, summary=_blocked(result))
             if not (replacements := _replacements(result)):
@@ -109,7 +109,10 @@ class Run:
                 cause = f"It is still stale at the limit of {_counted(made, 'correction')}."
                 yield self._finish(checked, Outcome.REVIEW, cause)
                 return
-            draft = await self._correct(view, brief, result)
+            # The last correction is not spent on a model that has already had one.
+            last = draft.model and 0 < made == self._corrections - 1
+            overruled = await run_sync(self._overrule, view, asked, result) if last else None
+            draft = overruled or await self._correct(view, brief, result)
             if draft.text == result.statement and draft.model is None:
                 cause = "The stale part could not be found in its words, so it needs rewriting."
                 yield self._finish(checked, Outcome.BLOCKED, cause)
@@ -150,6 +153,17 @@ class Run:
         summary = f"What holds now was put in place of the stale words. {why}"
         return Step(view, Stage.CORRECT, summary, swapped)
 
+    def _overrule(self, view: View, task: Verification, draft: Verification) -> Step | None:
+        """The task is reworded if it is stale itself, since a weak model's words may be junk."""
+        name, stale = ("task", task) if _replacements(task) else ("draft", draft)
+        if (swapped := reworded(view, stale)) == stale.statement:
+            return None
+        summary = (
+            f"{self._ran} did not correct it, so what holds now was put in place of the stale "
+            f"words of the {name}. This correction is not the model's."
+        )
+        return Step(view, Stage.CORRECT, summary, swapped)
+
     async def _ask(self, brief: str, question: str) -> str | None:
         """A model that has failed once is not waited for again."""
         if self._upstream is None:
@@ -165,7 +179,7 @@ class Run:
         self._ran = self._upstream.model
         return answer
 
-    def _conclude(self, checked: Step, asked: Verification, *, corrected: bool) -> Step:
+    def _conclude(self, checked: Step, asked: Verification, draft: Step) -> Step:
         result = checked.verification
         assert result
         if result.worst.verdict != Verdict.CURRENT:
@@ -176,8 +190,9 @@ class Run:
         if self._ran and not _answers(result, asked):
             cause = "The draft holds, but it is not about what the task relies on."
             return self._finish(checked, Outcome.REVIEW, cause)
-        outcome = Outcome.CORRECTED if corrected else Outcome.PASSED
-        step = self._finish(checked, outcome, "Every claim in it is current.")
+        outcome = Outcome.CORRECTED if draft.stage == Stage.CORRECT else Outcome.PASSED
+        whose = " The correction is not the model's." if self._ran and not draft.model else ""
+        step = self._finish(checked, outcome, f"Every claim in it is current.{whose}")
         return replace(step, text=result.statement)
 
     def _finish(self, checked: Step, outcome: Outcome, cause: str) -> Step:

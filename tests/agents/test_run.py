@@ -107,12 +107,24 @@ def test_a_true_draft_about_something_else_does_not_pass(story, model, task):
     assert ending(protected_run(story, task)) == ("REVIEW", None)
 
 
-@pytest.mark.parametrize("most", [0, 2])
+@pytest.mark.parametrize("most", [0, 1])
 def test_corrections_are_bounded(story, model, most):
     model.say(*[ATLAS] * 9)
     steps = protected_run(story, ATLAS, maxCorrections=most)
     assert stages(steps).count("CORRECT") == most == len(model.requests) - 1
     assert ending(steps) == ("REVIEW", None)
+
+
+@pytest.mark.parametrize(
+    ("task", "draft"), [(ATLAS, f"Sure thing. {ATLAS}"), ("Plan tonight's shift.", ATLAS)]
+)
+def test_the_last_correction_is_made_for_a_model_that_takes_none(story, model, task, draft):
+    model.say(*[draft] * 9)
+    steps = protected_run(story, task)
+    assert ending(steps) == ("CORRECTED", NOVA)
+    own, made_for_it = (step for step in steps if step["stage"] == "CORRECT")
+    assert (own["model"], made_for_it["model"], len(model.requests)) == (MODEL, None, 2)
+    assert all("not the model's" in step["summary"] for step in (made_for_it, steps[-1]))
 
 
 def test_a_model_that_fails_midway_is_not_credited_with_the_correction(story, model):
