@@ -67,6 +67,7 @@ def _run(settings: Settings, listener: socket.socket, stack: ExitStack, *, demo:
 
     from api.access.size import LARGEST_REQUEST
     from api.app import create_app
+    from api.warming import warming
     from memory.pending import retrying
     from memory.service import Service
 
@@ -93,6 +94,7 @@ def _run(settings: Settings, listener: socket.socket, stack: ExitStack, *, demo:
     running = Running(_url_of(listener), folder)
     stack.enter_context(announced(running))
     stack.enter_context(retrying(service))
+    stack.enter_context(warming(service))
     _show(running, keyed=keyed, demo=demo)
     # The models are millions of objects that live for good; a full collection would walk them all.
     gc.freeze()

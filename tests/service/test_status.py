@@ -1,12 +1,17 @@
+import threading
+
 import pytest
 from starlette.applications import Starlette
 from starlette.responses import JSONResponse
 from starlette.routing import Route
 
+from api.warming import warm
 from graph.store import health, migrations
 from memory import status
+from memory.access import Caller
+from memory.recall import uses
 from memory.status import State
-from tests.harness import serving
+from tests.harness import everything_stored, serving
 
 
 @pytest.fixture(scope="module")
@@ -52,3 +57,17 @@ def test_an_old_server_is_refused_by_its_version(database, monkeypatch):
     monkeypatch.setattr(health, "OLDEST_RELEASE", (2999, 1))
     with pytest.raises(status.Unavailable, match=r"This Neo4j is 20\d\d.* needs 2999.01"):
         health.require_recent_server(database)
+
+
+def test_warming_reads_and_leaves_no_trace(space, service, database, monkeypatch, caplog):
+    space.say("The Acme fee is $5k.")
+    space.say("The Acme fee is now $6k.")
+    latest = [service.session(Caller(), space.name).workspace]
+    monkeypatch.setattr(service, "workspaces", lambda _: latest)
+    before, asked, read = everything_stored(database, space.name), [], database.read
+    monkeypatch.setattr(database, "read", lambda q, **given: asked.append(q) or read(q, **given))
+    warm(service, threading.Event())
+    uses.flush()
+    assert any("VECTOR INDEX" in query for query in asked)
+    assert "failed" not in caplog.text
+    assert everything_stored(database, space.name) == before
