@@ -32,15 +32,11 @@ class KnownFact:
     standing: Standing = Standing.HOLDS
     author: str
     stated_at: datetime
+    claim: Claim = field(init=False)
 
-    @property
-    def claim(self) -> Claim:
-        return Claim(
-            self.subject.id,
-            self.predicate,
-            self.object.id if self.object else None,
-            self.value.key if self.value else None,
-        )
+    def __post_init__(self) -> None:
+        other, value = self.object and self.object.id, self.value and self.value.key
+        object.__setattr__(self, "claim", Claim(self.subject.id, self.predicate, other, value))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,6 +1,6 @@
 """Text in, candidate claims out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -15,6 +15,7 @@ from extraction.language.scene import Scene
 from extraction.language.units import Unit
 from graph.claims import SourceKind
 
+Parse = Doc
 _SHORT_ANSWER = 200
 
 
@@ -24,17 +25,16 @@ def warm() -> None:
 
 
 def read(message: Message, context: Context) -> Reading:
-    return read_many([message], lambda *_: context)[0]
+    return interpret(parse([message])[0], message, context)
 
 
-def read_many(
-    messages: Sequence[Message], context_for: Callable[[int, Sequence[Reading]], Context]
-) -> list[Reading]:
-    """Parses all at once, then interprets in order, each in the context that the earlier leave."""
-    readings: list[Reading] = []
-    for i, doc in enumerate(pipeline.parse(message.text for message in messages)):
-        readings.append(_interpret(doc, Scene(messages[i], context_for(i, readings))))
-    return readings
+def parse(messages: Sequence[Message]) -> list[Parse]:
+    """The half of reading that needs no context, which is quicker for many at once."""
+    return pipeline.parse(message.text for message in messages)
+
+
+def interpret(parsed: Parse, message: Message, context: Context) -> Reading:
+    return _interpret(parsed, Scene(message, context))
 
 
 def read_statement(text: str, at: datetime, context: Context) -> Reading:

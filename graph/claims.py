@@ -56,7 +56,7 @@ class EntityKind(StrEnum):
 
 def digest(*parts: object) -> str:
     """A short stable id. Stored ids depend on it, so it must never change."""
-    joined = "".join(f"{len(text)}:{text}" for text in map(str, parts))
+    joined = "".join([f"{len(text)}:{text}" for text in map(str, parts)])
     return hashlib.sha256(joined.encode()).hexdigest()[:24]
 
 

@@ -45,7 +45,7 @@ class Verification:
 
 def verify_statement(view: View, statement: str) -> Verification:
     check_text(statement, "statement", LONGEST_QUERY)
-    context = known.context_for(view, [statement])
+    context = known.context_for(view, statement)
     reading = reader.read_statement(statement, view.valid_at, context)
     claims = tuple(_check(view, candidate) for candidate in reading.candidates)
     return Verification(statement, claims, reading.unread)

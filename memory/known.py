@@ -1,19 +1,19 @@
 """Looks up what is already known that bears on some texts, for extraction to read them by."""
 
-import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
-
-from spacy.lang.en.stop_words import STOP_WORDS
+from functools import partial
 
 from extraction.candidates import Mention, Message, Value, ValueType
 from extraction.context import RECENT_MESSAGES, Context, KnownFact, Standing
-from graph.claims import name_key
 from graph.policy import NOTE
 from graph.records import Name, Source, Version
 from graph.store import search
 from graph.store.filters import Filter
 from graph.store.snapshot import position
+from memory.cues import Cues, Utterance, spellings
 from memory.entities import entities
 from memory.recall.common import is_common
 from memory.recall.words import terms_for, words_in
@@ -26,29 +26,62 @@ PER_ENTITY = 16
 LIKE_WORDS = 12
 LIKE_NAMES = 12
 MOST_ENTITIES = 200
-LONGEST_NAME_WORDS = 5
 
 _CLAIMS = Filter().lacking("lapse")
 
 
-def context_for(view: View, texts: Sequence[str], earlier: Sequence[Message] = ()) -> Context:
-    if view.snapshot.count(Version, SMALL_WORKSPACE + 1) <= SMALL_WORKSPACE:
-        ids: list[str] = []
-        versions = view.snapshot.latest(Version, SMALL_WORKSPACE, only=_CLAIMS)
-    else:
-        ids = _entities_named_in(view, texts)
-        versions = _bearing_on(view, texts, ids)
-    known = entities(view, [*ids, *(id_ for version in versions for id_ in version.entities)])
-    mentions = {id_: found.mention for id_, found in known.items()}
-    versions.sort(key=lambda version: (version.stated_at, *position(version)))
-    return Context(
-        zone=view.zone,
-        day_first=view.workspace.day_first,
-        policy=view.terms.policy,
-        entities=tuple(dict.fromkeys(mentions.values())),
-        facts=tuple(_fact(view, v, mentions) for v in versions if v.predicate != NOTE),
-        earlier=tuple(earlier),
-    )
+@dataclass
+class Bearing:
+    """What is stored that bears on one text."""
+
+    said: Utterance
+    cues: Cues
+    named: list[str] = field(default_factory=list)
+    """Ids of the entities that it may name."""
+    versions: list[Version] = field(default_factory=list)
+
+
+def context_for(view: View, text: str) -> Context:
+    known = Known(view, [Utterance(text)])
+    return known.context(known.bearings[0], view.valid_at)
+
+
+class Known:
+    """The same few queries serve any number of texts, and each gets what it would get alone."""
+
+    def __init__(self, view: View, texts: Sequence[Utterance]) -> None:
+        self._view = view
+        snapshot = view.snapshot
+        self.is_whole = snapshot.count(Version, SMALL_WORKSPACE + 1) <= SMALL_WORKSPACE
+        if self.is_whole:
+            versions = snapshot.latest(Version, SMALL_WORKSPACE, only=_CLAIMS)
+            self.bearings = [Bearing(t, t.cues((), _never), [], versions) for t in texts]
+        else:
+            self.bearings = _look_up(view, texts)
+        stored = {version for bearing in self.bearings for version in bearing.versions}
+        ids = [id_ for bearing in self.bearings for id_ in bearing.named]
+        found = entities(view, [*ids, *(id_ for version in stored for id_ in version.entities)])
+        self._mentions = {id_: entity.mention for id_, entity in found.items()}
+        self._facts: dict[tuple[str, Standing], KnownFact] = {}
+
+    def context(self, bearing: Bearing, at: datetime) -> Context:
+        """With each fact standing as it did at a moment of world time."""
+        versions = sorted(bearing.versions, key=lambda v: (v.stated_at, *position(v)))
+        ids = dict.fromkeys([*bearing.named, *(id_ for v in versions for id_ in v.entities)])
+        mentions = filter(None, map(self._mentions.get, ids))
+        return Context(
+            zone=self._view.zone,
+            day_first=self._view.workspace.day_first,
+            policy=self._view.terms.policy,
+            entities=tuple({mention.id: mention for mention in mentions}.values()),
+            facts=tuple(self._fact(v, at) for v in versions if v.predicate != NOTE),
+        )
+
+    def _fact(self, version: Version, at: datetime) -> KnownFact:
+        key = version.id, _standing(version, at)
+        if key not in self._facts:
+            self._facts[key] = _fact(version, key[1], self._mentions)
+        return self._facts[key]
 
 
 def earlier_messages(
@@ -86,39 +119,68 @@ def _order(source: Source) -> tuple[datetime, datetime, int]:
     return source.stated_at, source.recorded_at, source.position
 
 
-def _entities_named_in(view: View, texts: Sequence[str]) -> list[str]:
-    """By a whole name or alias first; then by a capitalised word that is no whole name's."""
-    exact = view.snapshot.find(Name, "key", (key for text in texts for key in _phrases(text)))
-    exact.sort(key=lambda name: (-len(name.key), name.id))
-    spent = {word for name in exact for word in name.key.split()} | STOP_WORDS
-    loose = (w for text in texts for w in re.findall(r"\b[A-Z]\w+", text) if w.lower() not in spent)
-    like = search.names_like(view.snapshot, loose, LIKE_NAMES * len(texts))
-    return list(dict.fromkeys(name.id for name in (*exact, *like)))[:MOST_ENTITIES]
+def _never(_: str) -> bool:
+    return False
 
 
-def _phrases(text: str) -> Iterable[str]:
-    words = name_key(text).split()
-    for start, first in enumerate(words):
-        for end in range(start, min(start + LONGEST_NAME_WORDS, len(words))):
-            if first not in STOP_WORDS or words[end] not in STOP_WORDS:
-                yield " ".join(words[start : end + 1])[:500]
-
-
-def _bearing_on(view: View, texts: Sequence[str], ids: list[str]) -> list[Version]:
+def _look_up(view: View, texts: Sequence[Utterance]) -> list[Bearing]:
     snapshot = view.snapshot
-    keys = [member for id_ in ids for member in view.terms.group(id_)]
-    terms = terms_for(w for text in texts for w in words_in(text) if w not in STOP_WORDS)
-    words = [word for word, term in terms.items() if not is_common(snapshot, term)]
-    found = [
-        *snapshot.latest(Version, LATEST, only=_CLAIMS),
-        *snapshot.latest(Version, PER_ENTITY, field="subject", keys=keys, only=_CLAIMS),
-        *snapshot.latest(Version, PER_ENTITY // 2, field="object", keys=keys, only=_CLAIMS),
-        *search.memories_like(snapshot, words, LIKE_WORDS * len(texts)),
-    ]
-    return list({version.id: version for version in found}.values())
+    bearings = _by_whole_names(view, texts)
+    pieces = list({piece for bearing in bearings for piece in bearing.cues.loose[:MOST_ENTITIES]})
+    found = search.bearers_of(snapshot, map(spellings, pieces), LIKE_NAMES)
+    bearers = dict(zip(pieces, found, strict=True))
+    for bearing in bearings:
+        like = (id_ for piece in bearing.cues.loose for id_ in bearers.get(piece, ()))
+        bearing.named = list(dict.fromkeys([*bearing.named, *like]))[:MOST_ENTITIES]
+    latest = snapshot.latest(Version, LATEST, only=_CLAIMS)
+    about = _about(view, (id_ for bearing in bearings for id_ in bearing.named))
+    queries = [_words_query(view, bearing, about) for bearing in bearings]
+    alike = search.memories_like(snapshot, filter(None, queries), LIKE_WORDS)
+    for bearing, query in zip(bearings, queries, strict=True):
+        own = (v for id_ in bearing.named for v in about[view.terms.survivor(id_)])
+        bearing.versions = list({*latest, *own, *alike.get(query or "", ())})
+    return bearings
 
 
-def _fact(view: View, version: Version, mentions: dict[str, Mention]) -> KnownFact:
+def _by_whole_names(view: View, texts: Sequence[Utterance]) -> list[Bearing]:
+    bearers: dict[str, list[str]] = defaultdict(list)
+    for name in view.snapshot.find(Name, "key", (key for text in texts for key in text.phrases)):
+        bearers[name.key].append(name.id)
+    bearings = []
+    for text in texts:
+        names = sorted(bearers.keys() & text.phrases, key=lambda key: (-len(key), key))
+        cues = text.cues(names, partial(is_common, view.snapshot))
+        bearings.append(Bearing(text, cues, [i for key in names for i in sorted(bearers[key])]))
+    return bearings
+
+
+def _about(view: View, ids: Iterable[str]) -> dict[str, list[Version]]:
+    """The latest memories of each entity, by its survivor's id."""
+    snapshot, survivor = view.snapshot, view.terms.survivor
+    keys = {member for id_ in ids for member in view.terms.group(id_)}
+    about: dict[str, list[Version]] = defaultdict(list)
+    for version in snapshot.latest(Version, PER_ENTITY, field="subject", keys=keys, only=_CLAIMS):
+        about[survivor(version.subject)].append(version)
+    few = PER_ENTITY // 2
+    for version in snapshot.latest(Version, few, field="object", keys=keys, only=_CLAIMS):
+        about[survivor(version.object or "")].append(version)
+    for version in snapshot.mentioning(keys, few, _CLAIMS):
+        for id_ in version.about:
+            about[survivor(id_)].append(version)
+    return about
+
+
+def _words_query(view: View, bearing: Bearing, about: dict[str, list[Version]]) -> str | None:
+    """For memories in the text's words. Its names alone find no more than their entities have."""
+    telling = [*bearing.cues.words, *(" ".join(p) for p in bearing.cues.loose if p[1:])]
+    words = words_in(bearing.said.text)
+    if any(len(about[view.terms.survivor(id_)]) >= PER_ENTITY for id_ in bearing.named):
+        terms = terms_for(words)
+        telling += [word for word, term in terms.items() if not is_common(view.snapshot, term)]
+    return search.words_query(view.snapshot, [telling], words)
+
+
+def _fact(version: Version, standing: Standing, mentions: dict[str, Mention]) -> KnownFact:
     return KnownFact(
         subject=mentions[version.subject],
         predicate=version.predicate,
@@ -128,15 +190,15 @@ def _fact(view: View, version: Version, mentions: dict[str, Mention]) -> KnownFa
         wording=version.wording,
         gist=version.gist,
         about=tuple(mentions[id_] for id_ in version.about),
-        standing=_standing(view, version),
+        standing=standing,
         author=version.author,
         stated_at=version.stated_at,
     )
 
 
-def _standing(view: View, version: Version) -> Standing:
+def _standing(version: Version, at: datetime) -> Standing:
     if version.revised:
         return Standing.REVISED
-    if view.ended(version):
+    if version.valid_to <= at:
         return Standing.ENDED
-    return Standing.NOT_BEGUN if view.valid_at < version.valid_from else Standing.HOLDS
+    return Standing.NOT_BEGUN if at < version.valid_from else Standing.HOLDS

@@ -1,7 +1,9 @@
 """Reads new sources, each in the light of what is known and of those before it. Writes nothing."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -15,14 +17,15 @@ from graph.errors import Unavailable
 from graph.records import SHARED, Source
 from memory import known
 from memory.claims import Linker
+from memory.cues import Utterance
+from memory.unstored import Unstored
 from memory.view import View
 
 log = logging.getLogger(__name__)
 
-CHUNK = 25
-"""Messages that share one look-up."""
-CARRIED = 150
-"""Facts and entities that a chunk takes over from the earlier ones of its batch."""
+CHUNK_CHARACTERS = 20_000
+"""Messages share one look-up until they have this much text."""
+_QUESTION = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,9 +66,18 @@ def read_sources(
                 readings[source.id] = Reading((linker.candidate(claim, day, source.text),))
         texts = sorted((s for s in own if s.id not in claims), key=lambda s: s.stated_at)
         batch = _Batch(seen, assist)
-        for start in range(0, len(texts), CHUNK):
-            readings |= batch.read(texts[start : start + CHUNK])
+        for chunk in _chunks(texts):
+            readings |= batch.read(chunk)
     return readings
+
+
+def _chunks(sources: Sequence[Source]) -> list[list[Source]]:
+    chunks: dict[int, list[Source]] = defaultdict(list)
+    before = 0
+    for source in sources:
+        chunks[before // CHUNK_CHARACTERS].append(source)
+        before += len(source.text)
+    return list(chunks.values())
 
 
 @dataclass
@@ -108,66 +120,64 @@ class _Batch:
 
     def __init__(self, view: View, assist: _Assist) -> None:
         self._view, self._assist = view, assist
-        self._learned = Context(policy=view.terms.policy)
+        self._unstored = Unstored(view.terms.policy)
         self._threads: dict[str | None, list[Message]] = {}
 
     def read(self, sources: Sequence[Source]) -> dict[str, Reading | Failure]:
+        messages = list(map(known.as_message, sources))
+        earlier = self._earlier(messages)
+        texts = list(map(_to_look_up, messages, earlier))
+        # Neo4j looks up while spaCy parses.
+        with ThreadPoolExecutor(1) as pool:
+            looking_up = pool.submit(known.Known, self._view, texts)
+            parses = _parse(messages)
+        stored = looking_up.result()
+        readings: dict[str, Reading | Failure] = {}
+        for place, (message, parse) in enumerate(zip(messages, parses, strict=True)):
+            bearing = stored.bearings[place]
+            context = replace(stored.context(bearing, message.stated_at), earlier=earlier[place])
+            context = self._unstored.over(context, bearing, whole=stored.is_whole)
+            readings[sources[place].id] = self._interpret(parse, message, context)
+        return readings
+
+    def _interpret(
+        self, parse: reader.Parse | Failure, message: Message, context: Context
+    ) -> Reading | Failure:
+        if isinstance(parse, Failure):
+            return parse
         try:
-            readings = self._read(list(map(known.as_message, sources)))
-        except Unavailable:
-            raise
+            reading = reader.interpret(parse, message, context)
         except Exception as error:
-            if len(sources) == 1:
-                return {sources[0].id: Failure.of("Extraction", error)}
-            return {id_: found for s in sources for id_, found in self.read([s]).items()}
-        return {source.id: reading for source, reading in zip(sources, readings, strict=True)}
+            return Failure.of("Extraction", error)
+        self._unstored.learn(message, reading.candidates)
+        return self._assist.add_to(reading, message, context)
 
-    def _read(self, messages: list[Message]) -> list[Reading | Failure]:
-        self._load_threads(messages)
-        threads = {thread: list(earlier) for thread, earlier in self._threads.items()}
-        context = self._context(messages)
-        contexts: dict[int, Context] = {}
-
-        def context_for(place: int, readings: Sequence[Reading]) -> Context:
-            nonlocal context
-            if place:
-                context = context.after(messages[place - 1], readings[place - 1].candidates)
-                _follow(threads, messages[place - 1])
-            earlier = threads[messages[place].thread][-RECENT_MESSAGES:]
-            contexts[place] = replace(context, earlier=tuple(earlier))
-            return contexts[place]
-
-        readings = reader.read_many(messages, context_for)
-        assisted = [
-            self._assist.add_to(reading, messages[place], contexts.get(place, context))
-            for place, reading in enumerate(readings)
-        ]
-        for message, reading in zip(messages, readings, strict=True):
-            self._learned = self._learned.after(message, reading.candidates)
-            _follow(self._threads, message)
-        return assisted
-
-    def _load_threads(self, messages: list[Message]) -> None:
+    def _earlier(self, messages: list[Message]) -> list[tuple[Message, ...]]:
+        """For each message, those before it in its thread."""
         until: dict[str | None, datetime] = {
             message.thread: message.stated_at
             for message in reversed(messages)
             if message.thread not in self._threads
         }
         self._threads |= known.earlier_messages(self._view, until)
-
-    def _context(self, messages: list[Message]) -> Context:
-        view = self._view.shift(valid_at=messages[0].stated_at)
-        stored = known.context_for(view, [f"{m.author}. {m.text}" for m in messages])
-        facts, entities = self._learned.facts[-CARRIED:], self._learned.entities[-CARRIED:]
-        self._learned = replace(self._learned, facts=facts, entities=entities)
-        restated = {fact.claim for fact in facts}
-        return replace(
-            stored,
-            entities=tuple({m.id: m for m in (*entities, *stored.entities)}.values()),
-            facts=(*(fact for fact in stored.facts if fact.claim not in restated), *facts),
-        )
+        earlier = []
+        for message in messages:
+            earlier.append(tuple(self._threads[message.thread]))
+            for thread in {message.thread, None} & self._threads.keys():
+                self._threads[thread] = [*self._threads[thread], message][-RECENT_MESSAGES:]
+        return earlier
 
 
-def _follow(threads: dict[str | None, list[Message]], message: Message) -> None:
-    for thread in {message.thread, None} & threads.keys():
-        threads[thread] = [*threads[thread], message][-RECENT_MESSAGES:]
+def _parse(messages: list[Message]) -> Sequence[reader.Parse | Failure]:
+    try:
+        return reader.parse(messages)
+    except Exception as error:
+        if len(messages) == 1:
+            return [Failure.of("Extraction", error)]
+        return [parse for message in messages for parse in _parse([message])]
+
+
+def _to_look_up(message: Message, earlier: Sequence[Message]) -> Utterance:
+    """An answer may leave it to the question to say what it is about."""
+    asked = earlier[-1].text[-_QUESTION:] if earlier and "?" in earlier[-1].text else ""
+    return Utterance(f"{message.text}\n{asked}", message.author)

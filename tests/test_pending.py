@@ -49,7 +49,7 @@ def model(service, monkeypatch):
 
 @pytest.mark.parametrize(
     ("target", "step"),
-    [("extraction.reader.read_many", "Extraction"), ("memory.ingest.embed", "Embedding")],
+    [("extraction.reader.parse", "Extraction"), ("memory.ingest.embed", "Embedding")],
 )
 def test_a_failure_keeps_the_source_and_a_retry_adds_it_once(space, cli, target, step):
     with pytest.MonkeyPatch.context() as patch:

@@ -85,7 +85,7 @@ def _floor(snapshot: Snapshot, question: str) -> None:
     snapshot.query(
         f"""CALL db.index.fulltext.queryNodes('search_words', $query) YIELD node AS n
         WHERE {BELIEVED} RETURN n.id LIMIT 10""",
-        query=search.lucene_query(snapshot, "search_text", [question]),
+        query=search.words_query(snapshot, [question.split()]),
     )
 
 

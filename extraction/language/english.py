@@ -80,6 +80,10 @@ def is_given_name(word: str) -> bool:
     return word in _given_names()
 
 
+def given_names_for(short: str) -> list[str]:
+    return sorted(_nicknames().canonicals_of(short))
+
+
 @lru_cache(5_000)
 def is_short_for(short: str, given: str) -> bool:
     return short in _nicknames().nicknames_of(given) or (len(short) > 2 and given.startswith(short))

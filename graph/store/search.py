@@ -18,12 +18,6 @@ _UNINDEXED = re.compile(
 )
 
 
-def lucene_query(snapshot: Snapshot, field: str, texts: Iterable[str]) -> str | None:
-    """Any of the texts' words, within the snapshot's scopes. No word can act as syntax."""
-    terms = " ".join(f'"{word}"' for word in _words(texts))
-    return f"{_within(snapshot)} +{field}:({terms})" if terms else None
-
-
 def every_word(snapshot: Snapshot, text: str) -> str | None:
     """All the words of a text that the index keeps, within the snapshot's scopes."""
     terms = " ".join(f'+"{word}"' for word in _words([text]) if not _UNINDEXED.fullmatch(word))
@@ -39,32 +33,45 @@ def _within(snapshot: Snapshot) -> str:
     return f"+space:({' '.join(map(snapshot.workspace.space, snapshot.scopes))})^0"
 
 
-def names_like(snapshot: Snapshot, words: Iterable[str], limit: int) -> list[Name]:
-    """The names that share most words with these."""
-    return _names(snapshot, lucene_query(snapshot, "key", words), limit)
+def bearers_of(
+    snapshot: Snapshot, forms: Iterable[Sequence[Sequence[str]]], limit: int
+) -> list[list[str]]:
+    """For each list of choices, the ids of entities with a name that has a word from each."""
+    clauses = (" ".join(f"+key:({_phrases(words)})" for words in form) for form in forms)
+    queries = [f"{_within(snapshot)} {clause}" for clause in clauses]
+    found = _ids(snapshot, "name_words", "Name", queries, limit)
+    return [found[query] for query in queries]
 
 
 def names_starting(snapshot: Snapshot, text: str, limit: int) -> list[Name]:
     """The names that have, for each word of the text, a word that starts with it."""
-    terms = " ".join(f"+{word}*" for word in _words([text]))
-    return _names(snapshot, terms and f"{_within(snapshot)} +key:({terms})", limit)
-
-
-def _names(snapshot: Snapshot, query: str | None, limit: int) -> list[Name]:
-    if not query:
+    if not (terms := " ".join(f"+{word}*" for word in _words([text]))):
         return []
     cypher = f"""CALL db.index.fulltext.queryNodes('name_words', $query) YIELD node AS n
         WHERE n.space IN $spaces AND {BELIEVED} WITH n LIMIT $limit"""
-    return snapshot.records(Name, cypher, query=query, limit=limit)
+    return snapshot.records(Name, cypher, query=f"{_within(snapshot)} +key:({terms})", limit=limit)
 
 
-def memories_like(snapshot: Snapshot, words: Iterable[str], limit: int) -> list[Version]:
-    """The believed memories that share most words with these."""
-    if not (query := lucene_query(snapshot, "search_text", words)):
-        return []
-    cypher = f"""CALL db.index.fulltext.queryNodes('search_words', $query) YIELD node AS n
-        WHERE n:Memory AND n.space IN $spaces AND {BELIEVED} WITH n LIMIT $limit"""
-    return snapshot.records(Version, cypher, query=query, limit=limit)
+def memories_like(
+    snapshot: Snapshot, queries: Iterable[str], limit: int
+) -> dict[str, list[Version]]:
+    """For each `words_query`, the believed memories that match it best."""
+    found = _ids(snapshot, "search_words", "Memory", queries, limit)
+    stored = snapshot.find(Version, "id", (id_ for ids in found.values() for id_ in ids))
+    versions = {version.id: version for version in stored}
+    return {query: [versions[i] for i in ids if i in versions] for query, ids in found.items()}
+
+
+def _ids(
+    snapshot: Snapshot, index: str, label: str, queries: Iterable[str], limit: int
+) -> dict[str, list[str]]:
+    if not (queries := list(dict.fromkeys(queries))):
+        return {}
+    cypher = f"""UNWIND $queries AS query RETURN COLLECT {{
+        CALL db.index.fulltext.queryNodes('{index}', query) YIELD node AS n
+        WHERE n:{label} AND n.space IN $spaces AND {BELIEVED} RETURN n.id LIMIT $limit }}"""
+    rows = snapshot.query(cypher, queries=queries, limit=limit)
+    return {query: ids for query, (ids,) in zip(queries, rows, strict=True)}
 
 
 def words_query(

@@ -44,8 +44,9 @@ class Snapshot:
 
     def records(self, kind: type[R], cypher: str, /, **parameters: Any) -> list[R]:
         """The records that a query, given without its RETURN, leaves in `n`."""
-        rows = self.query(f"{cypher} RETURN {table(kind).columns()}", **parameters)
-        return [table(kind).read(cells) for (cells,) in rows]
+        # As one row, since the driver spends more on each row than on all its cells.
+        ((rows,),) = self.query(f"{cypher} RETURN collect({table(kind).columns()})", **parameters)
+        return list(map(table(kind).read, rows))
 
     def within(self, *scopes: str) -> "Snapshot":
         return replace(self, scopes=scopes)

@@ -14,20 +14,26 @@ from neo4j._codec.packstream import Structure
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _BOLT_DATETIME = b"I"
+_PLAIN = frozenset({str, int, bool})
 
 
 def sendable(value: Any) -> Any:
     """A query's parameters, with each datetime in Bolt's own form."""
-    if isinstance(value, str):
-        return value
     if isinstance(value, datetime):
-        since = value - _EPOCH
-        return Structure(
-            _BOLT_DATETIME, since.days * 86_400 + since.seconds, since.microseconds * 1000, 0
-        )
+        return _bolt_datetime(value - _EPOCH)
     if isinstance(value, dict):
-        return {key: item if type(item) is str else sendable(item) for key, item in value.items()}
-    return list(map(sendable, value)) if isinstance(value, list | tuple) else value
+        return {
+            key: item if type(item) in _PLAIN else sendable(item) for key, item in value.items()
+        }
+    if isinstance(value, list | tuple):
+        return [item if type(item) in _PLAIN else sendable(item) for item in value]
+    return value
+
+
+@lru_cache(4096)
+def _bolt_datetime(since: timedelta) -> Structure:
+    seconds = since.days * 86_400 + since.seconds
+    return Structure(_BOLT_DATETIME, seconds, since.microseconds * 1000, 0)
 
 
 def micros(expression: str) -> str:

@@ -116,7 +116,7 @@ def test_a_workspace_that_reviews_everything_reviews_this(space):
 
 def test_a_note_is_kept_when_its_text_cannot_be_read(space, monkeypatch):
     with monkeypatch.context() as broken:
-        broken.setattr(reader, "read_many", None)
+        broken.setattr(reader, "parse", None)
         done = write(space, "remember", text=SMALL)
     assert done["applied"] and len(done["receipt"]["pending"]) == 1
     space.call("mutation { retryPending { recordedAt } }")
