@@ -52,7 +52,7 @@ def main(
                 else:
                     figures = peers.run(python, system, "measure", folder, size)
                 results[system, size] = figures
-                report(json.dumps({name: round(figure, 2) for name, figure in figures.items()}))
+                report(json.dumps({name: round(figure, 3) for name, figure in figures.items()}))
     if results and not _show(results, sizes) and check:
         raise SystemExit(1)
 

@@ -10,6 +10,9 @@ YEAR = timedelta(days=365)
 MIDDLE = START + YEAR / 2
 HUB = "Harbour Guild"
 BATCH = 500
+WARM_UP = 5000
+TIMED = 5000
+"""Claims written on top of the loaded store, first to warm up and then to be timed."""
 
 _SYLLABLES = "ba da fen gar hol ka lin mar nor pe ro sa tam vi wen zel".split()  # noqa: SIM905
 _WORDS = ["".join(parts).title() for n in (2, 3) for parts in product(_SYLLABLES, repeat=n)]

@@ -1,20 +1,23 @@
 """What is measured of Erstwhile."""
 
+import json
 import shutil
 import uuid
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import spacy
 from neo4j.vector import Vector
 
-from benchmarks.speed.history import HUB, MIDDLE, START, YEAR, History, batches
+from benchmarks.speed.history import HUB, MIDDLE, START, TIMED, WARM_UP, YEAR, History, batches
 from benchmarks.speed.served import Served, serving
 from benchmarks.speed.timing import Figures, in_turn, latencies, percentiles, seconds
+from benchmarks.stories import DATA as STORIES
 from extraction.embedding import embed_afresh
 from extraction.models import spacy_model
 from graph.local import running_login
@@ -102,7 +105,7 @@ def _nearest(snapshot: Snapshot, vector: np.ndarray, limit: int) -> list[float]:
 
 def _vector_recall(latest: Snapshot, history: History) -> Figures:
     """At the worst of four dates: how many of the exact ten nearest the index gives recall."""
-    vectors, shares = embed_afresh(history.questions(50, 6)), []
+    vectors, shares = embed_afresh(history.questions(100, 6)), []
     for at in (START + YEAR / 20, START + YEAR / 4, MIDDLE, latest.at):
         snapshot = Snapshot(latest.run, latest.workspace, latest.scopes, at)
         query = f"MATCH (n:Searchable) WHERE n.space IN $spaces AND {BELIEVED} RETURN n.embedding"
@@ -114,10 +117,10 @@ def _vector_recall(latest: Snapshot, history: History) -> Figures:
 
 
 def _claims(served: Served, history: History) -> Figures:
-    for batch in batches(history.more(1500)):
+    for batch in batches(history.more(WARM_UP)):
         served.assert_facts(batch)
-    timed = batches(history.more(3000))
-    rate = 3000 / seconds(lambda: [served.assert_facts(batch) for batch in timed])
+    timed = batches(history.more(TIMED))
+    rate = TIMED / seconds(lambda: [served.assert_facts(batch) for batch in timed])
     questions, times = iter(history.questions(100_000, 7)), []
     bulk = batches(history.more(3000))
     with ThreadPoolExecutor(1) as pool:
@@ -129,18 +132,28 @@ def _claims(served: Served, history: History) -> Figures:
 
 
 def _texts(served: Served, history: History) -> Figures:
-    warm, *timed = ([fact.sentence for fact in b] for b in batches(history.more(1200), 200))
+    """The history's own sentences, then messages as people write them, which ask more."""
     pipeline = spacy.load(spacy_model())
 
     def alone(texts: list[str]) -> None:
         list(pipeline.pipe(texts))
         embed_afresh(texts)
 
-    alone(warm)
-    served.ingest(warm)
-    pairs = [(seconds(lambda t=t: served.ingest(t)), seconds(lambda t=t: alone(t))) for t in timed]
-    ours, bare = np.sum(pairs, axis=0)
-    return {"texts/s": 1000 / ours, "spaCy and embedding alone, texts/s": 1000 / bare}
+    def rates(name: str, texts: list[str]) -> Figures:
+        parts = [texts[start : start + 200] for start in range(0, len(texts), 200)]
+        pairs = [
+            [seconds(partial(work, part)) for work in (served.ingest, alone)] for part in parts
+        ]
+        warm = len(parts) // 3
+        ours, bare = sum(map(len, parts[warm:])) / np.sum(pairs[warm:], axis=0)
+        return {f"{name}/s": ours, f"spaCy and embedding alone, {name}/s": bare}
+
+    lines = (
+        line for path in sorted(STORIES.glob("*.jsonl")) for line in path.open(encoding="utf8")
+    )
+    written = [message["text"] for line in lines for message in json.loads(line)["messages"]]
+    sentences = [fact.sentence for fact in history.more(3000)]
+    return rates("texts", sentences) | rates("story messages", written)
 
 
 def _repeats(served: Served) -> Figures:

@@ -8,7 +8,7 @@ from pathlib import Path
 from memvara import Memvara, NullLLM
 from memvara.schema import Cardinality, PredicateRegistry, PredicateSpec
 
-from benchmarks.speed.history import MIDDLE, Fact, History, batches
+from benchmarks.speed.history import MIDDLE, TIMED, WARM_UP, Fact, History, batches
 from benchmarks.speed.timing import Figures, latencies, seconds
 from extraction.embedding import DIMENSIONS, embed_afresh
 
@@ -56,8 +56,8 @@ def measure(loaded: Path, history: History) -> Figures:
     figures = latencies("recall", lambda q: memory.search(q, k=10), now)
     figures |= latencies("as-of recall", lambda q: memory.search(q, k=10, as_of=MIDDLE), then)
     figures |= latencies("recall, 8 clients", lambda q: memory.search(q, k=10), many, 8)
-    write(memory, history.more(500))
-    timed = history.more(3000)
+    write(memory, history.more(WARM_UP))
+    timed = history.more(TIMED)
     figures["claims/s"] = len(timed) / seconds(lambda: write(memory, timed))
     memory.close()
     shutil.rmtree(folder)

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -20,35 +21,48 @@ _READY = "Erstwhile is ready at http://"
 
 
 class Served:
-    def __init__(self, address: str, process: subprocess.Popen[str], folder: Path) -> None:
-        self._address, self._process, self.folder = address, process, folder
+    def __init__(self, address: str, pid: int, workspace: str = "default") -> None:
+        self._address, self.pid, self._workspace = address, pid, workspace
         self._local = threading.local()
 
-    def call(self, query: str, /, workspace: str = "default", **variables: Any) -> Any:
-        """The client is the plainest there is, since it shares the cores with the service."""
-        if not hasattr(self._local, "connection"):
-            self._local.connection = HTTPConnection(self._address, timeout=600)
+    def within(self, workspace: str) -> "Served":
+        return Served(self._address, self.pid, workspace)
+
+    def call(self, query: str, /, **variables: Any) -> Any:
         body = json.dumps({"query": query, "variables": variables}, default=datetime.isoformat)
-        headers = {"Content-Type": "application/json", "X-Workspace": workspace}
-        self._local.connection.request("POST", "/graphql", body.encode(), headers)
+        return self._post("/graphql", body, "application/json")["data"]
+
+    def upload(self, name: str, text: str) -> None:
+        report = self._post(f"/import?name={name}", text, "text/plain")
+        if not report["added"]:
+            raise RuntimeError(f"Nothing was imported: {report}")
+
+    def _post(self, path: str, body: str, kind: str) -> Any:
+        """The client is the plainest there is, since it shares the cores with the service."""
+        # The service closes a connection that has been idle for a few seconds.
+        if time.monotonic() > getattr(self._local, "good_until", 0):
+            self._local.connection = HTTPConnection(self._address, timeout=600)
+        headers = {"Content-Type": kind, "X-Workspace": self._workspace}
+        self._local.connection.request("POST", path, body.encode(), headers)
         answer = json.load(self._local.connection.getresponse())
+        self._local.good_until = time.monotonic() + 2
         if "errors" in answer:
             raise RuntimeError(answer["errors"][0]["message"])
-        return answer["data"]
+        return answer
 
     def assert_facts(self, facts: list[Fact], recorded_at: datetime | None = None) -> None:
         query = """mutation ($a: [AssertionInput!]!, $t: Moment) {
             assertClaims(assertions: $a, recordedAt: $t) { recordedAt } }"""
         self.call(query, a=list(map(_assertion, facts)), t=recorded_at)
 
-    def ingest(self, texts: list[str], workspace: str = "default") -> None:
+    def ingest(self, texts: list[str]) -> None:
         source = {"kind": "PERSON", "author": "Registrar", "system": "chat"}
         query = "mutation ($m: [MessageInput!]!) { ingest(messages: $m) { recordedAt } }"
-        self.call(query, workspace, m=[{"text": text, "source": source} for text in texts])
+        self.call(query, m=[{"text": text, "source": source} for text in texts])
 
     def gigabytes(self) -> float:
         """Resident memory of the service and its Neo4j."""
-        service = psutil.Process(self._process.pid)
+        service = psutil.Process(self.pid)
         return sum(p.memory_info().rss for p in (service, *service.children(recursive=True))) / 1e9
 
 
@@ -76,6 +90,6 @@ def serving(folder: Path) -> Iterator[Served]:
             ready = next((line for line in process.stdout or () if line.startswith(_READY)), None)
             if ready is None:
                 raise RuntimeError(f"The service did not start. See {log.name}.")
-            yield Served(ready.removeprefix(_READY).strip(), process, folder)
+            yield Served(ready.removeprefix(_READY).strip(), process.pid)
         finally:
             process.terminate()

@@ -19,7 +19,7 @@ class Target:
 
     def __str__(self) -> str:
         mark = f"at least {self.least:g}" if self.least else f"at most {self.most:g}"
-        return f"| {self.name} | {mark} | {self.measured:.2f} | {'met' if self.met else 'MISSED'} |"
+        return f"| {self.name} | {mark} | {self.measured:.3g} | {'met' if self.met else 'MISSED'} |"
 
 
 def targets(ours: Figures, small: Figures, peers: dict[str, Figures]) -> Iterator[Target]:

@@ -1,0 +1,54 @@
+"""What is stored, as plain values. A field's name is its property's name in Neo4j."""
+
+from graph.records.assertions import (
+    Evidence,
+    Flag,
+    FlagReason,
+    Naming,
+    Proposal,
+    Review,
+    ReviewOutcome,
+    Said,
+    Statement,
+    mentions_json,
+)
+from graph.records.base import SHARED, R, Record, Workspace, personal_scope
+from graph.records.change import Change
+from graph.records.entities import Entity, Merge, Name, NameRole
+from graph.records.journal import Erasure, LoggedVerdict, PolicyVersion, Use
+from graph.records.memories import Lapse, Step, Support, Version
+from graph.records.sources import Passage, Pending, Source
+
+__all__ = [
+    "SHARED",
+    "Change",
+    "Entity",
+    "Erasure",
+    "Evidence",
+    "Flag",
+    "FlagReason",
+    "Lapse",
+    "LoggedVerdict",
+    "Merge",
+    "Name",
+    "NameRole",
+    "Naming",
+    "Passage",
+    "Pending",
+    "PolicyVersion",
+    "Proposal",
+    "R",
+    "Record",
+    "Review",
+    "ReviewOutcome",
+    "Said",
+    "Source",
+    "Statement",
+    "Step",
+    "Support",
+    "Use",
+    "Version",
+    "Workspace",
+    "mentions_json",
+    "personal_scope",
+]

@@ -1,0 +1,78 @@
+"""Texts as they arrived."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from graph.claims import SourceKind
+from graph.clocks import BEGINNING, FOREVER
+from graph.records.base import Record
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Source(Record):
+    """A text as it arrived. It is superseded when its record is edited."""
+
+    text: str
+    sha256: str
+    fingerprint: str
+    """Of everything that the caller gave: equal for duplicates."""
+    kind: SourceKind
+    author: str
+    system: str
+    stated_at: datetime
+    stated_day_end: datetime | None = None
+    external_id: str | None = None
+    record: str | None = None
+    """What the editions of one external record share."""
+    url: str | None = None
+    thread: str | None = None
+    position: int = 0
+    """Its place in its write, which orders messages stated at one instant."""
+    actor: str
+    """The user who wrote it to the memory."""
+    structured: bool = False
+    """Whether its claim was given field by field, so that the text was not read."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Pending(Record):
+    """A source, by id, that could not be read yet. Superseded once it has been."""
+
+    error: str
+    claim: str | None = None
+    """The claim that came with it, as JSON."""
+    assist_only: bool = False
+    """Whether it has been read, and waits only for the language model."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Passage(Record):
+    """A stretch of a source. It is searchable if it has a `rest`; its memories are anyway."""
+
+    source_id: str
+    created_at: datetime = BEGINNING
+    start: int
+    end: int
+    text: str
+    rest: str
+    """Its sentences from which no claim was taken."""
+    rest_spans: tuple[int, ...] = ()
+    """Where those are in the source: start, end, start, end."""
+    claims: tuple[str, ...] = ()
+    """Keys of the claims that its other sentences gave."""
+    turn: str | None = None
+    """Sorts it among the passages of its thread, or else of its source. None if it is alone."""
+    kind: SourceKind
+    author: str
+    system: str
+    stated_at: datetime
+    valid_from: datetime = BEGINNING
+    valid_to: datetime = FOREVER
+
+    @property
+    def search_text(self) -> str:
+        return f"{self.author}: {self.text}"
+
+    @property
+    def embedded_text(self) -> str:
+        return self.search_text
