@@ -1,4 +1,4 @@
-"""The command line. Every command but `serve` and `keys` talks to the running service."""
+"""The command line. Commands call the running service, except those that need the database."""
 
 import os
 from importlib import import_module
@@ -27,6 +27,7 @@ COMMANDS = {
     "keys": "api.cli.keys:keys",
     "mcp": "api.cli.mcp:mcp",
     "preview": "api.cli.importing:preview",
+    "recall": "api.cli.recall:recall",
     "remember": "api.cli.memories:remember",
     "restore": "api.cli.archives:restore",
     "retract": "api.cli.memories:retract",
@@ -35,9 +36,9 @@ COMMANDS = {
     "settle": "api.cli.evidence:settle",
     "timeline": "api.cli.history:timeline",
     "update": "api.cli.memories:update",
-    "recall": "api.cli.recall:recall",
     "verify": "api.cli.verify:verify",
     "versions": "api.cli.history:versions",
+    "workspaces": "api.cli.workspaces:workspaces",
 }
 
 
