@@ -12,10 +12,10 @@ from strawberry.types.unset import UNSET, UnsetType
 
 from api.connections import caller_of, workspace_of
 from api.graphql.context import Context
+from api.graphql.documents import BadQuery
 from api.graphql.schema import schema
 from api.monitoring import note_error
 from api.refusals import refusal
-from graph.errors import BadInput
 from memory.access import Caller, Role
 from memory.service import Service
 
@@ -24,12 +24,6 @@ _FORM = (
     "query holds several operations."
 )
 _NOBODY = Caller(user="", role=Role.READ, workspaces=frozenset())
-
-
-class BadRequest(BadInput):
-    """What was sent is not a GraphQL request, so nothing ran."""
-
-    code = "BAD_QUERY"
 
 
 class Endpoint(GraphQL[Context, None]):
@@ -42,8 +36,9 @@ class Endpoint(GraphQL[Context, None]):
         try:
             return await super().run(request, *args, **options)
         except HTTPException as error:
-            note_error(request, BadRequest.code)
-            response = refusal(request, BadRequest(f"{error.reason.rstrip('.')}. {_FORM}"))
+            note_error(request, BadQuery.code)
+            cause = error.reason.encode(errors="replace").decode().rstrip(".")
+            response = refusal(request, BadQuery(f"{cause}. {_FORM}"))
             response.status_code = error.status_code
             return response
 

@@ -9,7 +9,7 @@ from strawberry.extensions import SchemaExtension
 
 from api.graphql.context import Context
 from api.monitoring import note_error
-from graph.errors import ErstwhileError
+from graph.errors import BadInput, ErstwhileError
 from memory.access import Role
 
 log = logging.getLogger(__name__)
@@ -36,6 +36,9 @@ def give_code(error: GraphQLError, context: Context | None) -> None:
     if isinstance(cause, ErstwhileError):
         named = {"argument": cause.argument} if cause.argument else {}
         error.extensions = {"code": cause.code, **named}
+    elif isinstance(cause, UnicodeEncodeError):
+        error.message = "An argument holds half of a surrogate pair, which is not text."
+        error.extensions = {"code": BadInput.code}
     elif cause is None or error.path is None:
         error.extensions = {"code": "BAD_QUERY", **(error.extensions or {})}
     else:

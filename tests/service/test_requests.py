@@ -17,6 +17,7 @@ def cause_of(response, status=400):
     ("body", "cause"),
     [
         (b'{"query": "query A { __typename }", "operationName": "B"}', 'operation named "B"'),
+        (rb'{"query": "{ __typename }", "operationName": "\ud83d"}', "Unknown operation"),
         (b"{}", "No GraphQL query"),
         (b'{"query": 7}', "`query` must be a string"),
         (b'{"query": "{ __typename }", "variables": []}', "`variables` must be an object"),
@@ -40,3 +41,27 @@ def test_a_malformed_get_or_another_method(url):
     assert "mutations are not allowed" in cause_of(get(query="mutation { __typename }"))
     assert "GET and POST" in cause_of(httpx.put(f"{url}/graphql", json={}), 405)
     assert get(query="{ __typename }", variables="null").json()["data"] == {"__typename": "Query"}
+
+
+def test_half_a_character_in_an_id_is_bad_input(space):
+    space.say("Mara works at Acme.")
+    body = rb'{"query": "query ($i: ID!) { memory(id: $i) { id } }", "variables": {"i": "\ud83d"}}'
+    answer = httpx.post(f"{space.url}/graphql", content=body, headers=JSON | space.headers).json()
+    assert answer["errors"][0]["extensions"] == {"code": "BAD_INPUT"}
+
+
+@pytest.mark.parametrize(
+    ("document", "cause"),
+    [
+        ("query A { __typename } query B { __typename }", "several operations"),
+        ("subscription { changes { cursor } }", "needs a WebSocket"),
+    ],
+)
+def test_an_operation_that_cannot_be_run_this_way(space, document, cause):
+    [error] = space.post(document)["errors"]
+    assert error["extensions"] == {"code": "BAD_QUERY"} and cause in error["message"]
+
+
+def test_one_of_several_operations_is_run_by_its_name(url):
+    body = {"query": "query A { a: __typename } query B { b: __typename }", "operationName": "B"}
+    assert httpx.post(f"{url}/graphql", json=body).json()["data"] == {"b": "Query"}
