@@ -211,6 +211,6 @@ class _Reader:
             record: T = _ADAPTERS[kind].validate_python(row)
         except ValidationError as error:
             fault = error.errors()[0]
-            where = ".".join(map(str, fault["loc"]))
+            where = ".".join(map(str, fault["loc"])) or kind.__name__.lower()
             raise BadInput(f"Line {self._number}, {where}: {fault['msg']}.") from None
         return record

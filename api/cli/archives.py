@@ -9,6 +9,7 @@ import click
 
 from api.cli.client import Client, Refused, json_of
 from api.cli.options import everyone_options, say, say_json, workspace_option, writes
+from graph.errors import BadInput
 
 
 @click.command()
@@ -28,7 +29,7 @@ def export(file: Path | None, everyone: bool, data_dir: Path | None, workspace: 
             out.writelines(chunks)
         partial.replace(file)
     except OSError as error:
-        raise click.FileError(str(file), error.strerror) from None
+        raise BadInput(f"It cannot be written: {error.strerror}.", argument=str(file)) from None
     finally:
         partial.unlink(missing_ok=True)
 

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from api.cli.client import Client
-from api.cli.options import everyone_options, say, say_json, writes
+from api.cli.options import counted, everyone_options, say, say_json, writes
 
 _QUERY = """query ($asOf: Moment) {
   check(asOf: $asOf) { clean sources assertions memories problems { part id detail } }
@@ -34,9 +34,9 @@ def check(
     else:
         for problem in report["problems"]:
             say("{part} {id}: {detail}".format(**problem))
-        result = "clean" if report["clean"] else f"{len(report['problems'])} problems"
-        counts = "{sources:,} sources, {assertions:,} assertions, {memories:,} memories"
-        say(f"{counts.format(**report)}: {result}.")
+        result = "clean" if report["clean"] else counted(len(report["problems"]), "problem")
+        nouns = {"sources": "source", "assertions": "assertion", "memories": "memory"}
+        say(f"{', '.join(counted(report[key], noun) for key, noun in nouns.items())}: {result}.")
     raise SystemExit(0 if report["clean"] else 1)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from api.cli.client import Client
-from api.cli.options import say, say_json, writes
+from api.cli.options import counted, say, say_json, writes
 
 _PREVIEW = """query ($source: ID, $memory: ID, $entity: ID) {
   erasurePreview(source: $source, memory: $memory, entity: $entity) {
@@ -44,8 +44,12 @@ def erase(
     if as_json:
         say_json(receipt)
     else:
-        counts = "{sources} sources, {memories} memories and {entities} entities".format(**receipt)
-        say(f"Erased {counts}; blacked out words in {receipt['redactedSources']} sources.")
+        say(
+            f"Erased {counted(receipt['sources'], 'source')}, "
+            f"{counted(receipt['memories'], 'memory')} and "
+            f"{counted(receipt['entities'], 'entity')}; "
+            f"blacked out words in {counted(receipt['redactedSources'], 'source')}."
+        )
 
 
 def _show(plan: Any) -> None:

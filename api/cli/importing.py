@@ -14,7 +14,7 @@ from rich.progress import Progress
 
 from api.cli.client import Client, Refused, json_of
 from api.cli.inbox import claim_line
-from api.cli.options import F, say, say_json, writes
+from api.cli.options import F, counted, say, say_json, writes
 from extraction.files import MAX_UNPACKED_BYTES, Unit, walk
 from graph.claims import SourceKind
 from graph.errors import BadInput, LimitExceeded, Unavailable
@@ -204,13 +204,9 @@ def _stream(client: Client, parameters: Json, body: Json) -> Iterator[Json]:
         ) from None
 
 
-def _plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def _sources(totals: Json) -> str:
     return (
-        f"{_plural(totals['total'], 'source')}: {totals['imported'] - totals['edited']:,} new, "
+        f"{counted(totals['total'], 'source')}: {totals['imported'] - totals['edited']:,} new, "
         f"{totals['edited']:,} edited, {totals['duplicates']:,} already there."
     )
 
@@ -220,9 +216,9 @@ def _show_import(totals: Json) -> None:
     if counts := [f"{totals[name]:,} {words}" for name, words in _COUNTS.items() if totals[name]]:
         say(f"Memories: {', '.join(counts)}.")
     if totals["notUnderstood"]:
-        say(f"{_plural(totals['notUnderstood'], 'sentence')} gave no claim, but can be recalled.")
+        say(f"{counted(totals['notUnderstood'], 'sentence')} gave no claim, but can be recalled.")
     if totals["pending"]:
-        say(f"{_plural(totals['pending'], 'source')} pending; see `erstwhile inbox pending`.")
+        say(f"{counted(totals['pending'], 'source')} pending; see `erstwhile inbox pending`.")
 
 
 def _show_preview(totals: Json) -> None:

@@ -113,7 +113,7 @@ def test_an_export_is_whole_although_writes_go_on(url, space, service):
 )
 def test_check_reports_tampering(space, cli, database, tampering, part):
     space.state(JOB)
-    assert cli("check").output == "1 sources, 1 assertions, 1 memories: clean.\n"
+    assert cli("check").output == "1 source, 1 assertion, 1 memory: clean.\n"
     database.run(f"MATCH {tampering}", name=space.name)
     result = cli("check", "--json")
     assert result.exit_code == 1
