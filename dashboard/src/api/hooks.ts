@@ -10,6 +10,8 @@ import { useWorkspace } from "../workspace";
 import { type Operation, send } from "./client";
 import "./fragments";
 
+const FEW_PAGES = 3;
+
 type Options = {
   enabled?: boolean;
   /** Shows the last answer while the next one loads. */
@@ -53,6 +55,8 @@ export function usePages<Result, Variables, Item>(
     queryKey: [name, operation, all, "pages"],
     queryFn: ({ pageParam, signal }) => send(operation, { ...all, after: pageParam }, name, signal),
     initialPageParam: null as string | null,
+    // Pages are read again one after another, which for a long list would take minutes.
+    refetchOnWindowFocus: ({ state }) => (state.data?.pages.length ?? 0) <= FEW_PAGES,
     getNextPageParam: (last) => {
       const info = pageOf(last)?.pageInfo;
       return info?.hasNextPage ? info.endCursor : null;
