@@ -14,6 +14,7 @@ services:
       NEO4J_server_memory_heap_max__size: ${ERSTWHILE_NEO4J_HEAP:-1g}
       NEO4J_server_memory_pagecache_size: ${ERSTWHILE_NEO4J_PAGE_CACHE:-512m}
       NEO4J_db_query_default__language: CYPHER_25
+      NEO4J_internal_cypher_use__parameter__size: "false"
       NEO4J_db_tx__log_rotation_retention__policy: keep_none
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
