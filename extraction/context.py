@@ -35,7 +35,8 @@ class KnownFact:
     claim: Claim = field(init=False)
 
     def __post_init__(self) -> None:
-        other, value = self.object and self.object.id, self.value and self.value.key
+        other = self.object.id if self.object else None
+        value = self.value.key if self.value else None
         object.__setattr__(self, "claim", Claim(self.subject.id, self.predicate, other, value))
 
 

@@ -10,9 +10,10 @@ from extraction.candidates import Message, Reading
 from extraction.context import Context
 from extraction.language import pipeline
 from extraction.language.claims import reading_of
-from extraction.language.layout import quoted_words
+from extraction.language.layout import own_words, quoted_words
 from extraction.language.scene import Scene
 from extraction.language.units import Unit
+from extraction.sections import LONGEST_SECTION, Section, sections
 from graph.claims import SourceKind
 
 Parse = Doc
@@ -26,6 +27,14 @@ def warm() -> None:
 
 def read(message: Message, context: Context) -> Reading:
     return interpret(parse([message])[0], message, context)
+
+
+def sections_of(text: str) -> list[Section]:
+    """To be read one after another. Where a quoted message begins is judged on the whole."""
+    if len(text) <= LONGEST_SECTION:
+        return [Section(0, text)]
+    lines = zip(text.split("\n"), own_words(text).split("\n"), strict=True)
+    return list(sections("\n".join(line if own.strip() else own for line, own in lines)))
 
 
 def parse(messages: Sequence[Message]) -> list[Parse]:
@@ -44,6 +53,8 @@ def read_statement(text: str, at: datetime, context: Context) -> Reading:
 
 
 def _interpret(doc: Doc, scene: Scene) -> Reading:
+    if not doc.user_data["sentences"]:
+        return Reading()
     scene.questions = lambda: _questions(scene)
     return reading_of(pipeline.interpret(doc, scene))
 

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import islice
 
 from extraction import reader
 from extraction.assist import Assistant
 from extraction.candidates import Candidate, Message, Reading, Span
 from extraction.context import RECENT_MESSAGES, Context
 from extraction.documents import StatedClaim
+from extraction.sections import Section, joined
 from graph.clocks import day_of
 from graph.errors import Unavailable
 from graph.records import SHARED, Source
@@ -65,19 +67,35 @@ def read_sources(
                 day = day_of(source.stated_at, view.zone)
                 readings[source.id] = Reading((linker.candidate(claim, day, source.text),))
         texts = sorted((s for s in own if s.id not in claims), key=lambda s: s.stated_at)
-        batch = _Batch(seen, assist)
-        for chunk in _chunks(texts):
-            readings |= batch.read(chunk)
+        readings |= _read_texts(_Batch(seen, assist), texts)
     return readings
 
 
-def _chunks(sources: Sequence[Source]) -> list[list[Source]]:
-    chunks: dict[int, list[Source]] = defaultdict(list)
+def _read_texts(batch: "_Batch", sources: Sequence[Source]) -> dict[str, Reading | Failure]:
+    cut = {source.id: reader.sections_of(source.text) for source in sources}
+    messages = [replace(known.as_message(s), text=part.text) for s in sources for part in cut[s.id]]
+    results = (result for chunk in _chunks(messages) for result in batch.read(chunk))
+    return {id_: _whole(parts, list(islice(results, len(parts)))) for id_, parts in cut.items()}
+
+
+def _chunks(messages: Sequence[Message]) -> list[list[Message]]:
+    chunks: dict[int, list[Message]] = defaultdict(list)
     before = 0
-    for source in sources:
-        chunks[before // CHUNK_CHARACTERS].append(source)
-        before += len(source.text)
+    for message in messages:
+        chunks[before // CHUNK_CHARACTERS].append(message)
+        before += len(message.text)
     return list(chunks.values())
+
+
+def _whole(parts: list[Section], results: list[Reading | Failure]) -> Reading | Failure:
+    """A source is read whole or not at all."""
+    if len(results) == 1:
+        return results[0]
+    failures = [result for result in results if isinstance(result, Failure)]
+    if broken := [failure for failure in failures if failure.read is None]:
+        return broken[0]
+    reading = joined(list(map(Section.placed, parts, filter(None, map(what_was_read, results)))))
+    return replace(failures[0], read=reading) if failures else reading
 
 
 @dataclass
@@ -123,8 +141,7 @@ class _Batch:
         self._unstored = Unstored(view.terms.policy)
         self._threads: dict[str | None, list[Message]] = {}
 
-    def read(self, sources: Sequence[Source]) -> dict[str, Reading | Failure]:
-        messages = list(map(known.as_message, sources))
+    def read(self, messages: list[Message]) -> list[Reading | Failure]:
         earlier = self._earlier(messages)
         texts = list(map(_to_look_up, messages, earlier))
         # Neo4j looks up while spaCy parses.
@@ -132,12 +149,13 @@ class _Batch:
             looking_up = pool.submit(known.Known, self._view, texts)
             parses = _parse(messages)
         stored = looking_up.result()
-        readings: dict[str, Reading | Failure] = {}
-        for place, (message, parse) in enumerate(zip(messages, parses, strict=True)):
-            bearing = stored.bearings[place]
-            context = replace(stored.context(bearing, message.stated_at), earlier=earlier[place])
+        readings = []
+        for message, parse, bearing, before in zip(
+            messages, parses, stored.bearings, earlier, strict=True
+        ):
+            context = replace(stored.context(bearing, message.stated_at), earlier=before)
             context = self._unstored.over(context, bearing, whole=stored.is_whole)
-            readings[sources[place].id] = self._interpret(parse, message, context)
+            readings.append(self._interpret(parse, message, context))
         return readings
 
     def _interpret(

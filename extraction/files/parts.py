@@ -6,14 +6,10 @@ from dataclasses import replace
 
 from extraction.documents import Entry
 from extraction.files.file import File, trim
+from extraction.sections import sections
 from graph.claims import SourceKind
 from graph.clocks import Moment
 
-MAX_ENTRY_CHARACTERS = 20_000
-
-# Best first: before a heading, between paragraphs, lines, sentences, words.
-_BORDERS = [re.compile(p) for p in (r"\n(?=#{1,6} )", r"\n\n", r"\n", r"(?<=[.!?。]) ", r" ")]
-_TABLE_RULE = re.compile(r"\|[ :|-]+\|")
 # What programs and templates write in place of an author. Their dates are the template's too.
 _NOBODY = re.compile(
     r"python-docx|(microsoft office |windows )?user|admin(istrator)?|anonymous|un-?(known|named)"
@@ -50,11 +46,12 @@ def document(
 
 def split_entry(entry: Entry) -> Iterator[Entry]:
     """The first part keeps the id, so a text that grows past the limit is still an edit."""
-    if entry.claim or len(entry.text) <= MAX_ENTRY_CHARACTERS:
+    parts = [] if entry.claim else [section.text.strip() for section in sections(entry.text)]
+    if len(parts) < 2:
         yield entry
         return
     thread = entry.thread or entry.external_id
-    for number, text in enumerate(_parts(entry.text), 1):
+    for number, text in enumerate(filter(None, parts), 1):
         suffix = f"#part{number}" if number > 1 else ""
         yield replace(entry, text=text, external_id=f"{entry.external_id}{suffix}", thread=thread)
 
@@ -63,36 +60,3 @@ def next_part(external_id: str) -> str:
     """The id that a further part of the same text has, or would have."""
     match = re.fullmatch(r"(.*)#part(\d{1,9})", external_id, re.DOTALL)
     return f"{match[1]}#part{int(match[2]) + 1}" if match else f"{external_id}#part2"
-
-
-def _parts(text: str) -> Iterator[str]:
-    start, lead = 0, ""
-    while start < len(text):
-        window = lead + text[start : start + MAX_ENTRY_CHARACTERS - len(lead)]
-        last = start + len(window) - len(lead) >= len(text)
-        cut = len(window) if last else _border(window)
-        if part := window[:cut].strip():
-            yield part
-        start += cut - len(lead)
-        lead = _lead(window[:cut], text[start : start + 1])
-
-
-def _border(window: str) -> int:
-    for border in _BORDERS:
-        if found := [match.end() for match in border.finditer(window, len(window) // 3)]:
-            return found[-1]
-    return len(window)
-
-
-def _lead(part: str, following: str) -> str:
-    """What the next part needs of this one: the header of a cut table, the mark of a cut quote."""
-    lines = part.split("\n")
-    if lines[-1].startswith(">"):
-        return "> "
-    if following == "|":
-        for above, line in zip(lines[-2::-1], lines[::-1], strict=False):
-            if _TABLE_RULE.fullmatch(line) and len(above + line) < MAX_ENTRY_CHARACTERS // 4:
-                return f"{above}\n{line}\n"
-            if not above.startswith("|"):
-                break
-    return ""

@@ -189,3 +189,8 @@ def test_migrations_run_once_and_a_later_format_is_refused(service, database, mo
     monkeypatch.setattr(migrations, "MIGRATIONS", {0: []})
     with pytest.raises(Exception, match="from a later Erstwhile"):
         migrations.migrate(database)
+
+
+def test_a_message_that_only_quotes_is_read_and_asserts_nothing(space):
+    receipt = space.say("> Mara works at Globex.")
+    assert (receipt["added"], receipt["pending"]) == ([], [])

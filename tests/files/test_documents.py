@@ -9,7 +9,7 @@ from fpdf import FPDF
 from PIL import Image
 
 from extraction.files import FileOptions, read_file
-from extraction.files.parts import MAX_ENTRY_CHARACTERS
+from extraction.sections import LONGEST_SECTION
 from graph.errors import UnreadableFile
 from tests.files.samples import ids, read
 
@@ -111,7 +111,7 @@ def test_a_long_document_is_split_at_its_sections():
     text = "\n\n".join(f"## Part {n}\n\n" + "\n\n".join([LONG] * 20) for n in range(10))
     entries = read("a.md", text)
     assert "\n\n".join(entry.text for entry in entries) == text
-    assert all(e.text.startswith("## ") and len(e.text) <= MAX_ENTRY_CHARACTERS for e in entries)
+    assert all(e.text.startswith("## ") and len(e.text) <= LONGEST_SECTION for e in entries)
     assert ids(entries) == ["a.md", "a.md#part2", "a.md#part3"]
     assert {entry.thread for entry in entries} == {"a.md"}
 

@@ -91,7 +91,7 @@ def test_namesakes_in_two_folders_are_not_editions(cli, space, tmp_path):
 
 
 def test_a_shortened_document_loses_its_last_parts(upload, space, monkeypatch):
-    monkeypatch.setattr("extraction.files.parts.MAX_ENTRY_CHARACTERS", 24)
+    monkeypatch.setattr("extraction.sections.LONGEST_SECTION", 24)
     upload({"n.md": "Jon leads Atlas.\n\nKim leads Nova.\n\nMara works at Globex."})
     assert (len(sources(space)), space.verdict(GLOBEX)) == (3, "CURRENT")
     upload({"n.md": "Jon leads Atlas."})
