@@ -53,6 +53,6 @@ def _reads(view: View) -> Iterator[object]:
     # Facts that are over lead on to their replacements, and so to more queries.
     statement = " ".join(entry.account.first.content[:200] for entry in entries) or _SENTENCE
     yield results.Verification.of(view, verify_statement(view, statement))
-    yield results.Memory.hits(view, context(view, statement[:200]).hits)
+    yield results.Memory.hits(view, list(context(view, statement[:200]).hits))
     yield results.Memory.hits(view, recall(view, _SENTENCE, 10))
     yield whole.counts()
