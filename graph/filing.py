@@ -19,7 +19,9 @@ def dormant(evidence: Evidence) -> Evidence:
 
 
 def awake(evidence: Evidence, flag: Flag | None) -> Evidence:
-    return replace(evidence, loaded_until=FOREVER, flag=str(flag.reason) if flag else None)
+    reason = str(flag.reason) if flag else None
+    as_it_is = not evidence.dormant and evidence.flag == reason
+    return evidence if as_it_is else replace(evidence, loaded_until=FOREVER, flag=reason)
 
 
 def flags(resolution: Resolution, scope: str, stamp: datetime) -> dict[str, Flag]:

@@ -76,7 +76,9 @@ class Terms:
     def filed(self, evidence: Evidence) -> Evidence:
         claim = self.claim(evidence.claim)
         person = claim.subject if claim.predicate in (JOB, *ROLES) else None
-        return replace(evidence, slot=self.policy.slot(claim), person=person)
+        slot = self.policy.slot(claim)
+        as_it_is = (evidence.slot, evidence.person) == (slot, person)
+        return evidence if as_it_is else replace(evidence, slot=slot, person=person)
 
     def edge_type(self, claim: Claim) -> str | None:
         """Neo4j keeps a type's name for good, so none is ever taken from free text."""

@@ -14,6 +14,7 @@ from graph.records import (
     Name,
     NameRole,
     PolicyVersion,
+    R,
     Record,
     Version,
     Workspace,
@@ -50,14 +51,18 @@ class Draft:
 
     def add(self, *records: Record) -> None:
         """Records that belief does not depend on. Assertions go through `state`."""
-        self.change.added += (replace(record, recorded_at=self.stamp) for record in records)
+        self.change.added += map(self._stamped, records)
 
     def close(self, *records: Record) -> None:
         self.change.closed += (replace(record, superseded_at=self.stamp) for record in records)
 
     def state(self, *evidence: Evidence) -> None:
         for arrival in evidence:
-            self._disturbed[arrival.scope].arrivals.append(replace(arrival, recorded_at=self.stamp))
+            self._disturbed[arrival.scope].arrivals.append(self._stamped(arrival))
+
+    def _stamped(self, record: R) -> R:
+        stamp = self.stamp
+        return record if record.recorded_at == stamp else replace(record, recorded_at=stamp)
 
     def withdraw(self, *evidence: Evidence) -> None:
         """Stored assertions stop counting."""

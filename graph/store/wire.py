@@ -17,6 +17,13 @@ _BOLT_DATETIME = b"I"
 _PLAIN = frozenset({str, int, bool})
 
 
+class _Items(list[Any]):
+    """The driver spells out every parameter for its debug log, even when that is off."""
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} items>"
+
+
 def sendable(value: Any) -> Any:
     """A query's parameters, with each datetime in Bolt's own form."""
     if isinstance(value, datetime):
@@ -26,7 +33,7 @@ def sendable(value: Any) -> Any:
             key: item if type(item) in _PLAIN else sendable(item) for key, item in value.items()
         }
     if isinstance(value, list | tuple):
-        return [item if type(item) in _PLAIN else sendable(item) for item in value]
+        return _Items([item if type(item) in _PLAIN else sendable(item) for item in value])
     return value
 
 
