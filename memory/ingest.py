@@ -1,6 +1,7 @@
 """Takes in messages and claims: read and embedded first, then committed at one stamp."""
 
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
@@ -9,7 +10,7 @@ from pydantic import TypeAdapter
 from extraction.assist import Assistant
 from extraction.candidates import Reading
 from extraction.documents import Entry, StatedClaim
-from extraction.embedding import embed
+from extraction.embedding import BATCH, embed
 from graph.clocks import Moment, start_of
 from graph.records import Evidence, Passage, Pending, Proposal, Source
 from graph.rules.outcome import Rule
@@ -19,7 +20,7 @@ from memory.assertions import as_mentioned, evidence_for, proposal_for, review_r
 from memory.draft import Draft
 from memory.limits import check_batch
 from memory.passages import passages_of, texts_to_embed
-from memory.reading import Failure, read_sources, what_was_read
+from memory.reading import Failure, as_read, read_sources, what_was_read
 from memory.receipts import Receipt, receipt_for
 from memory.session import Session
 from memory.view import View
@@ -100,17 +101,27 @@ def understand(
     assistant: Assistant | None = None,
 ) -> dict[str, Reading | Failure]:
     """Reads sources, and embeds what will be stored for them so that the lock need not wait."""
-    readings = read_sources(view, fresh, claims, assistant)
-    texts = []
-    for source in fresh:
-        if reading := what_was_read(readings[source.id]):
-            texts += [candidate.content for candidate in reading.candidates]
-            texts += texts_to_embed(source, reading)
-    try:
-        embed(texts)
-    except Exception as error:
+    readings: dict[str, Reading | Failure] = {}
+    texts: list[str] = []
+    jobs: list[Future[object]] = []
+    # The model runs on another core while the later sources are read.
+    with ThreadPoolExecutor(1) as pool:
+        for source, result in as_read(view, fresh, claims, assistant):
+            readings[source.id] = result
+            texts += _to_embed(source, what_was_read(result))
+            if len(texts) >= BATCH and (not jobs or jobs[-1].done()):
+                jobs.append(pool.submit(embed, texts))
+                texts = []
+        jobs.append(pool.submit(embed, texts))
+    if error := next(filter(None, map(Future.exception, jobs)), None):
         return dict.fromkeys(readings, Failure.of("Embedding", error))
     return readings
+
+
+def _to_embed(source: Source, reading: Reading | None) -> list[str]:
+    if reading is None:
+        return []
+    return [c.content for c in reading.candidates] + texts_to_embed(source, reading)
 
 
 @dataclass(frozen=True, kw_only=True)

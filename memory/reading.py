@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -39,7 +39,7 @@ class Failure:
     """What was read all the same, when only the assist model failed."""
 
     @classmethod
-    def of(cls, step: str, error: Exception) -> "Failure":
+    def of(cls, step: str, error: BaseException) -> "Failure":
         log.error("%s failed with %s", step, type(error).__name__)
         return cls(f"{step} failed with {type(error).__name__}.")
 
@@ -55,7 +55,16 @@ def read_sources(
     assistant: Assistant | None = None,
 ) -> dict[str, Reading | Failure]:
     """By source id. `claims` has, also by source id, those that were given field by field."""
-    readings: dict[str, Reading | Failure] = {}
+    return {source.id: result for source, result in as_read(view, sources, claims, assistant)}
+
+
+def as_read(
+    view: View,
+    sources: Sequence[Source],
+    claims: dict[str, StatedClaim],
+    assistant: Assistant | None = None,
+) -> Iterator[tuple[Source, Reading | Failure]]:
+    """As `read_sources`, but each as soon as it has been read."""
     assist = _Assist(assistant)
     for scope in dict.fromkeys(source.scope for source in sources):
         # What is shared must not be read by the light of anyone's personal memories.
@@ -65,17 +74,16 @@ def read_sources(
         for source in own:
             if claim := claims.get(source.id):
                 day = day_of(source.stated_at, view.zone)
-                readings[source.id] = Reading((linker.candidate(claim, day, source.text),))
+                yield source, Reading((linker.candidate(claim, day, source.text),))
         texts = sorted((s for s in own if s.id not in claims), key=lambda s: s.stated_at)
-        readings |= _read_texts(_Batch(seen, assist), texts)
-    return readings
+        yield from zip(texts, _read_texts(_Batch(seen, assist), texts), strict=True)
 
 
-def _read_texts(batch: "_Batch", sources: Sequence[Source]) -> dict[str, Reading | Failure]:
+def _read_texts(batch: "_Batch", sources: Sequence[Source]) -> Iterator[Reading | Failure]:
     cut = {source.id: reader.sections_of(source.text) for source in sources}
     messages = [replace(known.as_message(s), text=part.text) for s in sources for part in cut[s.id]]
     results = (result for chunk in _chunks(messages) for result in batch.read(chunk))
-    return {id_: _whole(parts, list(islice(results, len(parts)))) for id_, parts in cut.items()}
+    return (_whole(cut[s.id], list(islice(results, len(cut[s.id])))) for s in sources)
 
 
 def _chunks(messages: Sequence[Message]) -> list[list[Message]]:
@@ -141,7 +149,7 @@ class _Batch:
         self._unstored = Unstored(view.terms.policy)
         self._threads: dict[str | None, list[Message]] = {}
 
-    def read(self, messages: list[Message]) -> list[Reading | Failure]:
+    def read(self, messages: list[Message]) -> Iterator[Reading | Failure]:
         earlier = self._earlier(messages)
         texts = list(map(_to_look_up, messages, earlier))
         # Neo4j looks up while spaCy parses.
@@ -149,14 +157,12 @@ class _Batch:
             looking_up = pool.submit(known.Known, self._view, texts)
             parses = _parse(messages)
         stored = looking_up.result()
-        readings = []
         for message, parse, bearing, before in zip(
             messages, parses, stored.bearings, earlier, strict=True
         ):
             context = replace(stored.context(bearing, message.stated_at), earlier=before)
             context = self._unstored.over(context, bearing, whole=stored.is_whole)
-            readings.append(self._interpret(parse, message, context))
-        return readings
+            yield self._interpret(parse, message, context)
 
     def _interpret(
         self, parse: reader.Parse | Failure, message: Message, context: Context
