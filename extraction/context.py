@@ -1,6 +1,6 @@
 """What is already known when a text is read. `memory` looks it up; extraction only reads it."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, tzinfo
 from enum import StrEnum
 
@@ -54,23 +54,6 @@ class Context:
     earlier: tuple[Message, ...] = ()
     """Oldest first: the last messages of the thread or, without one, of the workspace."""
 
-    def after(self, message: Message, candidates: tuple[Candidate, ...]) -> "Context":
-        """The context for the next message of a batch, of which nothing is stored yet."""
-        entities = {mention.id: mention for mention in self.entities}
-        facts = list(self.facts)
-        for candidate in candidates:
-            for mention in filter(None, (candidate.subject, candidate.object, *candidate.about)):
-                entities.setdefault(mention.id, replace(mention, known_id=mention.id))
-            fact = expected_fact(message, candidate)
-            facts = [_beside(old, fact, self.policy) for old in facts if old.claim != fact.claim]
-            facts.append(fact)
-        return replace(
-            self,
-            entities=tuple(entities.values()),
-            facts=tuple(facts),
-            earlier=(*self.earlier, message)[-RECENT_MESSAGES:],
-        )
-
 
 def expected_fact(message: Message, candidate: Candidate) -> KnownFact:
     """The fact that a candidate becomes if the rules accept it."""
@@ -88,12 +71,3 @@ def expected_fact(message: Message, candidate: Candidate) -> KnownFact:
         author=message.author,
         stated_at=message.stated_at,
     )
-
-
-def _beside(old: KnownFact, new: KnownFact, policy: Policy) -> KnownFact:
-    displaced = (
-        old.predicate == new.predicate
-        and old.standing == new.standing == Standing.HOLDS
-        and policy.slot(old.claim) == policy.slot(new.claim)
-    )
-    return replace(old, standing=Standing.ENDED) if displaced else old

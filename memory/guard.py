@@ -8,6 +8,7 @@ from extraction.candidates import Candidate, Span
 from extraction.documents import StatedClaim
 from graph.claims import SourceKind, Stance, Verdict
 from graph.clocks import TICK, day_of
+from graph.policy import ROLES
 from graph.records import Proposal, Version
 from graph.store.filters import Filter
 from memory import known
@@ -74,11 +75,14 @@ def _is_in_question(view: View, candidate: Candidate, finding: Finding) -> bool:
     memory = finding.memory
     if memory is None or candidate.stance in (Stance.ENDS, Stance.DENIES):
         return False
-    only = Filter().where("subject", "=", memory.subject).where("predicate", "=", memory.predicate)
+    # Whoever leaves gives up their roles, so a doubt about the job is one about those too.
+    job = ["works_at"] if memory.predicate in ROLES else []
+    only = Filter().where("subject", "=", memory.subject)
+    only = only.where("predicate", "IN", [memory.predicate, *job])
     doubted = [
         proposal.stated_at
         for proposal in view.snapshot.latest(Proposal, _MOST_PROPOSALS, only=only)
-        if proposal.claim == memory.claim
+        if (proposal.claim == memory.claim or proposal.predicate in job)
         and proposal.stance in (Stance.ENDS, Stance.DENIES)
         and proposal.kind in _HEEDED
         and not proposal.by_model

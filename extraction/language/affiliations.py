@@ -127,7 +127,13 @@ def affiliation_of(
     known = [f.predicate for f in scene.links(*_AFFILIATIONS, object=thing)]
     own = [f.predicate for f in scene.links(*_AFFILIATIONS, subject=subject, object=thing)]
     unsure = thing.id not in scene.directory.known and not premises and not marked_kind(thing.name)
-    if own or (like and (kind == EntityKind.THING or unsure)):
+    parent = like == "part_of" and kind not in (EntityKind.PERSON, EntityKind.PLACE)
+    own = own or [
+        f.predicate
+        for f in scene.links("leads", "owns", subject=subject, object=thing)
+        if frame.wording.stance == Stance.ENDS and scene.counts(f)
+    ]
+    if own or parent or (like and (kind == EntityKind.THING or unsure)):
         predicate = own[0] if own else like
     elif person:
         predicate = _of_person(frame, subject, thing, kind, known, prep) or (
@@ -142,6 +148,12 @@ def affiliation_of(
     ):
         room = bool(phrase.nouns) and phrase.nouns[-1].lemma in ("room", "hall", "floor")
         predicate = "based_in" if scene.kind(subject) != EntityKind.PROJECT and not room else ""
+    elif (
+        kind == EntityKind.TEAM
+        and prep in ("to", "into")
+        and scene.links("part_of", subject=subject)
+    ):
+        predicate = "part_of"
     elif scene.is_home(thing):
         predicate = "customer_of"
     else:

@@ -8,15 +8,17 @@ from extraction.language.layout import quoted_words
 from extraction.language.lexicon import listed
 from extraction.language.links import OVER, restate, stance_of
 from extraction.language.literals import best_match, give_value
+from extraction.language.matching import Said
 from extraction.language.phrases import Phrase, phrases
 from extraction.language.purposes import read_named_value
 from extraction.language.scene import Scene
-from extraction.language.slots import Said
-from extraction.language.timing import dated_value, is_timing, word_before
+from extraction.language.small_talk import is_chatty
+from extraction.language.timing import dated_value, is_timing, looks_back, word_before
 from extraction.language.topics import GENERIC, Topic, ideas
 from extraction.language.units import Class, Unit
 from extraction.language.wording import as_written, is_condition, nouns_of, phrase_words, topic_of
 from extraction.values import comparable, find_values
+from extraction.values.amounts import Amount
 from graph.claims import EntityKind, Stance
 
 _STEPS = (
@@ -31,6 +33,8 @@ _STEPS = (
     "higher",
     "lower",
 )
+_SCRAPPED = ("scrapped", "withdrawn", "ended", "expired", "dead", "superseded", "replaced")
+_TRANSACTIONS = ("paid", "spent", "sent", "received", "invoiced", "billed", "refunded")
 _STEPPING = ("add", "save", "lose", "gain", "remove", "shave")
 _SCHEDULING = ideas(listed("topics", "lists", "scheduling"))
 
@@ -200,8 +204,12 @@ def _read_one(
     )
     news = stance != Stance.HOLDS or bool(olds) or dated
     said = Said(topic=topic, value=value, old=olds, quoted=_quoted(scene, news), news=news)
+    if news and not (scene.checking or olds) and _is_transaction(clause, unit):
+        return  # "They have now paid £900" changes no rate.
     match = best_match(scene, said)
     if not match and not scene.checking and not _is_worth_keeping(clause, said, stance):
+        return
+    if not match and _is_chatter(scene, clause, said):
         return
     if olds and stance == Stance.HOLDS and not scene.checking:
         stance = Stance.CHANGES
@@ -230,9 +238,20 @@ def _read_one(
             tag.used = True
 
 
+def _is_transaction(clause: Clause, unit: Unit) -> bool:
+    act = clause.acts[-1] if clause.acts else None
+    paid = act is not None and not act.passive and act.verb.word in _TRANSACTIONS
+    amount = Amount.of(unit.value.key) if unit.value else None
+    return paid and amount is not None and not amount.per
+
+
 def _is_bygone(scene: Scene, clause: Clause, unit: Unit) -> bool:
     """ "It was £40, now it's £45" and "the old rate of £40" do not say that £40 holds."""
     if clause.says("old", "previous", "former", "original", "originally"):
+        return True
+    if looks_back(clause) and clause.stance != Stance.CORRECTS and not scene.checking:
+        return True
+    if unit in clause.subject and ("parting" in clause.cues or clause.says(*_SCRAPPED)):
         return True
     later = scene.clauses[scene.clauses.index(clause) + 1 :]
     again = any(
@@ -242,7 +261,7 @@ def _is_bygone(scene: Scene, clause: Clause, unit: Unit) -> bool:
     )
     earlier = clause.opener in ("(", ",") and bool(clause.sibling)
     return clause.body[0].word in ("was", "were") and (
-        earlier or (again and later[0].stance != Stance.HOLDS)
+        earlier or (again and (later[0].stance != Stance.HOLDS or later[0].body[0].word == "is"))
     )
 
 
@@ -266,6 +285,15 @@ def _is_worth_keeping(clause: Clause, said: Said, stance: Stance) -> bool:
     if said.value.type == ValueType.DATE and clause.form == Form.FRAGMENT:
         return not topic.own_ideas.keys().isdisjoint(_SCHEDULING)
     return True
+
+
+def _is_chatter(scene: Scene, clause: Clause, said: Said) -> bool:
+    """In small talk a date or a count says when or how many, of nothing that lasts."""
+    loose = said.value.type != ValueType.MONEY and not any(
+        u.cls == Class.NAME for u in clause.units
+    )
+    stated = bool(clause.subject) and clause.subject[0].word in ("the", "our", "my")
+    return loose and not (stated and clause.body[0].tag == "VBZ") and is_chatty(scene)
 
 
 def _quoted(scene: Scene, news: bool) -> tuple[Value, ...]:

@@ -7,8 +7,10 @@ from spacy.tokens import Doc
 
 from extraction.candidates import Candidate, Mention, Reading, Value, ValueType
 from extraction.language.amounts import read_amounts
+from extraction.language.answers import answered
 from extraction.language.clauses import Clause, Form
-from extraction.language.endings import read_last_day, welcome
+from extraction.language.elimination import place_strays
+from extraction.language.endings import read_farewell, read_last_day, welcome
 from extraction.language.events import follow_through, read_frame
 from extraction.language.frames import read_verbs
 from extraction.language.headings import note_heading
@@ -18,6 +20,7 @@ from extraction.language.plain import read_plain
 from extraction.language.purposes import read_named_value
 from extraction.language.references import remember, resolve_pronouns, things_in
 from extraction.language.relations import holding_predicate
+from extraction.language.remarks import Backdrop, remarks_in
 from extraction.language.roles import read_roles
 from extraction.language.scene import Scene
 from extraction.language.statements import (
@@ -29,7 +32,7 @@ from extraction.language.statements import (
 from extraction.language.suspicions import note_suspicions
 from extraction.language.units import Class, extent
 from extraction.values.finder import text_key
-from graph.claims import EntityKind, Stance, entity_id
+from graph.claims import EntityKind, SourceKind, Stance, entity_id
 
 
 @Language.component("claims")
@@ -55,16 +58,44 @@ def find_claims(doc: Doc) -> Doc:
         welcome(scene)
         _keep_nicknames(scene)
         _drop_returns(scene)
-        follow_through(scene)
-        note_suspicions(scene)
         _note_missed(scene)
+        _read_answer(scene)
+        _look_again(scene)
     return doc
+
+
+def _read_answer(scene: Scene) -> None:
+    """A mere yes changes what is known, but founds nothing: most questions are passing ones."""
+    clauses = answered(scene)
+    scene.clauses += clauses
+    before = list(scene.candidates)
+    for clause in clauses:
+        resolve_pronouns(scene, clause)
+        if not clause.tentative:
+            _read(scene, clause)
+    backdrop = Backdrop(scene)
+    for claim in [c for c in scene.candidates if clauses and c not in before]:
+        if not backdrop.is_placed(claim) and not (claim.object and claim.stance == Stance.CHANGES):
+            scene.withdraw(claim)
+
+
+def _look_again(scene: Scene) -> None:
+    """Weighs what the readers left over against what is known."""
+    heeded = scene.message.kind in (SourceKind.PERSON, SourceKind.DOCUMENT) and scene.context.facts
+    rivalled = [(remark, place_strays(remark)) for remark in remarks_in(scene)] if heeded else []
+    follow_through(scene)
+    for remark, facts in rivalled:
+        note_suspicions(remark, facts)
 
 
 def _read(scene: Scene, clause: Clause) -> None:
     if scene.checking and is_action(clause):
         clause.form = Form.COMMAND
-    if read_last_day(scene, clause) or _read_possession(scene, clause):
+    if (
+        read_last_day(scene, clause)
+        or read_farewell(scene, clause)
+        or _read_possession(scene, clause)
+    ):
         return
     read_roles(scene, clause)
     read_verbs(scene, clause, read_frame)
@@ -115,7 +146,8 @@ def _read_possession(scene: Scene, clause: Clause) -> bool:
             assert owner
             link(scene, clause, (owner.things[0], holding_predicate(scene, thing), thing), stance)
         return bool(things)
-    people = rest[0].named
+    listed = clause.form == Form.PAIR and all(p.named and not p.preps for p in rest)
+    people = tuple(t for phrase in (rest if listed else rest[:1]) for t in phrase.named)
     if (
         people
         and all(scene.kind(p) in (EntityKind.PERSON, EntityKind.THING) for p in people)

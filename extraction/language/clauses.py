@@ -48,7 +48,13 @@ class Clause:
     cues: frozenset[str] = frozenset()
     since: datetime | None = None
     """When it takes effect, if another clause says so."""
+    evidence: Span | None = None
+    """For the words of a question, the reply that makes them the author's."""
+    tentative: bool = False
+    """Whether it may raise a doubt, but gives no claim."""
     read: bool = False
+    understood: bool = False
+    """Whether it gave a listed relationship or spoke of a known attribute: more than `read`."""
 
     @cached_property
     def acts(self) -> list[Act]:
@@ -65,7 +71,7 @@ class Clause:
 
     @property
     def span(self) -> Span:
-        return extent(self.sentence)
+        return self.evidence or extent(self.sentence)
 
     def says(self, *words: str) -> bool:
         return any(unit.word in words for unit in (*self.lead, *self.subject, *self.body))

@@ -9,11 +9,12 @@ from extraction.language.clauses import Clause, Form
 from extraction.language.frames import Frame
 from extraction.language.lexicon import Phrasebook, event_words
 from extraction.language.links import link, restate, stance_of
+from extraction.language.matching import Said, matches
 from extraction.language.phrases import Phrase, phrases
 from extraction.language.references import things_in
 from extraction.language.relations import frame_stance
 from extraction.language.scene import Scene
-from extraction.language.slots import Said, is_valued, matches, slots_of
+from extraction.language.slots import is_valued, slots_of
 from extraction.language.timing import is_timing
 from extraction.language.topics import ideas, name_ideas, topic_in, weight
 from extraction.language.units import Class
@@ -23,6 +24,7 @@ from graph.policy import ROLES
 
 _TIES = event_words("ties")
 _LAST_DAY = Phrasebook((entry, True) for entry in event_words("last_day"))
+_FAREWELLS = Phrasebook((entry, True) for entry in event_words("farewells"))
 _NEWCOMERS = ("starter", "joiner", "hire", "recruit", "colleague")
 
 
@@ -124,7 +126,9 @@ def _withdraw(frame: Frame, phrase: Phrase) -> bool:
 
 def read_severance(frame: Frame) -> bool:
     scene = frame.scene
-    if frame.after("to") or (frame.clause.form == Form.COMMAND and scene.checking):
+    if (frame.after("to") and frame.words[0] != "lose") or (
+        frame.clause.form == Form.COMMAND and scene.checking
+    ):
         return False
     things = _tied(scene, frame.object, frame.rest[1:])
     if not things and frame.object:
@@ -173,6 +177,8 @@ def read_lapse(frame: Frame) -> bool:
 def read_signing(frame: Frame) -> bool:
     scene, stance = frame.scene, frame_stance(frame, Stance.CHANGES)
     if frame.object and not (frame.object.named and scene.is_home(frame.object.named[0])):
+        return False
+    if frame.after("as") and frame.object:
         return False
     firms = [
         a
@@ -291,6 +297,18 @@ def read_last_day(scene: Scene, clause: Clause) -> bool:
     if thing and scene.kind(thing) in (EntityKind.TEAM, EntityKind.PROJECT):
         return bool(link(scene, clause, (people[0], "member_of", thing), stance))
     return depart(scene, clause, people[0], stance, thing)
+
+
+def read_farewell(scene: Scene, clause: Clause) -> bool:
+    """Set phrases for going that no verb's pattern fits: "Ada was let go"."""
+    people = [
+        t for t in (clause.subjects[0].named if clause.subjects else ()) if scene.is_person(t)
+    ]
+    if not people or not any(_FAREWELLS.within(clause.body)):
+        return False
+    for unit in clause.units:
+        unit.used = unit.used or unit.cls in (Class.NOUN, Class.ADJ)
+    return depart(scene, clause, people[0], stance_of(scene, clause, Stance.ENDS))
 
 
 def welcome(scene: Scene) -> None:

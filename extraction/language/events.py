@@ -21,16 +21,18 @@ from extraction.language.frames import Frame
 from extraction.language.lexicon import event_words
 from extraction.language.links import OVER, link, restate
 from extraction.language.literals import give_value, name_value
+from extraction.language.matching import Match, Said
 from extraction.language.phrases import Phrase
 from extraction.language.purposes import read_purpose
 from extraction.language.references import things_in
-from extraction.language.relations import frame_stance, holding_predicate, read_relation
+from extraction.language.relations import GROUPS, frame_stance, holding_predicate, read_relation
 from extraction.language.scene import Scene
-from extraction.language.slots import Match, Said, slots_of
+from extraction.language.slots import slot_of
 from extraction.language.topics import Topic
 from graph.claims import EntityKind, Stance
 
 _CHARGES = event_words("charges")
+_PLACING = ("put", "bring", "pull")
 _STATIC = ("belong", "sit", "stay", "remain", "be")
 
 
@@ -44,7 +46,7 @@ def _held_by(scene: Scene, thing: Mention) -> list[KnownFact]:
     return held + scene.live("uses", object=thing) or scene.live("reports_to", object=thing)
 
 
-def _put_in_place(
+def put_in_place(
     scene: Scene, clause: Clause, fact: KnownFact, old: Mention, new: Mention, stance: Stance
 ) -> Candidate:
     if fact.object:
@@ -53,11 +55,7 @@ def _put_in_place(
             (new, fact.predicate, fact.object) if holder else (fact.subject, fact.predicate, new)
         )
         return link(scene, clause, triple, stance, event=True)
-    slot = next(
-        s
-        for s in slots_of(scene)
-        if (s.subject.id, s.predicate) == (fact.subject.id, fact.predicate)
-    )
+    slot = slot_of(scene, fact)
     topic = Topic(names=slot.topic.names, naming=tuple(fact.predicate.split("_")))
     said = Said(topic=topic, value=name_value(scene, new), thing=new)
     written = (
@@ -83,7 +81,7 @@ def _supersede(frame: Frame, old: Mention, new: Mention, qualifiers: list[Phrase
     ):
         scene.directory.settle(new, EntityKind.PERSON)
     for fact in facts:
-        successor = _put_in_place(scene, clause, fact, old, new, stance)
+        successor = put_in_place(scene, clause, fact, old, new, stance)
         if "cover" not in frame.words and not successor.valid_to:
             ended = restate(scene, clause, fact, Stance.ENDS, successor)
             scene.amend(ended, valid_to=None if scene.checking else successor.valid_from)
@@ -183,7 +181,7 @@ def _swaps(frame: Frame) -> bool:
     if len(held) != 2:
         return False
     for fact, old, new in held:
-        _put_in_place(scene, clause, fact, old, new, Stance.CHANGES)
+        put_in_place(scene, clause, fact, old, new, Stance.CHANGES)
     return True
 
 
@@ -191,6 +189,8 @@ def _hands(frame: Frame) -> bool:
     """ "Handed Atlas to Ada", "Atlas goes to Ada", "gave Ada the Elm account"."""
     scene, verb = frame.scene, frame.words[0]
     target = frame.after("to", "with") if verb in _STATIC else frame.after("to", "into", "onto")
+    if verb in _PLACING:
+        return _places(frame)
     given = frame.object or frame.subject
     if given and given.head and given.head.lemma in _CHARGES:
         given.head.used = True
@@ -253,6 +253,22 @@ def _hands(frame: Frame) -> bool:
     return True
 
 
+def _places(frame: Frame) -> bool:
+    """ "Brought Ada onto the Ops team", "pulled Ada off it"."""
+    scene, off = frame.scene, frame.after("off", "out", "from")
+    target = frame.after("on", "onto", "into") or off
+    people = frame.object.named if frame.object else ()
+    if scene.checking or not target or not people or not all(map(scene.is_person, people)):
+        return False
+    teams = [thing for thing in things_in(scene, target) if scene.kind(thing) in GROUPS]
+    stance = frame_stance(frame, Stance.ENDS if target is off else Stance.CHANGES)
+    for person in people if teams and stance else ():
+        link(
+            scene, frame.clause, (person, "member_of", teams[0]), stance or Stance.HOLDS, event=True
+        )
+    return bool(teams)
+
+
 def follow_through(scene: Scene) -> None:
     """What a message's endings and beginnings mean for each other."""
     for ended in [c for c in scene.candidates if c.stance == Stance.ENDS and c.object]:
@@ -300,7 +316,7 @@ def _fill_vacancy(scene: Scene, ended: Candidate) -> None:
     if successor and successor.object:
         clause = next(c for c in scene.clauses if c.span == successor.span)
         fact = next(f for f in scene.facts if f.claim == ended.claim)
-        _put_in_place(scene, clause, fact, old, successor.object, Stance.CHANGES)
+        put_in_place(scene, clause, fact, old, successor.object, Stance.CHANGES)
 
 
 _READERS: dict[str, Callable[[Frame], bool]] = {

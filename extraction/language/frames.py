@@ -124,7 +124,9 @@ def _subject(scene: Scene, clause: Clause, act: Act) -> Phrase | None:
         earlier
         and earlier[-1].named
         and not earlier[-1].preps
-        and scene.is_person(earlier[-1].named[0])
+        and (
+            scene.is_person(earlier[-1].named[0]) or (act.before and act.before.verb.lemma == "get")
+        )
     ):
         return earlier[-1]
     subject = clause.subjects[0] if clause.subjects else None
@@ -144,7 +146,7 @@ def _frames(scene: Scene, clause: Clause, act: Act) -> Iterator[tuple[Frame, lis
     be = made_up("be", Class.VERB, act.verb.start)
     forms = [([be, act.verb], subject, rest)] if act.passive else []
     if not act.passive or (
-        act.verb.lemma in ("go", "move", "transfer", "switch", "come", "leave", "join")
+        act.verb.lemma in ("go", "move", "migrate", "transfer", "switch", "come", "leave", "join")
     ):
         forms.append(([act.verb], subject, rest))
     if act.verb.word == "got":

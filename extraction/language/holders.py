@@ -9,12 +9,13 @@ from extraction.language.frames import Wording, own_wordings
 from extraction.language.lexicon import TITLES, Phrasebook, entries, event_words, table
 from extraction.language.links import OVER, link, restate
 from extraction.language.literals import best_match, give_value
+from extraction.language.matching import Said
 from extraction.language.phrases import Phrase, phrases
 from extraction.language.purposes import former_values, said_of
 from extraction.language.references import things_in
 from extraction.language.relations import holding_predicate
 from extraction.language.scene import US, Scene
-from extraction.language.slots import Said
+from extraction.language.small_talk import is_chatty, is_small_talk
 from extraction.language.topics import Topic, is_empty
 from extraction.language.units import Class, Unit
 from extraction.language.wording import in_context, phrase_words
@@ -242,7 +243,12 @@ def _held(
     implied = None
     if not role.scopes and not role.further:
         spoken = (t for u in role.clause.sentence if u.cls == Class.NAME for t in u.things)
-        implied = next((t for t in spoken if scene.links("leads", "owns", object=t)), scene.focus)
+        led = (
+            t
+            for t in spoken
+            if scene.links("leads", "owns", object=t) or scene.kind(t) == EntityKind.TEAM
+        )
+        implied = next(led, scene.focus)
     if not owners and role.clause.form == Form.PAIR and role.clause.section and not role.further:
         titles = phrases(role.clause.section)
         if (
@@ -274,10 +280,18 @@ def _employer(role: Role, besides: Mention | None = None) -> None:
         link(scene, role.clause, (holder, "works_at", firms[0]), role.stance)
 
 
+def _is_figurative(role: Role) -> bool:
+    """ "You're a star": in small talk, only a noun that is known to be a role is taken for one."""
+    scene, clause = role.scene, role.clause
+    idle = "opinion" in clause.cues or (is_small_talk(scene, clause) and is_chatty(scene))
+    made = bool(clause.acts) and clause.acts[-1].verb.lemma == "make" and role.phrase.indefinite
+    return (idle or made) and not is_role_noun(scene, role.nouns[-1])
+
+
 def _title(role: Role) -> bool:
     """ "Ada is a nurse" says what Ada is. There may be other nurses."""
     scene, holder = role.scene, role.holders[0]
-    if "opinion" in role.clause.cues and not is_role_noun(scene, role.nouns[-1]):
+    if _is_figurative(role):
         return False
     if role.nouns[-1].lemma in _SERVICES and not scene.is_person(holder):
         link(scene, role.clause, (scene.home, "uses", holder), role.stance)
@@ -312,7 +326,7 @@ def _attribute(role: Role) -> bool:
         or role.phrase.preps
     ):
         return False
-    if "opinion" in clause.cues and not is_role_noun(scene, head):
+    if _is_figurative(role):
         return False
     old = {name.things[0].id for name in former_values(scene, clause)}
     ranked = sorted(role.scopes, key=lambda scope: (scene.is_home(scope[1]), scope[0] != "at"))

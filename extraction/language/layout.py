@@ -1,6 +1,7 @@
 """Which words of a message are the author's own, and where its sentences begin."""
 
 import re
+from itertools import takewhile
 
 from spacy.language import Language
 from spacy.tokens import Doc, Token
@@ -14,6 +15,8 @@ _HISTORY = re.compile(
     re.IGNORECASE,
 )
 _HEADER = re.compile(r"\s*\**(from|sent|date|to|cc|subject):", re.IGNORECASE)
+_SUBJECT = re.compile(r"\A\s*\**subject:\**(\s*(re|fwd?):)*", re.IGNORECASE)
+_CALLED = re.compile(r"\s*[A-Z][\w'-]+,\s*$")
 _SIGNATURE = re.compile(r"(-- ?|sent from my .{1,40}|get outlook for .{1,20})\s*$", re.IGNORECASE)
 _SIGN_OFF = re.compile(
     r"\s*((many |with )?(thanks|thank you|love)( all| again| both| everyone)?|cheers|ta|thx|warmly"
@@ -48,7 +51,14 @@ def own_words(text: str) -> str:
     for i in _attributions(lines) + _closing(lines, keep):
         keep[i] = False
     written = [i for i, line in enumerate(lines) if keep[i] and line.strip()]
-    if written[1:] and _GREETING.match(lines[written[0]]):
+    headers = list(takewhile(lambda i: _HEADER.match(lines[i]), written[:-1]))
+    if any(_SUBJECT.match(lines[i]) for i in headers):
+        # Of a pasted email's headers, only the subject's words say anything.
+        for i in headers:
+            keep[i] = bool(_SUBJECT.match(lines[i]))
+            lines[i] = _SUBJECT.sub(_blank, lines[i], count=1)
+        written = written[len(headers) :]
+    if written[1:] and (_GREETING.match(lines[written[0]]) or _CALLED.match(lines[written[0]])):
         keep[written[0]] = False
     return "\n".join(
         _plain(line) if kept else " " * len(line) for line, kept in zip(lines, keep, strict=True)

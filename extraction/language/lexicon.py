@@ -66,6 +66,7 @@ CUES = Phrasebook((entry, cue) for cue, text in table("cues").items() for entry 
 ACTS = listed("cues", "acts")
 REPORTING = listed("cues", "reporting") | listed("cues", "unreal")
 AUDIENCE = listed("cues", "audience")
+BARRING = listed("cues", "barring")
 IDENTITY_KEYS = listed("grammar", "lists", "identities")
 LABELS = listed("grammar", "lists", "labels")
 TITLES = listed("grammar", "lists", "titles")
@@ -101,7 +102,7 @@ def _known_verbs() -> frozenset[str]:
         for name, section in table("relations").items()
         for key, text in section.items()
         if "roles" not in key
-        and key not in ("ties", "services", "people", "last_day", "leading", "charges")
+        and key not in ("ties", "services", "people", "last_day", "farewells", "leading", "charges")
         for entry in entries(text)
     ]
     wordings += entries(table("cues")["change_verbs"])

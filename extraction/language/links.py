@@ -6,6 +6,8 @@ from dataclasses import replace
 from extraction.candidates import Candidate, Mention
 from extraction.context import KnownFact
 from extraction.language.clauses import Clause
+from extraction.language.directory import GROUP_WORDS
+from extraction.language.lexicon import KIND_WORDS
 from extraction.language.phrases import Act
 from extraction.language.scene import US, Scene
 from extraction.language.timing import ending, period
@@ -22,6 +24,7 @@ _SENTENCES = {
     "member_of": "{} is a member of {}.",
     "customer_of": "{} is a customer of {}.",
 }
+_RETIRING = ("step", "stand", "retire", "resign", "withdraw")
 _PERSON, _ORGANISATION = EntityKind.PERSON, EntityKind.ORGANISATION
 _KINDS = {
     "works_at": (_PERSON, _ORGANISATION),
@@ -37,7 +40,19 @@ _KINDS = {
 
 def sentence_for(subject: Mention, predicate: str, thing: Mention) -> str:
     sentence = _SENTENCES.get(predicate, f"{{}} {predicate.replace('_', ' ')} {{}}.")
-    return sentence.format(subject.name[0].upper() + subject.name[1:], thing.name.removesuffix("."))
+    first = with_article(subject)
+    return sentence.format(first[0].upper() + first[1:], with_article(thing).removesuffix("."))
+
+
+def with_article(thing: Mention) -> str:
+    """ "the Ops team" and "the night shift", but "Team Blue", "Ward 7" and "onboarding"."""
+    words = thing.name.split()
+    last = words[-1].lower()
+    common = words[-1].islower() and last.isalpha() and not last.endswith(("ing", "s"))
+    if not words[1:] or words[0].lower() in ("the", "our") or "'s" in thing.name:
+        return thing.name
+    grouped = last in KIND_WORDS["TEAM"] or last in GROUP_WORDS
+    return f"the {thing.name}" if (common or grouped) and thing.kind != _PERSON else thing.name
 
 
 def stance_of(
@@ -48,6 +63,7 @@ def stance_of(
     if (
         (leading and "stops" in clause.cues and act and act.verb.tag == "VBG")
         or (leading and leading.word == "used")
+        or (leading and leading.lemma in _RETIRING and act and act.verb.tag == "VBG")
         or clause.says("formerly", "previously")
     ):
         worded = Stance.ENDS
@@ -149,6 +165,11 @@ def link(
         doubt=doubt_about(scene, clause, (subject, thing)),
     )
     clause.read = True
+    # Much that is taken for "uses" is only a name beside a preposition.
+    listed = predicate in scene.context.policy.vocabulary and (
+        predicate != "uses" or stance in OVER
+    )
+    clause.understood = clause.understood or listed
     return scene.add(with_dates(scene, clause, candidate, event))
 
 
@@ -175,5 +196,5 @@ def restate(
         gist=fact.gist,
         doubt=doubt_about(scene, clause, (fact.subject, *fact.about)),
     )
-    clause.read = True
+    clause.read = clause.understood = True
     return scene.add(with_dates(scene, clause, candidate, event=False))

@@ -5,10 +5,12 @@ from dataclasses import replace
 from extraction.candidates import Candidate, Mention, Value, ValueType
 from extraction.context import KnownFact, Standing
 from extraction.language.clauses import Clause, Form
-from extraction.language.lexicon import AUDIENCE, KIND_WORDS, concept
+from extraction.language.lexicon import AUDIENCE, BARRING, KIND_WORDS, concept, listed
 from extraction.language.links import OVER, doubt_about, link, memory_type, restate, with_dates
+from extraction.language.matching import ENOUGH, Match, Said, matches
 from extraction.language.scene import US, Scene
-from extraction.language.slots import ENOUGH, Match, Said, Slot, is_polar, matches
+from extraction.language.slots import Slot, is_polar
+from extraction.language.timing import word_before
 from extraction.language.topics import CONTRASTS, MEASURES, ideas, weight
 from extraction.language.units import Class
 from extraction.language.wording import labelled, nouns_of, predicate_for, standing_alone
@@ -21,6 +23,10 @@ _NARROWING = frozenset().union(MEASURES - {concept("limit")}, *CONTRASTS) - {
     concept("main"),
     concept("standard"),
 }
+_BOUNDS = ("over", "under", "above", "below", "than")
+_DUE = frozenset(map(concept, ("due", "deadline", "cutoff", "end", "submit")))
+_UNDOING = ("cancel", "scrap", "waive", "withdraw", "revoke", "abolish", "refuse", "reject")
+_OTHER_ATTRIBUTES = frozenset(map(concept, listed("topics", "lists", "measuring_verbs")))
 _ENOUGH_FOR_NEWS = 0.5
 _ENOUGH_TO_CHECK = 1.0
 
@@ -100,6 +106,10 @@ def give_value(
         ]
     whole = written and not (match and any(weight(idea) == 1 for idea in match.missing))
     subject = scene.directory.current(slot.subject)
+    ours = subject.id == scene.employer.id and not (
+        said.topic.names or (slot.facts and slot.topic.names)
+    )
+    owner = US if ours else subject
     candidate = Candidate(
         subject=subject,
         predicate=slot.predicate,
@@ -107,9 +117,9 @@ def give_value(
         stance=stance,
         span=clause.span,
         content=(
-            standing_alone(written, subject)
+            standing_alone(written, owner)
             if written and (whole or is_polar(value))
-            else labelled(subject, slot.predicate, said.value.text)
+            else labelled(owner, slot.predicate, said.value.text)
         ),
         type=memory_type(clause),
         about=tuple({m.id: m for m in about if m.id != subject.id}.values()),
@@ -119,6 +129,7 @@ def give_value(
     )
     before = slot.holding
     clause.read, scene.topic = True, said.topic
+    clause.understood = clause.understood or bool(slot.facts)
     weighed = said.topic.own_ideas
     for unit in clause.units:
         kind = any(unit.lemma in words for words in KIND_WORDS.values())
@@ -142,13 +153,14 @@ def _adds_nothing(said: Value, known: Value) -> bool:
 def _new_slot(scene: Scene, said: Said) -> Slot:
     topic = said.topic
     owners = (m for name in (*topic.names, topic.hint) if name for m in scene.directory.find(name))
-    subject = next(owners, US)
+    subject = next(owners, scene.employer)
     vocabulary = scene.context.policy.vocabulary.values()
     for predicate in (declared for declared in vocabulary if declared.literal):
         wordings = (predicate.name.replace("_", " "), *predicate.phrases)
         if any(ideas(w.lower().split()).keys() <= topic.own_ideas.keys() for w in wordings):
             return Slot(subject, predicate.name)
     taken = {fact.predicate for fact in scene.facts if fact.subject.id == subject.id}
+    taken |= scene.founded.get(subject.id, set())
     return Slot(subject, predicate_for(scene, topic, said.value, taken))
 
 
@@ -170,17 +182,21 @@ def _unsupported(scene: Scene, clause: Clause, said: Said, match: Match) -> str 
         and word not in topic.verbs[:1]
         and (idea in _NARROWING or (idea in counted and weight(idea) == 1))
     ]
+    if bound := _bound(clause, said, match):
+        return f'Nothing known says "{bound}" of it.'
     if extra:
         return f'Nothing known says "{extra[0]}" of it.'
     if (
         topic.tags
         and not slot.topic.tags
-        and not all(concept(t.lower()) in slot.around for t, _ in topic.tags)
+        and not all(
+            concept(t.lower()) in slot.around or t.startswith("this ") for t, _ in topic.tags
+        )
     ):
         return f'Nothing known says "{topic.tags[0][0]}" of it.'
     identity = [idea for idea in slot.topic.narrow_ideas if weight(idea) == 1]
     vague = identity and all(idea in match.missing for idea in identity) and match.shared < 0.5
-    if vague and (topic.key_ideas or not match.named):
+    if (vague and (topic.key_ideas or not match.named)) or _means_other(clause, said, match):
         return "It does not say which attribute it means."
     rivals = [
         m
@@ -195,6 +211,39 @@ def _unsupported(scene: Scene, clause: Clause, said: Said, match: Match) -> str 
     ):
         return "It does not say whose it is."
     return None
+
+
+def _means_other(clause: Clause, said: Said, match: Match) -> bool:
+    """Whether its verb names another attribute ("owes £300", of a fee), or undoes this one."""
+    verbs = [act.verb.lemma for act in clause.acts]
+    if clause.form != Form.COMMAND and verbs and verbs[0] in _UNDOING:
+        return concept(verbs[0]) not in match.slot.words.keys() | match.slot.around
+    if said.value.type == ValueType.TEXT and not is_polar(said.value):
+        spoken = {unit.lemma for unit in clause.body} - set(match.slot.words.values())
+        if not spoken.isdisjoint(BARRING):
+            return True
+    if match.shared >= 0.5 or not match.missing:
+        return False
+    paid = {concept("pay")} if said.value.type != ValueType.MONEY else set()
+    return not match.extra.keys().isdisjoint(_OTHER_ATTRIBUTES | paid)
+
+
+def _bound(clause: Clause, said: Said, match: Match) -> str:
+    """ "Over £300" is not £300, unless that is how the fact was worded."""
+    unit = next((u for u in clause.body if u.value == said.value), None)
+    before = word_before(clause, unit) if unit else ""
+    if said.value.type == ValueType.DATE:
+        due = clause.form == Form.COMMAND or not _DUE.isdisjoint(match.slot.words)
+        told = any(before in fact.wording.lower().split() for fact in match.slot.facts)
+        return (
+            before if not told and (before == "after" or (before == "before" and not due)) else ""
+        )
+    if before not in _BOUNDS or clause.negated or clause.says("no"):
+        return ""
+    spoken = {word for fact in match.slot.facts for word in fact.wording.lower().split()}
+    limit = not match.slot.words.keys().isdisjoint(map(concept, ("limit", "minimum")))
+    copular = bool(clause.acts) and clause.acts[-1].verb.lemma in ("be", "cost")
+    return before if copular and not limit and spoken.isdisjoint(_BOUNDS) else ""
 
 
 def _has_object(clause: Clause, match: Match) -> bool:

@@ -1,24 +1,27 @@
-"""How each clause is meant: asserted or not, negated or not, as news or as a correction."""
+"""How each clause is meant: asserted or not, negated or not."""
 
 from itertools import groupby, pairwise
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from extraction.language.clauses import RELATIVES, Clause, Form
-from extraction.language.lexicon import CUES
+from extraction.language.clauses import Clause, Form
+from extraction.language.lexicon import CUES, listed
 from extraction.language.phrases import phrases
+from extraction.language.questions import mark_questions
 from extraction.language.scene import Scene
-from extraction.language.timing import start_in
-from extraction.language.units import AUXILIARIES, Class, Unit
-from graph.claims import SourceKind, Stance
+from extraction.language.stances import cues_in, judge_stances
+from extraction.language.timing import start_under, takes_effect
+from extraction.language.units import Class, Unit
+from graph.claims import SourceKind
 
 _CONDITIONS = ("if", "unless", "whether", "once", "when")
-_QUESTION_WORDS = ("what", "who", "where", "when", "why", "how", "which")
 _ANYONE = ("anyone", "anybody", "you", "someone", "there", "anything")
 _NOBODY = ("nobody", "none", "neither", "nothing")
-_VERB_CUES = frozenset({"unreal", "change_verbs", "reporting", "begins", "stops"})
-_MILD = ("sorry", "apologies", "actually", "oops", "whoops")
+_AMONG_US = ("i", "we", "you", "everyone", "all")
+_VOUCHING = listed("cues", "vouching")
+_FULFILLING = listed("cues", "fulfilling") | listed("cues", "begins")
+_BIDS, _TALK = listed("cues", "bids"), listed("cues", "talk")
 _CONTINUING = ("and", "so", ",", "or", "with", "then")
 
 
@@ -31,21 +34,23 @@ def judge_mood(doc: Doc) -> Doc:
             clause.cues = _cues(clause)
             clause.negated = _is_negated(clause)
             clause.asserted = not _is_hedged(clause, scene)
-        _questions(clauses)
+        mark_questions(clauses)
         _conditions(clauses)
         _scope(clauses, scene)
         _disclaimers(clauses, sentences[i - 1] if i else [], doc.user_data["text"])
-    _stances(scene)
+    judge_stances(scene)
+    for clause in scene.clauses:
+        # However politely it is put, "from today" is meant.
+        clause.tentative |= not clause.asserted and _is_decree(clause)
+    _under_headings(scene, doc.user_data["text"])
     return doc
 
 
-def cues_in(units: list[Unit]) -> frozenset[str]:
-    return frozenset(
-        cue
-        for start, _, cue in CUES.within(units)
-        if units[start].cls not in (Class.NAME, Class.VALUE)
-        and (cue not in _VERB_CUES or units[start].cls in (Class.VERB, Class.ADJ))
-    )
+def _is_decree(clause: Clause) -> bool:
+    said = cues_in(clause.sentence)
+    guessed = "disclaimer" in said or clause.says("would", "might", "maybe", "if")
+    asks = clause.sentence[-1].text == "?" and not clause.says("please")
+    return takes_effect(clause) and not (guessed or asks or clause.opener in _CONDITIONS)
 
 
 def _cues(clause: Clause) -> frozenset[str]:
@@ -89,7 +94,10 @@ def _is_negated(clause: Clause) -> bool:
 
 
 def _is_hedged(clause: Clause, scene: Scene) -> bool:
-    if "hedge" in clause.cues:
+    if "hedge" in clause.cues and not (clause.negated and clause.says("let")):
+        return True
+    if clause.sentence[0].text == "[" and clause.sentence[-1].text == "]":
+        # A stage direction or a caption: "[photo: a dog on a beach]".
         return True
     modals = {unit.word for unit in clause.body if unit.tag == "MD"}
     rule = (
@@ -97,7 +105,8 @@ def _is_hedged(clause: Clause, scene: Scene) -> bool:
         or scene.checking
         or clause.says("set", "stored", "kept")
     )
-    if modals & {"would", "could"} or ("should" in modals and not rule and not clause.says("now")):
+    mends = clause.says("now") or bool(clause.rejected)
+    if modals & {"would", "could"} or ("should" in modals and not rule and not mends):
         return "correction" not in clause.cues
     general = not any(unit.things or unit.cls == Class.PRON for unit in clause.subject)
     if "may" in modals and not (
@@ -108,7 +117,41 @@ def _is_hedged(clause: Clause, scene: Scene) -> bool:
     if words[:1] in (["was"], ["were"]) and {"going", "meant", "supposed", "due"} & set(words):
         return True
     ordered = scene.checking and clause.form == Form.COMMAND
-    return not ordered and _is_wished(clause)
+    unmet = not scene.checking and (_is_unfulfilled(clause) or _is_bid(clause))
+    return unmet or (not ordered and _is_wished(clause))
+
+
+def _is_unfulfilled(clause: Clause) -> bool:
+    """ "Offered to lead", "need to raise": few verbs say that the change after them comes about."""
+    if len(clause.acts) < 2:
+        return False
+    first, second = clause.acts[:2]
+    if [u.word for u in first.rest[-1:]] != ["to"] or any(u.things or u.value for u in first.rest):
+        return False
+    personal = any(t.kind == "PERSON" for unit in clause.subject for t in unit.things)
+    moves = second.verb.lemma in ("get", "bring", "put", "take") and clause.says("up", "down")
+    if not (personal or moves or "change_verbs" in cues_in([second.verb])):
+        return False
+    if first.verb.lemma == "be" and not first.rest[1:]:
+        return False
+    words = {first.verb.lemma, *(unit.word for unit in first.rest)}
+    return words.isdisjoint(_FULFILLING) and "reporting" not in cues_in([second.verb])
+
+
+def _is_bid(clause: Clause) -> bool:
+    """A motion or an offer is no fact, unless the sentence says that it was accepted."""
+    units = [unit for unit in clause.units if unit.lemma != "be"]
+    named = any(
+        noun.cls == Class.NOUN
+        and noun.lemma in _BIDS
+        and to.word == "to"
+        and verb.cls == Class.VERB
+        for noun, to, verb in zip(units, units[1:], units[2:], strict=False)
+    )
+    made = any(act.verb.word in ("offered", "bid") for act in clause.acts[:1]) and not clause.says(
+        "we"
+    )
+    return (named or made) and "accepted" not in cues_in(clause.sentence)
 
 
 def _is_wished(clause: Clause) -> bool:
@@ -118,6 +161,8 @@ def _is_wished(clause: Clause) -> bool:
     for start, _, cue in CUES.within(units):
         unit = units[start]
         if cue != "unreal" or not (id(unit) in verbs or (unit.cls == Class.ADJ and start < 3)):
+            continue
+        if unit.lemma == "believe" and clause.negated and clause.says("can"):
             continue
         # "is planned for May" and "is expected on Monday" give a schedule.
         scheduled = unit.lemma in ("plan", "expect", "test") and unit.tag == "VBN"
@@ -133,37 +178,23 @@ def _is_wished(clause: Clause) -> bool:
     return False
 
 
-def _is_inverted(clause: Clause) -> bool:
-    first = clause.body[0]
-    helper = first.cls == Class.VERB and (first.tag == "MD" or first.lemma in AUXILIARIES)
-    own_subject = clause.subject and not clause.sibling and clause.opener not in RELATIVES
-    asks = clause.opener in _QUESTION_WORDS and not clause.subject
-    inverts = clause.body[1:] and clause.body[1].cls in (
-        Class.PRON,
-        Class.NAME,
-        Class.DET,
-        Class.NEG,
-    )
-    return asks or bool(helper and inverts and not own_subject and first.text)
-
-
-def _questions(clauses: list[Clause]) -> None:
-    sentence = clauses[0].sentence
-    marked = any("?" in unit.text for unit in sentence[-3:])
-    first = clauses[0]
-    unmarked = (first.sentence[0].word in _QUESTION_WORDS[:3] and not first.subject) or (
-        _is_inverted(first)
-        and first.body[0].lemma not in ("be", "have")
-        and "correction" not in first.cues
-    )
-    if not marked and not unmarked:
-        return
-    start = next((i for i, clause in enumerate(clauses) if _is_inverted(clause)), 0)
-    # "The fee is £5, isn't it?" doubts the fee, but "…, can you note that?" does not.
-    if len(clauses[start].body) <= 3:
-        start = 0
-    for clause in clauses[start:]:
-        clause.asserted = False
+def _under_headings(scene: Scene, text: str) -> None:
+    """The lines under "Rejected:" assert nothing, and those under "From 1 May:" start then."""
+    sections = {id(clause.section[0]) for clause in scene.clauses if clause.section}
+    heading: list[Unit] = []
+    over: dict[int, list[Unit]] = {}
+    for before, sentence in pairwise(scene.sentences):
+        if before[-1].text == ":" or id(before[0]) in sections:
+            heading = before
+        elif text[before[-1].end : sentence[0].start].count("\n") > 1:
+            heading = []
+        if sentence[-1].text != ":":
+            over[id(sentence)] = heading
+    for clause in scene.clauses:
+        if heading := over.get(id(clause.sentence), []):
+            cues = {cue for _, _, cue in CUES.within(heading)}
+            clause.asserted = clause.asserted and not cues & {"shelved", "hedge", "disclaimer"}
+            clause.since = start_under(scene, heading) or clause.since
 
 
 def _conditions(clauses: list[Clause]) -> None:
@@ -195,13 +226,23 @@ def _scope(clauses: list[Clause], scene: Scene) -> None:
             continue
         if parent:
             vague = "vague_speaker" in cues_in(parent.subject) and "reporting" in parent.cues
-            denied = parent.negated and not parent.says("forget")
-            if vague or denied or not parent.asserted:
+            vague = vague or any(u.word in _TALK for u in parent.subject[:2] + parent.body[:1])
+            denied = parent.negated and not parent.says("forget", "believe")
+            denied = denied or parent.says("untrue", "false", "claims", "claimed", "vote")
+            if vague or denied or not (parent.asserted or _vouches(parent)):
                 clause.asserted = False
         elif before and not before.asserted and clause.opener in _CONTINUING:
             shared = clause.sibling is before or (before.parent and clause.opener == "and")
             if shared or (clause.opener == "and" and "hedge" in before.cues):
                 clause.asserted = False
+
+
+def _vouches(clause: Clause) -> bool:
+    """ "I'd like to confirm", "you may have noticed": only the telling is in doubt."""
+    told = any(unit.lemma.rpartition(" ")[2] in _VOUCHING for unit in clause.body[-2:])
+    wished = clause.opener in _CONDITIONS or "hedge" in clause.cues or clause.negated
+    between_us = all(unit.word in _AMONG_US for unit in clause.subject)
+    return told and between_us and not wished
 
 
 def _disclaimers(clauses: list[Clause], previous: list[Clause], text: str) -> None:
@@ -214,7 +255,10 @@ def _disclaimers(clauses: list[Clause], previous: list[Clause], text: str) -> No
         for u in p.nouns
         if u.lemma in ("proposal", "idea", "suggestion")
     }
-    if "disclaimer" not in cues_in([unit for unit in sentence if id(unit) not in governed]):
+    governed |= {id(a) for a, b in pairwise(sentence) if a.word == "idea" and b.cls == Class.WH}
+    said = cues_in([unit for unit in sentence if id(unit) not in governed])
+    upheld = "accepted" in said and not any(c.negated or not c.asserted for c in clauses)
+    if "disclaimer" not in said or upheld:
         return
     for clause in clauses:
         clause.asserted = False
@@ -222,53 +266,3 @@ def _disclaimers(clauses: list[Clause], previous: list[Clause], text: str) -> No
     if alone and previous and "\n" not in text[previous[0].span.end : clauses[0].span.start]:
         for clause in previous:
             clause.asserted = False
-
-
-def _is_announcement(clause: Clause) -> bool:
-    """Whether it says that there is news without saying what."""
-    return not any(unit.value and not unit.is_date for unit in clause.units) and not clause.negated
-
-
-def _stances(scene: Scene) -> None:
-    carried, since = Stance.HOLDS, None
-    for before, clause in zip([None, *scene.clauses], scene.clauses, strict=False):
-        opening = cues_in([unit for unit in clause.sentence[:3] if unit.cls == Class.FILLER])
-        cues = clause.cues | opening
-        # An apology is a correction only beside the figure that it mends.
-        mild = "correction" not in cues_in(
-            [u for u in clause.lead + clause.units if u.word not in _MILD]
-        )
-        corrects = "correction" in cues and (not mild or scene.previous is not None)
-        titled = "announcement" in cues_in([unit for unit in clause.lead if unit.word != "new"])
-        news = bool(cues & {"change", "change_verbs"}) or titled
-        if corrects or (clause.rejected and not news):
-            clause.stance = Stance.CORRECTS
-        elif news or ("correction" in cues and clause.says("actually")):
-            clause.stance = Stance.CHANGES
-        elif clause.sibling or clause.parent:
-            clause.stance = (clause.sibling or clause.parent or clause).stance
-        if clause.stance == Stance.HOLDS and "unchanged" not in cues:
-            clause.stance = carried
-        clause.since = since
-        _share_news(before, clause)
-        if not clause.asserted or not _is_announcement(clause):
-            continue
-        if corrects and not mild:
-            carried = Stance.CORRECTS
-        elif "announcement" in cues and not clause.says("new"):
-            carried = Stance.CHANGES if carried == Stance.HOLDS else carried
-            if not any(unit.cls == Class.NAME for unit in clause.body):
-                since = start_in(scene, clause) or since
-
-
-def _share_news(before: Clause | None, clause: Clause) -> None:
-    """The cause or the result of a change is news too."""
-    if not before or before.sentence is not clause.sentence or not before.asserted:
-        return
-    if clause.opener in ("because", "as", "since") and before.stance == Stance.HOLDS:
-        before.stance = Stance.CHANGES if clause.stance == Stance.CHANGES else before.stance
-    happened = before.body[0].tag == "VBD" or before.body[0].lemma == "have"
-    if clause.opener == "so" and clause.stance == Stance.HOLDS:
-        clause.stance = (
-            Stance.CHANGES if happened or before.stance != Stance.HOLDS else Stance.HOLDS
-        )

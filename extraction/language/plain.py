@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from extraction.candidates import Value
 from extraction.language.clauses import Clause, Form
-from extraction.language.lexicon import event_words
-from extraction.language.links import OVER, link, stance_of
+from extraction.language.lexicon import BARRING, event_words
+from extraction.language.links import OVER, link, memory_type, stance_of
 from extraction.language.literals import best_match, give_value
+from extraction.language.matching import Match, Said, matches
 from extraction.language.phrases import Phrase, phrases
 from extraction.language.scene import Scene
-from extraction.language.slots import NO, YES, Match, Said, matches
+from extraction.language.slots import NO, YES
+from extraction.language.small_talk import is_chatty, is_small_talk
 from extraction.language.topics import Topic, weight
 from extraction.language.units import Class, Unit
 from extraction.language.wording import as_written, nouns_of, topic_of
@@ -63,6 +65,7 @@ def _is_factual(scene: Scene, clause: Clause) -> bool:
             "opinion" in clause.cues or "courtesy" in clause.cues or clause.sentence[-1].text == "!"
         )
         and clause.stance == Stance.HOLDS
+        and not clause.says("must")
     ):
         return False
     if verb.lemma in _UNCHANGING or (
@@ -72,6 +75,25 @@ def _is_factual(scene: Scene, clause: Clause) -> bool:
     passing = verb.tag == "VBG" or clause.body[0].tag == "VBD" or clause.body[0].word == "will"
     named = any(unit.cls == Class.NAME and not unit.things[1:] for unit in clause.subject)
     return not passing or clause.stance != Stance.HOLDS or (named and verb.tag != "VBG") or not chat
+
+
+def _is_idle(scene: Scene, clause: Clause) -> bool:
+    """Small talk founds no attribute, but what somebody likes is worth keeping."""
+    likes = clause.acts[0].verb.lemma in _PREFERS and bool(clause.subjects[0].named)
+    if likes and clause.body[0].tag != "VBD" and not clause.says("it", "that", "how", "your"):
+        return False
+    named = any(unit.cls == Class.NAME for unit in clause.subject)
+    return is_small_talk(scene, clause) or (is_chatty(scene) and not named)
+
+
+def _is_anecdote(scene: Scene, clause: Clause) -> bool:
+    """What a person says has happened is kept as a passage. As a yes or no it means nothing."""
+    verbs = [unit for unit in clause.body if unit.cls == Class.VERB]
+    perfect = verbs[0].lemma == "have" and bool(verbs[1:])
+    active = verbs[0].word == "'s" and not clause.acts[0].passive and bool(verbs[1:])
+    happened = perfect or active or verbs[0].tag in ("VBD", "VBN", "VBG")
+    decided = memory_type(clause) == MemoryType.DECISION
+    return happened and not decided and scene.message.kind == SourceKind.PERSON
 
 
 def _between_names(scene: Scene, clause: Clause) -> bool:
@@ -149,7 +171,8 @@ def _described(scene: Scene, clause: Clause) -> bool:
     """ "The dress code is smart casual", "Elm takes invoices by email"."""
     phrase, skipped = _complement(clause)
     stance = stance_of(scene, clause, act=clause.acts[-1])
-    if not phrase or not stance or len(phrase.own) > 4:
+    barred = any(unit.lemma in BARRING for unit in clause.body)
+    if not phrase or not stance or barred or len(phrase.own) > 4:
         return False
     topic = topic_of(scene, clause, phrase.own, skipped)
     old = tuple(text_value(p) for p in phrases(skipped) if p.own)
@@ -158,7 +181,9 @@ def _described(scene: Scene, clause: Clause) -> bool:
     match = best_match(scene, said)
     if match and not scene.checking and not _is_close(match, topic, news):
         match = None
-    if not match and (stance in OVER or scene.checking or not topic.own_ideas):
+    if not match and (
+        stance in OVER or scene.checking or not topic.own_ideas or _is_idle(scene, clause)
+    ):
         return False
     single = clause.acts[-1].verb.lemma in ("be", "become", "prefer") or phrase.prep in (
         "by",
@@ -191,11 +216,11 @@ def _yes_or_no(scene: Scene, clause: Clause) -> bool:
     stopped = "stops" in clause.cues and len(clause.acts) > 1
     if stopped:
         topic = replace(topic, verbs=topic.verbs[1:])
-    barred = any(unit.lemma in ("ban", "prohibit", "forbid", "bar") for unit in clause.body)
+    barred = any(unit.lemma in BARRING for unit in clause.body)
     if barred:
         topic = replace(
             topic,
-            verbs=tuple(v for v in topic.verbs if v not in ("ban", "prohibit", "forbid", "bar")),
+            verbs=tuple(v for v in topic.verbs if v not in BARRING),
         )
     value = NO if clause.negated != (stopped or barred) else YES
     news = clause.stance != Stance.HOLDS or stopped or clause.says("no longer", "anymore")
@@ -211,7 +236,12 @@ def _yes_or_no(scene: Scene, clause: Clause) -> bool:
     if (
         not match
         and not scene.checking
-        and (len(topic.own_ideas) + len(topic.names) < 2 or "change_verbs" in clause.cues)
+        and (
+            len(topic.own_ideas) + len(topic.names) < 2
+            or "change_verbs" in clause.cues
+            or _is_idle(scene, clause)
+            or (value == YES and _is_anecdote(scene, clause))
+        )
     ):
         return False
     stance = (

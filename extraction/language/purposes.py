@@ -6,12 +6,13 @@ from dataclasses import replace
 
 from extraction.candidates import Candidate, Mention, ValueType
 from extraction.language.clauses import Clause, Form
-from extraction.language.lexicon import KIND_WORDS, event_words
-from extraction.language.links import OVER, link, stance_of
+from extraction.language.lexicon import AUDIENCE, KIND_WORDS, event_words
+from extraction.language.links import OVER, link, stance_of, with_article
 from extraction.language.literals import best_match, give_value, name_value
+from extraction.language.matching import Said
 from extraction.language.phrases import Phrase, phrases
 from extraction.language.scene import US, Scene
-from extraction.language.slots import Said
+from extraction.language.small_talk import is_chatty
 from extraction.language.topics import Topic
 from extraction.language.units import Class, Unit
 from extraction.language.wording import as_written, in_context, phrase_words, topic_of
@@ -48,6 +49,7 @@ def read_purpose(
 ) -> bool:
     """What something is used for is an attribute too, so that its replacement can be named."""
     purposes = [phrase for phrase in rest if phrase.prep in ("for", "as") and phrase.own]
+    purposes = purposes or [p for p in phrases(clause.lead) if p.prep == "for" and _is_task(p)]
     later = [act for act in clause.acts if act.before and act.before.verb.lemma == "use"]
     units = [u for p in purposes for u in p.units] + [u for act in later for u in act.rest]
     if not (naming := tuple(phrase_words(units))):
@@ -69,11 +71,22 @@ def read_purpose(
         unit.text for unit in units if unit.cls in (Class.NOUN, Class.ADJ, Class.NAME)
     )
     give_value(
-        scene, clause, said, stance, f"{user.name} uses {said.value.text} for {purpose}", match
+        scene,
+        clause,
+        said,
+        stance,
+        f"{with_article(user)} uses {said.value.text} for {purpose}",
+        match,
     )
     for unit in units:
         unit.used = unit.cls != Class.NAME and not unit.value
     return match is not None
+
+
+def _is_task(phrase: Phrase) -> bool:
+    """ "For payroll, we use Elm" gives a purpose, and "for the record" or "for new staff" none."""
+    bare = phrase.units == phrase.nouns
+    return bare and phrase.nouns[-1].lemma not in AUDIENCE and phrase.nouns[0].word != "new"
 
 
 def read_named_value(scene: Scene, clause: Clause) -> bool:
@@ -92,8 +105,14 @@ def read_named_value(scene: Scene, clause: Clause) -> bool:
     said = said_of(scene, clause, topic, thing, stance)
     match = best_match(scene, said)
     bygone = clause.body[0].tag == "VBD" and not said.news and not clause.acts[0].passive
+    idle = value.cls != Class.NAME and (
+        value.word == "me" or clause.body[0].tag not in ("VBZ", "VBP") or is_chatty(scene)
+    )
     if not match and (
-        bygone or not (topic.narrow_ideas or topic.nouns) or (stance in OVER and not scene.checking)
+        (idle and not scene.checking)
+        or bygone
+        or not (topic.narrow_ideas or topic.nouns)
+        or (stance in OVER and not scene.checking)
     ):
         scene.topic = topic if stance in OVER else scene.topic
         return False

@@ -14,7 +14,9 @@ from extraction.language.units import Class, Unit
 from graph.claims import EntityKind
 
 DEPARTMENTS = listed("grammar", "lists", "departments")
-_ADDRESSEE = re.compile(r"\s*(?:(?i:hi|hello|hey|dear|morning) )?([A-Z][\w'-]+)[,!:]?\s*\n")
+_ADDRESSEE = re.compile(
+    r"\s*(?:(?i:subject):.*\n\s*)?(?:(?i:hi|hello|hey|dear|morning) )?([A-Z][\w'-]+)[,!:]?\s*\n"
+)
 _SELF = ("i", "me", "my", "mine", "myself")
 _US = ("we", "us", "our", "ours", "ourselves")
 _YOU = ("you", "your", "yours")
@@ -22,6 +24,7 @@ _HE_OR_SHE = ("he", "him", "his", "she", "her", "hers")
 _IT_OR_THEY = ("it", "its", "they", "them", "their", "theirs", "there")
 # After a name, these leave it the same thing.
 _TRANSPARENT = GROUP_WORDS | {"account", "client", "customer", "relationship", "side", "staff"}
+_BODIES = ("board", "council", "committee", "management", "exec", "leadership")
 _HELD = ("leads", "owns", "member_of")
 
 
@@ -34,7 +37,18 @@ def resolve_pronouns(scene: Scene, clause: Clause) -> None:
         if (unit.cls in (Class.PRON, Class.POSS) and not unit.things) and (
             meant := _antecedent(scene, clause, unit, units[:i])
         ):
-            unit.things = (meant,)
+            unit.things = (_of_gender(scene, unit, meant),)
+
+
+def _of_gender(scene: Scene, pronoun: Unit, meant: Mention) -> Mention:
+    """ "She handed it to Bo, he starts today": whoever was "she" is not "he"."""
+    if pronoun.word not in _HE_OR_SHE:
+        return meant
+    gender = "he" if pronoun.word in _HE_OR_SHE[:3] else "she"
+    fitting = (p for p in (meant, *scene.people) if scene.genders.get(p.id, gender) == gender)
+    person = next(fitting, meant)
+    scene.genders.setdefault(person.id, gender)
+    return person
 
 
 def _spell_out(scene: Scene, clause: Clause) -> None:
@@ -87,14 +101,29 @@ def _antecedent(scene: Scene, clause: Clause, unit: Unit, before: list[Unit]) ->
         if unit.word == "their" and named:
             return named[-1]
         meant = scene.thing if unit.word == "it" else scene.focus or scene.thing
+        if not meant and unit.word == "it" and not scene.noun and _is_handed(clause, unit):
+            return _just_named(scene, False)
         return meant or (_recent(scene, False) if unit.word != "it" else None)
     return None
+
+
+def _is_handed(clause: Clause, it: Unit) -> bool:
+    """Whether "it" is something that a person has or gives, and so no dummy subject."""
+    people = (unit for unit in clause.units if unit is not it)
+    return it in clause.body or any(u.word == "mine" or u.cls == Class.NAME for u in people)
 
 
 def _recent(scene: Scene, person: bool) -> Mention | None:
     """Who or what the last message was about."""
     if scene.checking:
         return None
+    if (
+        scene.previous
+        and scene.previous.stated_at
+        > max((fact.stated_at for fact in scene.context.facts), default=scene.previous.stated_at)
+        and scene.lately_named
+    ):
+        return _just_named(scene, person)
     named = (
         m
         for fact in (*scene.last_stated(), *reversed(scene.context.facts[-5:]))
@@ -103,6 +132,16 @@ def _recent(scene: Scene, person: bool) -> Mention | None:
     )
     fitting = (m for m in named if scene.is_person(m) == person and not scene.is_home(m))
     return next((m for m in fitting if not scene.author or m.id != scene.author.id), None)
+
+
+def _just_named(scene: Scene, person: bool) -> Mention | None:
+    """From a message that stated nothing, such as a question. It has changed the subject."""
+    others = (m for m in scene.lately_named if not scene.author or m.id != scene.author.id)
+    fitting = [m for m in others if scene.is_person(m) == person and not scene.is_home(m)]
+    if fitting or not person:
+        return next(iter(fitting), None)
+    held = [f for thing in scene.lately_named for f in scene.live("leads", "owns", object=thing)]
+    return held[0].subject if len(held) == 1 else None
 
 
 def _addressee(scene: Scene, clause: Clause) -> Mention | None:
@@ -159,7 +198,14 @@ def remember(scene: Scene, clause: Clause) -> None:
         and clause.body[0].lemma == "be"
     )
     head = clause.subjects[0] if clause.subjects else None
-    if head and head.head and head.head.cls == Class.NOUN and not valued and _is_telling(head):
+    body = head and head.head and head.head.lemma in _BODIES and others
+    if (
+        head
+        and head.head
+        and head.head.cls == Class.NOUN
+        and not (valued or body)
+        and _is_telling(head)
+    ):
         scene.noun = [unit for unit in head.units if not unit.value]
     elif others or valued:
         scene.noun = []

@@ -1,5 +1,6 @@
 """Relationships that a verb states: "works at", "looks after", "has joined", "went with"."""
 
+import re
 from dataclasses import replace
 
 from extraction.candidates import Candidate, Mention
@@ -8,7 +9,7 @@ from extraction.language.clauses import Form
 from extraction.language.directory import core, marked_kind
 from extraction.language.frames import Frame
 from extraction.language.lexicon import KIND_WORDS, event_words
-from extraction.language.links import OVER, link, stance_of
+from extraction.language.links import OVER, link, restate, stance_of
 from extraction.language.phrases import Phrase, phrases
 from extraction.language.purposes import read_purpose
 from extraction.language.references import things_in
@@ -22,6 +23,7 @@ _LEADING, _FAINT = event_words("leading"), event_words("faint")
 _CHARGES = event_words("charges")
 _SEATS = ("headquarters", "hq", "office", "base")
 GROUPS = (EntityKind.TEAM, EntityKind.PROJECT)
+_HOSTING = re.compile(r"\b(hosted|runs?) on\b")
 _PERSONAL = ("works_at", "reports_to", "member_of")
 
 
@@ -181,7 +183,8 @@ def _fits(frame: Frame, predicate: str, subject: Mention, thing: Mention) -> boo
         case "uses" | "based_in" | "customer_of" if scene.is_surely_person(thing):
             return bool(scene.links(predicate, object=thing))
         case "reports_to":
-            return kinds[0] not in (EntityKind.TEAM, EntityKind.ORGANISATION, EntityKind.PROJECT)
+            body = kinds[0] in (EntityKind.TEAM, EntityKind.ORGANISATION, EntityKind.PROJECT)
+            return not body and not scene.links("part_of", subject=subject)
         case "works_at" | "member_of":
             hired_firm = frame.wording.inverse and kinds[0] != EntityKind.PERSON
             return not hired_firm and not scene.is_home(subject)
@@ -190,7 +193,8 @@ def _fits(frame: Frame, predicate: str, subject: Mention, thing: Mention) -> boo
         ):
             return scene.is_home(thing)
         case "customer_of" if frame.wording.inverse:
-            return scene.is_home(thing) and not scene.is_person(subject)
+            known = scene.links("customer_of", subject=subject, object=thing)
+            return bool(known) or (scene.is_home(thing) and not scene.is_person(subject))
         case "part_of":
             return EntityKind.PERSON not in kinds and not (
                 frame.wording.inverse and kinds[0] == EntityKind.PRODUCT
@@ -222,6 +226,7 @@ def assert_pairs(
         new = link(scene, clause, (subject, predicate, thing), stance, event=event)
         if stance not in OVER:
             _end_replaced(frame, new)
+            _end_hosting(frame, new)
     return True
 
 
@@ -259,6 +264,17 @@ def _end_replaced(frame: Frame, new: Candidate) -> None:
                         successor=new,
                     )
                 scene.accounted.add(old.id)
+
+
+def _end_hosting(frame: Frame, new: Candidate) -> None:
+    """Many things can be used at once, but a thing that "now runs on" Oak has left Elm."""
+    scene, clause = frame.scene, frame.clause
+    hosted = new.predicate == "uses" and not {"run", "hosted"}.isdisjoint(frame.words)
+    if not hosted or scene.checking or not clause.says("now") or "addition" in clause.cues:
+        return
+    for fact in scene.live("uses", subject=new.subject):
+        if fact.claim != new.claim and _HOSTING.search(fact.wording):
+            restate(scene, clause, fact, Stance.ENDS, new)
 
 
 def _is_like(scene: Scene, one: Mention, other: Mention) -> bool:
@@ -311,7 +327,11 @@ def _charge(frame: Frame) -> bool:
                 "over" in frame.words and scene.links("reports_to", subject=thing)
             ):
                 done = assert_pairs(frame, "reports_to", [(thing, holder) for holder in holders])
-        elif held or account or (not faint and (sure or phrase.names)):
+        elif (
+            held
+            or account
+            or (not faint and (sure or phrase.names or scene.kind(thing) == EntityKind.TEAM))
+        ):
             predicate = holding_predicate(scene, thing, leading)
             member = scene.live("member_of", subject=holders[0], object=thing)
             if (

@@ -6,6 +6,7 @@ from dataclasses import replace
 from extraction.candidates import Mention
 from extraction.language.clauses import Clause, Form
 from extraction.language.holders import APPOINTS, Role, give_role, is_role_noun
+from extraction.language.lexicon import listed
 from extraction.language.links import stance_of
 from extraction.language.phrases import Act, Phrase, phrases
 from extraction.language.scene import Scene
@@ -15,6 +16,7 @@ from graph.claims import Stance
 _STEPS_DOWN = frozenset(
     {"step", "stand", "leave", "resign", "retire", "quit", "finish", "remove", "drop", "replace"}
 )
+_BRANCHES = listed("relations", "part_of", "roles")
 _BECOMES = ("become", "appoint", "name", "make", "elect", "promote", "change", "switch")
 _COPULAS = ("be", "remain", "stay", *_BECOMES)
 _QUALIFYING = ("of", "for", "at", "on", "in", "with", "to", "over", "within")
@@ -27,7 +29,10 @@ def read_roles(scene: Scene, clause: Clause) -> None:
             if phrase.prep not in _QUALIFYING and not phrase.is_date:
                 break
             further += [] if phrase.is_date or any(u.value for u in phrase.own) else [phrase]
-        if found[0].own[:1] and found[0].own[0].word in ("one", "part") and further:
+        some = found[0].own[0].word if found[0].own and further else ""
+        if some == "part" and further[0].names and _BRANCHES & {n.lemma for n in further[0].nouns}:
+            continue  # "Part of the Sales division" does not make it a division of Sales.
+        if some in ("one", "part"):
             found, further = [replace(further[0], preps=())], further[1:]
         if any(
             noun.word in ("former", "ex", "old", "previous", "outgoing") for noun in found[0].nouns
@@ -98,7 +103,8 @@ def _by_copula(scene: Scene, clause: Clause, act: Act, rest: list[Phrase]) -> It
         and not first.named
         and first.prep in ("", "to" if verb == "promote" else "")
     ):
-        if first.nouns or first.possessor:
+        # "Elm has switched its supplier" does not make Elm the supplier.
+        if (first.nouns or first.possessor) and verb not in ("change", "switch"):
             yield subjects[0].named, rest, worded, act
     elif (
         subjects[0].named
@@ -116,7 +122,10 @@ def _by_copula(scene: Scene, clause: Clause, act: Act, rest: list[Phrase]) -> It
 
 
 def _by_as(scene: Scene, clause: Clause, act: Act, rest: list[Phrase]) -> Iterator[_Found]:
-    i = next((i for i, phrase in enumerate(rest) if phrase.prep == "as" and phrase.nouns), None)
+    i = next(
+        (i for i, phrase in enumerate(rest) if phrase.prep in ("as", "among") and phrase.nouns),
+        None,
+    )
     if i is None or any(unit.value and not unit.is_date for unit in rest[i].units):
         return
     verb = act.verb.lemma
@@ -130,7 +139,7 @@ def _by_as(scene: Scene, clause: Clause, act: Act, rest: list[Phrase]) -> Iterat
     )
     people = [p for p in named if scene.is_person(p.named[0])]
     holders = (people or named)[-1].named if named and chosen else subject
-    if verb == "use" or not holders:
+    if verb == "use" or not holders or (rest[i].prep == "among" and verb != "count"):
         return
     out = verb == "be" and any(unit.word in ("out", "done") for unit in act.rest)
     succeeded = (verb == "replace" and (named or not act.passive)) or any(
@@ -160,6 +169,8 @@ def _by_as(scene: Scene, clause: Clause, act: Act, rest: list[Phrase]) -> Iterat
         and verb in ("join", "start", "work")
         and not scene.is_person(p.named[0])
     ]
+    if chosen and subject and holders != subject and verb in ("sign", "land", "win", "onboard"):
+        joined = [] if clause.subjects[0].units[0].cls == Class.PRON else clause.subjects[:1]
     yield (
         holders,
         [rest[i], *rest[i + 1 :], *(replace(p, preps=("at",)) for p in joined)],

@@ -12,10 +12,10 @@ from spacy.tokens import Doc
 from extraction.candidates import Candidate, Mention, Message, Span
 from extraction.context import Context, KnownFact, Standing, expected_fact
 from extraction.language import english
-from extraction.language.directory import Directory
+from extraction.language.directory import Directory, core
 from extraction.language.topics import Topic, home_in
 from extraction.language.units import Unit
-from graph.claims import Claim, EntityKind, SourceKind, Stance, entity_id
+from graph.claims import Claim, EntityKind, SourceKind, Stance, entity_id, name_key
 from graph.clocks import day_of
 from graph.policy import Cardinality
 
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 US = Mention("Our organisation", EntityKind.ORGANISATION, entity_id("Our organisation"))
 """Stands for "we" until the organisation's name is known."""
+_OWN_FACTS = 120
+"""How far back a long message builds on itself, so that reading stays linear in its length."""
 SAME_CONVERSATION = timedelta(hours=12)
 
 # How much a part in a relationship says that an entity is the workspace's own organisation.
@@ -39,6 +41,7 @@ class Scene:
     """Whether the text is a statement to be checked, not a message to learn from."""
     candidates: list[Candidate] = field(default_factory=list)
     unread: list[Span] = field(default_factory=list)
+    sentences: list[list[Unit]] = field(default_factory=list)
     clauses: list["Clause"] = field(default_factory=list)
     named_home: Mention | None = None
     """The organisation that this message says it comes from."""
@@ -51,6 +54,8 @@ class Scene:
     """Who "he" or "she" would be."""
     people: list[Mention] = field(default_factory=list)
     """Those last spoken of, the likeliest first."""
+    genders: dict[str, str] = field(default_factory=dict)
+    """Whether each has been called "he" or "she" in this message."""
     thing: Mention | None = None
     """What "it" or "they" would be."""
     noun: list[Unit] = field(default_factory=list)
@@ -58,9 +63,14 @@ class Scene:
     topic: Topic | None = None
     """The last topic that was given a value."""
 
+    chatty: bool | None = None
+    """Whether the message is small talk, once that has been judged."""
+    founded: dict[str, set[str]] = field(default_factory=dict)
+    """The predicates that this message has used of each subject."""
     nicknames: list[tuple[Mention, str, Span]] = field(default_factory=list)
     accounted: set[str] = field(default_factory=set)
     """Entities in a statement that are in no claim, yet add nothing to be checked."""
+    _made: set[tuple[Claim, bool]] = field(default_factory=set)
     questions: Callable[[], list[list[Unit]]] = list
     """Parses the question before, which is seldom needed."""
 
@@ -93,6 +103,10 @@ class Scene:
         return self.directory.author(self.message.author) if spoken else None
 
     @cached_property
+    def speakers(self) -> set[str]:
+        return {message.author for message in (*self.context.earlier, self.message)}
+
+    @cached_property
     def previous(self) -> Message | None:
         """The message before, if this one can be taken to carry on from it."""
         if not self.context.earlier or self.checking:
@@ -101,6 +115,19 @@ class Scene:
         threaded = last.thread is not None and last.thread == self.message.thread
         recent = abs(self.message.stated_at - last.stated_at) <= SAME_CONVERSATION
         return last if threaded or recent else None
+
+    @cached_property
+    def lately_named(self) -> list[Mention]:
+        """The known entities that the message before names, in any letter case, the first first."""
+        words = name_key(self.previous.text).split() if self.previous else []
+        spoken = set(words)
+        found: dict[str, Mention] = {}
+        for word in words:
+            bearers = [m for m in self.directory.with_word(word) if core(m.name)[0] == word]
+            whole = [m for m in bearers if spoken.issuperset(core(m.name))]
+            meant = whole or ([] if bearers[1:] or english.is_ordinary(word) else bearers)
+            found |= {m.id: m for m in meant if m.id in self.directory.known}
+        return list(found.values())
 
     @cached_property
     def facts(self) -> list[KnownFact]:
@@ -149,13 +176,12 @@ class Scene:
     @cached_property
     def _likely_home(self) -> Mention:
         votes = Counter[str]()
-        authors = {message.author for message in (*self.context.earlier, self.message)}
         for fact in self.context.facts:
             if name := home_in(fact.gist):
                 votes[entity_id(name)] += 2
             if not fact.object:
                 continue
-            if fact.predicate == "works_at" and fact.subject.name in authors:
+            if fact.predicate == "works_at" and fact.subject.name in self.speakers:
                 votes[fact.object.id] += 4
             votes[fact.object.id] += _AS_OBJECT.get(fact.predicate, 0)
             if fact.subject.kind in (EntityKind.ORGANISATION, EntityKind.THING):
@@ -164,6 +190,12 @@ class Scene:
         entities = self.directory.by_id
         likely = (entities[i] for i, n in votes.most_common() if n > 0 and i in entities)
         return next((mention for mention in likely if mention.id != US.id), US)
+
+    @cached_property
+    def employer(self) -> Mention:
+        """Whose an attribute is that names no owner: ours by name, if a speaker works there."""
+        staff = self.links("works_at", object=self.home)
+        return self.home if any(fact.subject.name in self.speakers for fact in staff) else US
 
     @property
     def user(self) -> Mention:
@@ -186,14 +218,13 @@ class Scene:
         personal = self.links(
             "works_at", "reports_to", "member_of", "leads", "owns", subject=mention
         )
-        speakers = (message.author for message in (*self.context.earlier, self.message))
         first = mention.name.split()[0]
         familiar = (
             english.is_given_name(first.lower()) or english.resembles(first) == EntityKind.PERSON
         )
         return (
             bool(personal or self.links("reports_to", object=mention))
-            or mention.name in speakers
+            or mention.name in self.speakers
             or (familiar and " " in mention.name)
         )
 
@@ -203,14 +234,25 @@ class Scene:
     def add(self, candidate: Candidate) -> Candidate:
         """Takes a claim, and lets the rest of the message build on it."""
         claim = candidate.claim
-        for earlier in self.candidates:
-            over = (earlier.stance in _OVER, candidate.stance in _OVER)
-            if earlier.claim == claim and over[0] == over[1]:
+        key = (claim, candidate.stance in _OVER)
+        for earlier in reversed(self.candidates) if key in self._made else ():
+            if (
+                earlier.predicate == claim.predicate
+                and (earlier.claim, earlier.stance in _OVER) == key
+            ):
                 return self._again(earlier, candidate)
+        self._made.add(key)
         self.candidates.append(candidate)
         if not self.checking and not candidate.doubt:
             self._expect(expected_fact(self.message, candidate), claim)
         return candidate
+
+    def withdraw(self, candidate: Candidate) -> None:
+        """Takes back a claim of this message."""
+        self.candidates.remove(candidate)
+        self.founded.get(candidate.subject.id, set()).discard(candidate.predicate)
+        told = len(self.context.facts)
+        self.facts[told:] = [fact for fact in self.facts[told:] if fact.claim != candidate.claim]
 
     def amend(self, candidate: Candidate, **changes: Any) -> None:
         for i, mine in enumerate(self.candidates):
@@ -244,6 +286,9 @@ class Scene:
             if displaced:
                 self.facts[i] = replace(old, standing=Standing.ENDED)
         self.facts.append(new)
+        self.founded.setdefault(claim.subject, set()).add(claim.predicate)
+        if len(self.facts) > len(self.context.facts) + _OWN_FACTS:
+            del self.facts[len(self.context.facts)]
 
 
 _OVER = (Stance.ENDS, Stance.DENIES)

@@ -1,57 +1,36 @@
 """Splits sentences into clauses, and gives each its subject."""
 
-import itertools
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from extraction.language.clauses import RELATIVES, Clause, Form
-from extraction.language.lexicon import AUDIENCE
 from extraction.language.phrases import Phrase, phrases
 from extraction.language.scene import Scene
+from extraction.language.segments import Segment, segments_of
 from extraction.language.tables import Outline
 from extraction.language.units import IN_PHRASE, NOMINAL, Class, Unit, made_up
 
-_BOUNDS = (Class.MARK, Class.CONJ, Class.SUB, Class.WH)
 _SILENT = (Class.ADV, Class.NEG, Class.FILLER)
 _ASIDES = (",", "(", "-", "–", "—", "[")
-_TELLING = ("tell", "remind", "inform", "assure", "advise", "notify", "promise", "warn", "let")
 _ANY = ("a", "an", "you", "anyone", "someone", "they", "any", "your")
-
-
-@dataclass(slots=True)
-class _Segment:
-    opener: str
-    units: list[Unit]
-    embedded: bool = False
-
-    @property
-    def verb(self) -> int | None:
-        """Where its main verb is."""
-        verbs = [i for i, unit in enumerate(self.units) if unit.cls == Class.VERB]
-        free = [i for i in verbs if not i or self.units[i - 1].cls != Class.PREP]
-        tensed = [i for i in free if self.units[i].tensed]
-        if free and not any(unit.cls in NOMINAL for unit in self.units[: free[0]]):
-            later = [i for i in tensed if i > free[0]]
-            return later[0] if later and self.units[free[0]].tag == "VBG" else free[0]
-        # In "the rate quoted to Acme is £5" the first verb only describes the subject.
-        for i in tensed[1:]:
-            first = tensed[0]
-            if self.units[first].tag == "VBD" and self.units[first + 1].cls == Class.PREP:
-                return i
-        return next(iter(tensed or free), None)
 
 
 @Language.component("clauses")
 def find_clauses(doc: Doc) -> Doc:
     scene = Scene.of(doc)
+    scene.sentences = doc.user_data["sentences"]
     for line in Outline(scene, doc.user_data["text"]).lines(doc.user_data["sentences"]):
         for part in line.parts:
             for clause in _Splitter(line.sentence).split(_without_asides(part)):
                 clause.section = line.section
                 scene.clauses.append(clause)
     return doc
+
+
+def split_sentence(units: list[Unit]) -> list[Clause]:
+    return _Splitter(units).split(units)
 
 
 def _without_asides(units: list[Unit]) -> list[Unit]:
@@ -68,49 +47,6 @@ def _without_asides(units: list[Unit]) -> list[Unit]:
     return units
 
 
-def _segments(units: list[Unit]) -> list[_Segment]:
-    segments = [_Segment("", [])]
-    for i, unit in enumerate(units):
-        tight = unit.text in "-/" and 0 < i < len(units) - 1 and units[i - 1].end == unit.start
-        if unit.cls not in _BOUNDS or tight:
-            segments[-1].units.append(unit)
-        elif any(u.cls != Class.FILLER for u in segments[-1].units):
-            segments.append(_Segment(unit.word, []))
-        elif unit.cls != Class.MARK or segments[-1].opener in ("", ",", ")"):
-            segments[-1].opener = unit.word
-    kept = (s for s in segments if any(u.cls != Class.FILLER for u in s.units))
-    return [part for segment in kept for part in _by_verbs(segment)]
-
-
-def _by_verbs(segment: _Segment) -> list[_Segment]:
-    """Parts "I hear Ada has left" before "Ada"."""
-    units = segment.units
-    verbs = [i for i, unit in enumerate(units) if unit.cls == Class.VERB]
-    for first, second in itertools.pairwise(verbs):
-        between = units[first + 1 : second]
-        if not units[second].tensed or not any(unit.cls in NOMINAL for unit in between):
-            continue
-        if (start := _second_subject(units[first], between, units[second])) is not None:
-            cut = first + 1 + start
-            inner = _by_verbs(_Segment("", units[cut:], embedded=True))
-            return [_Segment(segment.opener, units[:cut], segment.embedded), *inner]
-    return [segment]
-
-
-def _second_subject(first: Unit, between: list[Unit], second: Unit) -> int | None:
-    found = phrases(between)
-    bare = [phrase for phrase in found if not phrase.preps and not phrase.is_date]
-    if first.lemma in _TELLING and len(bare) == 1 and bare[0] is found[0]:
-        own = bare[0].own
-        told = next((n for n, u in enumerate(own[:-1]) if u.lemma in AUDIENCE), None)
-        if told is not None:
-            return between.index(own[told + 1])
-    if bare:
-        return between.index(bare[-1].units[0])
-    starts = [n for n, unit in enumerate(between) if unit.start == second.subject_start]
-    return starts[0] if starts and first.tag != "VBN" else None
-
-
 def _has_amount(units: list[Unit]) -> bool:
     return any(unit.value and not unit.is_date for unit in units)
 
@@ -123,14 +59,14 @@ class _Splitter:
     def __init__(self, sentence: list[Unit]) -> None:
         self.sentence = sentence
         self.clauses: list[Clause] = []
-        self.waiting: list[_Segment] = []
+        self.waiting: list[Segment] = []
         """Verbless segments that may yet turn out to introduce a clause, or be its subject."""
         self.main: Clause | None = None
-        self.last: _Segment | None = None
+        self.last: Segment | None = None
         self.condition: list[Unit] = []
 
     def split(self, units: list[Unit]) -> list[Clause]:
-        segments = _segments(units)
+        segments = segments_of(units)
         while segments:
             segment = segments.pop(0)
             if (verb := segment.verb) is not None and self._is_rule(segment, verb):
@@ -164,7 +100,7 @@ class _Splitter:
         self.waiting = []
         return lead
 
-    def _is_rule(self, segment: _Segment, verb: int) -> bool:
+    def _is_rule(self, segment: Segment, verb: int) -> bool:
         """ "If a guest cancels" says when a rule applies. It does not put the rule in doubt."""
         subject = _spoken(segment.units[:verb])
         if segment.opener not in ("if", "when", "once", "whenever") or any(
@@ -191,7 +127,7 @@ class _Splitter:
             self.condition += segment.units
         return True
 
-    def _clause(self, segment: _Segment, verb: int) -> None:
+    def _clause(self, segment: Segment, verb: int) -> None:
         front, subject = _fronted(segment.units[:verb])
         body, opener = segment.units[verb:], segment.opener
         sibling, form = None, Form.FULL
@@ -261,7 +197,7 @@ class _Splitter:
         if opener not in RELATIVES or clause.parent:
             self.main = clause
 
-    def _is_key(self, segment: _Segment, later: list[_Segment]) -> bool:
+    def _is_key(self, segment: Segment, later: list[Segment]) -> bool:
         following = later[0]
         if following.verb is not None or not _spoken(following.units):
             return False
@@ -274,14 +210,14 @@ class _Splitter:
         dashed = following.opener in ("-", "–", "—") and not self.main and len(later) == 1
         return following.opener in (":", "=") or dashed
 
-    def _pair(self, key: _Segment, value: _Segment) -> _Segment:
+    def _pair(self, key: Segment, value: Segment) -> Segment:
         lead = self._take_lead()
         verb = made_up("be", Class.VERB, key.units[-1].end, "VBZ")
         clause = self._add(Form.PAIR, key.opener, key.units, [verb, *value.units])
         clause.lead, self.main = lead, clause
         return value
 
-    def _apposition(self, segment: _Segment) -> bool:
+    def _apposition(self, segment: Segment) -> bool:
         """ "Ada, our auditor" and "our auditor, Ada" each hold a clause."""
         words = _spoken(segment.units)
         if not self.last or segment.opener not in _ASIDES or not words or _has_amount(words):
@@ -299,14 +235,14 @@ class _Splitter:
         elif len(words) == 1 and words[0].cls == Class.NAME and (role := _role(self.last.units)):
             subject = words
             if self.waiting and self.waiting[-1] is self.last:
-                self.last = self.waiting[-1] = _Segment(self.last.opener, words)
+                self.last = self.waiting[-1] = Segment(self.last.opener, words)
         else:
             return False
         verb = made_up("be", Class.VERB, subject[0].end, "VBZ")
         self._add(Form.APPOSITION, ",", subject, [verb, *role]).parent = self.main
         return True
 
-    def _fragment(self, segment: _Segment, following: _Segment | None) -> None:
+    def _fragment(self, segment: Segment, following: Segment | None) -> None:
         units = [unit for unit in segment.units if unit.cls != Class.FILLER]
         main = self.main
         if main and (units[0].cls == Class.NEG or units[0].word == "instead of"):
@@ -333,7 +269,7 @@ class _Splitter:
             main.body += [made_up(segment.opener, link, units[0].start), *segment.units]
 
     @staticmethod
-    def _stands_apart(segment: _Segment, main: Clause) -> bool:
+    def _stands_apart(segment: Segment, main: Clause) -> bool:
         found = phrases(segment.units)
         if not found or found[0].prep in ("from", "instead of", "until", "than"):
             return False

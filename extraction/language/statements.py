@@ -7,15 +7,17 @@ from extraction.candidates import Mention
 from extraction.context import KnownFact, Standing
 from extraction.language.clauses import Clause, Form
 from extraction.language.lexicon import ACTS, AUDIENCE, stem
-from extraction.language.links import restate, stance_of
+from extraction.language.links import link, restate, stance_of
 from extraction.language.literals import best_match, give_value, name_value
+from extraction.language.matching import Said, matches
 from extraction.language.phrases import Phrase, phrases
 from extraction.language.scene import Scene
-from extraction.language.slots import Said, is_polar, is_valued, matches
-from extraction.language.timing import is_timing
+from extraction.language.slots import is_polar, is_valued
+from extraction.language.timing import is_timing, word_before
 from extraction.language.topics import ideas, is_empty, weight
 from extraction.language.units import Class, Unit, extent
 from extraction.language.wording import topic_of
+from extraction.values.amounts import Amount
 from graph.claims import EntityKind, Stance
 
 _SOON = (
@@ -98,6 +100,8 @@ def read_known_values(scene: Scene, clause: Clause) -> None:
             _use_nouns(clause)
     for unit in (u for u in (*clause.lead, *clause.units) if u.value and not u.used):
         assert unit.value
+        if word_before(clause, unit) == "by" and "change_verbs" in clause.cues and not unit.is_date:
+            continue
         said = Said(topic=topic_of(scene, clause, [unit]), value=unit.value)
         match = best_match(scene, said)
         if match and match.shared >= 1.5 and (match.slot.with_value(unit.value) or not clause.read):
@@ -158,8 +162,6 @@ def read_presupposed(scene: Scene, clause: Clause) -> None:
 
 
 def _beside(scene: Scene, clause: Clause, person: Mention, phrase: Phrase) -> None:
-    from extraction.language.links import link
-
     thing = phrase.names[0].things[0]
     done = {(c.subject.id, m.id) for c in scene.candidates for m in (c.object, *c.about) if m}
     if (person.id, thing.id) in done or (thing.id, person.id) in done:
@@ -281,7 +283,10 @@ def _is_beside_the_point(scene: Scene, unit: Unit, accounted: set[str]) -> bool:
 def _is_placed(scene: Scene, clause: Clause, unit: Unit, action: bool) -> bool:
     """Whether a date only says when: the guard checks stated validity by itself."""
     if not unit.is_date:
-        return False
+        # "An hour on the lathe costs £40" gives the rate's unit first.
+        rates = (Amount.of(c.value.key) for c in scene.candidates if c.value)
+        words = unit.word.split()
+        return words[0] in ("a", "an", "one") and any(r and words[-1] in r.per for r in rates)
     dated = any(c.span == clause.span and (c.valid_from or c.valid_to) for c in scene.candidates)
     soon = unit.word.split()[0] in _SOON
     return dated or (soon and (action or is_timing(clause, unit)))

@@ -4,252 +4,245 @@ Each suspicion is a doubtful ending: it changes no belief, but the guard will no
 while it waits in the inbox.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from extraction.candidates import Candidate, Mention, Value, ValueType
-from extraction.context import KnownFact, Standing
-from extraction.language import english
+from extraction.candidates import Candidate, Mention, ValueType
+from extraction.context import KnownFact
 from extraction.language.clauses import Clause
-from extraction.language.lexicon import CUES
-from extraction.language.scene import Scene
-from extraction.language.slots import Said, is_polar, is_valued, matches
-from extraction.language.timing import word_before
-from extraction.language.topics import ideas, topic_in
-from extraction.language.units import Class
-from extraction.language.wording import topic_of
-from extraction.values import comparable
-from graph.claims import EntityKind, SourceKind, Stance, name_key
+from extraction.language.lexicon import event_words
+from extraction.language.phrases import phrases
+from extraction.language.remarks import Remark, is_unusual, tells_news, topic_of_fact
+from extraction.language.rival_names import holder_of
+from extraction.language.slots import is_polar
+from extraction.language.timing import takes_effect, word_before
+from extraction.language.topics import weight
+from extraction.language.units import Class, Unit
+from graph.claims import Stance
+from graph.policy import ROLES
 
 _DOUBT = "The message seems to change this, but how could not be read."
-_NEAR = 0.0
-"""The least score of a slot that a value may have been meant for."""
 _MOST = 4
+"""From one sentence."""
+_FIGURES = (ValueType.MONEY, ValueType.PERCENTAGE)
+_TIES = event_words("ties") - {"account", "plan", "service", "business"}
+_SEVERS = event_words("severs")
+_OWN = ("his", "her", "their", "my")
 
 
-def note_suspicions(scene: Scene) -> None:
-    if scene.message.kind not in (SourceKind.PERSON, SourceKind.DOCUMENT):
-        return
-    for clause in scene.clauses:
-        if not clause.asserted:
-            continue
-        facts = [
-            *_after_parting(scene, clause),
-            *_beside_newcomer(scene, clause),
-            *_outbid(scene, clause),
-            *_displaced(scene, clause),
-            *_restated(scene, clause),
-            *_echoed(scene, clause),
-        ]
-        for fact in [fact for fact in facts if _is_untouched(scene, fact)][:_MOST]:
-            scene.add(
-                Candidate(
-                    subject=fact.subject,
-                    predicate=fact.predicate,
-                    object=fact.object,
-                    value=fact.value,
-                    stance=Stance.ENDS,
-                    span=clause.span,
-                    content=fact.content,
-                    about=fact.about,
-                    gist=fact.gist,
-                    doubt=_DOUBT,
-                )
+def note_suspicions(remark: Remark, rivalled: list[KnownFact]) -> None:
+    """`rivalled` are the facts whose place a figure or a name in the sentence may be taking."""
+    facts = [*rivalled, *_outmoded(remark), *_retracted(remark)]
+    if (rest := remark.leftover()) and rest.is_unusual:
+        facts += _attributes(rest)
+        facts += [] if rest.is_passing else [*_both_ends(rest), *_gone(rest)]
+    open_ = {f.claim: f for f in _with_twins(remark, facts) if remark.backdrop.is_untouched(f)}
+    for fact in list(open_.values())[:_MOST]:
+        remark.scene.add(
+            Candidate(
+                subject=fact.subject,
+                predicate=fact.predicate,
+                object=fact.object,
+                value=fact.value,
+                stance=Stance.ENDS,
+                span=remark.clauses[0].span,
+                content=fact.content,
+                about=fact.about,
+                gist=fact.gist,
+                doubt=_DOUBT,
             )
+        )
 
 
-def _is_untouched(scene: Scene, fact: KnownFact) -> bool:
-    """Whether it holds, and the message has no claim that competes with it or repeats it."""
-    slot = scene.context.policy.slot
-    taken = {slot(candidate.claim) for candidate in scene.candidates}
-    earlier = fact.stated_at < scene.message.stated_at
-    return earlier and fact.standing == Standing.HOLDS and slot(fact.claim) not in taken
-
-
-def _understood(scene: Scene, clause: Clause) -> set[str]:
-    """The entities of the sentence that a claim of some substance accounts for."""
-    sure = [c for c in scene.candidates if c.span == clause.span and not c.doubt]
-    listed = scene.context.policy.vocabulary
-    sure = [c for c in sure if c.predicate in listed or (c.value and not is_polar(c.value))]
-    return {m.id for c in sure for m in (c.subject, c.object, *c.about) if m}
-
-
-def _spoken_of(clause: Clause) -> list[Mention]:
-    return [thing for unit in (*clause.lead, *clause.units) for thing in unit.things]
-
-
-def _after_parting(scene: Scene, clause: Clause) -> Iterator[KnownFact]:
-    ceased = (
-        clause.negated and clause.says("anymore", "no longer") and not _understood(scene, clause)
-    )
-    if not ceased and (
-        clause.negated
-        or not any(cue == "parting" for _, _, cue in CUES.within(clause.lead + clause.units))
-    ):
-        return
-    ended = {
-        m.id
-        for c in scene.candidates
-        if c.stance == Stance.ENDS and not c.doubt
-        for m in (c.subject, c.object, *c.about)
-        if m
-    }
-    for thing in _spoken_of(clause):
-        own = scene.author is not None and thing.id == scene.author.id
-        if thing.id not in ended and not own and not scene.is_home(thing):
-            yield from scene.links("works_at", "customer_of", subject=thing)
-            yield from scene.links("uses", object=thing)
-
-
-def _beside_newcomer(scene: Scene, clause: Clause) -> Iterator[KnownFact]:
-    """News that names a thing, and somebody or somewhere new that could fill one of its places."""
-    if not _is_news(clause):
-        return
-    understood = _understood(scene, clause)
-    things = [thing for unit in clause.sentence for thing in unit.things] or []
-    things += [scene.person] if scene.person and clause.says("he", "she") else []
-    for new in (t for u in clause.units if u.cls == Class.NAME for t in u.things):
-        kind = scene.kind(new)
-        town = kind == EntityKind.PLACE or english.sounds_like(new.name)[0] == EntityKind.PLACE
-        if new.id in understood and not (town and new.id not in scene.directory.known):
-            continue
-        for thing in (thing for thing in things if thing.id != new.id):
-            if town:
-                facts = scene.links("based_in", subject=thing)
-            elif kind == EntityKind.PERSON:
-                facts = scene.links("leads", "owns", object=thing) + scene.links(
-                    "reports_to", subject=thing
-                )
-            else:
-                facts = scene.links("works_at", subject=thing) if not scene.is_home(new) else []
-            yield from (
-                f
-                for f in facts
-                if new.id not in (f.subject.id, f.object and f.object.id) and not is_valued(f, new)
-            )
-
-
-def _is_news(clause: Clause) -> bool:
-    """Whether it tells of a change, or at least of something that has happened."""
-    verbs = [unit for unit in clause.body if unit.cls == Class.VERB]
-    happened = bool(verbs) and (
-        verbs[0].tag == "VBD" or (verbs[0].word in ("have", "has", "'s") and verbs[-1].tag == "VBN")
-    )
-    return clause.stance != Stance.HOLDS or happened
-
-
-def _displaced(scene: Scene, clause: Clause) -> Iterator[KnownFact]:
-    """Something happened to whoever fills a place, in a message that brings in a new name."""
-    if not _is_news(clause) or clause.negated:
-        return
-    named = [
-        t
-        for c in scene.clauses
-        if c.asserted
-        for u in c.units
-        if u.cls == Class.NAME
-        for t in u.things
+def _filled_by(remark: Remark, thing: Mention) -> list[KnownFact]:
+    """The attributes that have it for their value, and the uses made of it."""
+    return [
+        fact
+        for fact in remark.backdrop.standing
+        if (fact.value or fact.predicate == "uses")
+        and (holder := holder_of(fact))
+        and holder.id == thing.id
     ]
-    slots = {(fact.subject.id, fact.predicate) for fact in scene.context.facts if fact.value}
-    placed = {
-        c.about[0].id for c in scene.candidates if c.about and (c.subject.id, c.predicate) in slots
-    }
-    fresh = [t for t in named if t.id not in scene.directory.known and t.id not in placed]
-    for thing in _spoken_of(clause):
-        if any(
-            scene.is_surely_person(new) == scene.is_surely_person(thing) for new in fresh
-        ) and not scene.is_home(thing):
-            yield from (fact for fact in scene.context.facts if is_valued(fact, thing))
-            yield from scene.links("uses", object=thing)
 
 
-def _restated(scene: Scene, clause: Clause) -> Iterator[KnownFact]:
-    """News in the words of a fact that has no figure to compare: "the shuttle is free"."""
-    if (
-        clause.stance == Stance.HOLDS
-        and not clause.cues & {"stops", "parting"}
-        and not clause.says("no longer", "anymore")
-    ):
+def _with_twins(remark: Remark, facts: Iterable[KnownFact]) -> Iterator[KnownFact]:
+    """That a tool is used, and the one thing that it is used for, stand or fall together."""
+    for fact in facts:
+        yield fact
+        holder = holder_of(fact) if fact.value or fact.predicate == "uses" else None
+        twins = _filled_by(remark, holder) if holder else []
+        if len(twins) == 2 and sum(twin.predicate == "uses" for twin in twins) == 1:
+            yield from twins
+
+
+def _outmoded(remark: Remark) -> Iterator[KnownFact]:
+    """Several can hold at once, but "is on Ops now" and "runs on Elm now" hint at a move."""
+    clauses = [c for c in remark.clauses if c.says("now", "instead") or "change_verbs" in c.cues]
+    if not clauses or "addition" in remark.cues:
         return
-    words = ideas(unit.lemma for unit in clause.lead + clause.units).keys()
-    named = {
-        thing.id
-        for thing in _spoken_of(clause)
-        if not scene.is_home(thing) and not scene.is_person(thing)
-    }
-    for fact in scene.context.facts:
-        if fact.value and fact.value.type == ValueType.TEXT:
-            own = topic_in(fact.gist, fact.predicate, "").key_ideas.keys()
-            if (own and own <= words) or (
-                fact.subject.id in named and not _understood(scene, clause)
-            ):
-                yield fact
-
-
-def _echoed(scene: Scene, clause: Clause) -> Iterator[KnownFact]:
-    """The last resort, which needs no reading: news that changed nothing known, in a fact's terms.
-
-    It names one of the fact's entities, and either the other one, a word of the attribute or its
-    value, or somebody else who could hold the place. Names count in any letter case.
-    """
-    news = _is_news(clause) or clause.says("now", "instead")
-    if not news or _changed_something(scene, clause):
-        return
-    spoken = f" {name_key(clause.span.of(scene.message.text))} "
-    linked = {thing.id: thing for unit in clause.sentence for thing in unit.things}
-    words = ideas(spoken.split()).keys()
-
-    def named(thing: Mention) -> bool:
-        return thing.id in linked or f" {name_key(thing.name)} " in spoken
-
-    for fact in reversed(scene.context.facts):
-        if fact.value and named(fact.subject) and not scene.is_home(fact.subject):
-            own = ideas([*fact.predicate.split("_"), *name_key(fact.value.text).split()]).keys()
-            if (own - ideas(name_key(fact.subject.name).split()).keys()) & words:
-                yield fact
-        elif fact.object and named(fact.object):
-            others = (t for t in linked.values() if t.id not in (fact.subject.id, fact.object.id))
-            newcomers = [
-                t for t in others if scene.is_person(t) or t.id not in scene.directory.known
-            ]
-            if named(fact.subject) or (fact.predicate in ("leads", "owns") and newcomers):
-                yield fact
-
-
-def _changed_something(scene: Scene, clause: Clause) -> bool:
-    """Whether a claim of this sentence falls in a slot that was known."""
-    slot = scene.context.policy.slot
-    own = [c for c in scene.candidates if c.span == clause.span and not c.doubt]
-    predicates, slots = {c.predicate for c in own}, {slot(c.claim) for c in own}
-    return any(f.predicate in predicates and slot(f.claim) in slots for f in scene.context.facts)
-
-
-def _outbid(scene: Scene, clause: Clause) -> Iterator[KnownFact]:
-    """A new value that was placed in no known slot, although one came close."""
-    if not _is_news(clause) or clause.negated:
-        return
-    known = {(fact.subject.id, fact.predicate) for fact in scene.context.facts}
-    placed = [c.value for c in scene.candidates if c.value and (c.subject.id, c.predicate) in known]
-    for unit in clause.body:
-        if (
-            not unit.value
-            or (unit.is_date and not unit.used)
-            or any(v.text == unit.value.text for v in placed)
-        ):
+    for new in remark.claims:
+        if new.predicate not in ("uses", "member_of") or not new.object:
             continue
-        topic = topic_of(scene, clause, [unit])
-        said = Said(topic=topic, value=unit.value, news=True)
-        near = [m for m in matches(scene, said) if (m.slot.subject.id, m.slot.predicate) in known]
-        if near and near[0].score >= _NEAR:
-            yield from near[0].slot.holding if not near[0].slot.with_value(unit.value) else ()
-        elif not topic.narrow_ideas or word_before(clause, unit) == "to":
-            yield from _lately_named(scene, unit.value)
+        ended = (c for c in remark.scene.candidates if c.stance == Stance.ENDS)
+        if any((c.subject.id, c.predicate) == (new.subject.id, new.predicate) for c in ended):
+            continue
+        if any(fact.value for fact in remark.scene.facts if new.object in fact.about):
+            continue
+        for fact in remark.backdrop.standing:
+            same = (fact.subject.id, fact.predicate) == (new.subject.id, new.predicate)
+            if same and fact.object and fact.object.kind == remark.scene.kind(new.object):
+                yield from () if _filled_by(remark, fact.object)[1:] else (fact,)
 
 
-def _lately_named(scene: Scene, value: Value) -> Iterator[KnownFact]:
-    """The facts with a like value whose subject or value the message, or the one before, has."""
-    text = f"{scene.previous.text if scene.previous else ''} {scene.message.text}".casefold()
-    for fact in reversed(scene.context.facts):
-        if (fact.value and not is_polar(fact.value) and comparable(value, fact.value)) and (
-            fact.value.text.casefold() in text or fact.subject.name.casefold() in text
-        ):
+def _retracted(remark: Remark) -> Iterator[KnownFact]:
+    """ "Ignore that" with nothing in its place is about what is quoted, or was just said."""
+    if "retraction" in remark.cues and not remark.scene.candidates:
+        yield from (f for f in remark.backdrop.standing if remark.backdrop.quotes(f.wording))
+
+
+def _both_ends(remark: Remark) -> Iterator[KnownFact]:
+    """Something happened between the two that a relationship joins."""
+    accounted = remark.accounted()
+    for fact in remark.backdrop.standing:
+        ends = (fact.subject, fact.object) if fact.object else ()
+        if not ends or all(end.id in accounted for end in ends):
+            continue
+        near = [remark.closeness(end) for end in ends]
+        own = remark.scene.author is not None and fact.subject.id == remark.scene.author.id
+        if own and near[1] == 2 and any(u.word == "i" for u in remark.units):
+            near[0] = 2
+        if sum(near) >= 4 - remark.points_back and not _are_together(remark, ends):
             yield fact
+
+
+def _are_together(remark: Remark, things: Iterable[Mention]) -> bool:
+    """As in "Ada and Bo went": neither does anything to the other."""
+    ids = {thing.id for thing in things}
+    return any(ids <= {thing.id for thing in unit.things} for unit in remark.units)
+
+
+def _attributes(remark: Remark) -> Iterator[KnownFact]:
+    """Something happened to an attribute, or to its value, and no other value is to be seen."""
+    placed = {c.subject.id for c in remark.scene.candidates if remark.backdrop.is_placed(c)}
+    for fact in remark.backdrop.standing:
+        if not fact.value or remark.is_of_another(fact):
+            continue
+        explained = fact.subject.id in placed and _share(remark, fact) < 1
+        if explained and not _says_value(remark, fact):
+            continue
+        touched = _through_subject(remark, fact) or _through_words(remark, fact)
+        if touched and not _gives_another(remark, fact):
+            yield fact
+
+
+def _through_subject(remark: Remark, fact: KnownFact) -> bool:
+    """Whether it speaks of the fact's subject, and of the attribute or in a sweeping way."""
+    assert fact.value
+    near = remark.closeness(fact.subject)
+    if not near or (near == 1 and fact.subject.name in remark.scene.speakers):
+        return False
+    if remark.shared(fact) >= 1 or remark.covers(fact) or _says_value(remark, fact):
+        return True
+    if remark.is_news and remark.points_back and remark.echoed(fact) >= 1:
+        return True
+    if near == 2 and any(map(takes_effect, remark.clauses)):
+        return not any(claim.value and not is_polar(claim.value) for claim in remark.claims)
+    worded = fact.value.type == ValueType.TEXT and not remark.scene.is_person(fact.subject)
+    return near == 2 and worded and remark.is_news and not remark.accounted()
+
+
+def _through_words(remark: Remark, fact: KnownFact) -> bool:
+    """An attribute that is nobody's in particular is known by its words alone."""
+    assert fact.value
+    if topic_of_fact(fact).names and not remark.scene.is_home(fact.subject):
+        return False
+    share = _share(remark, fact)
+    open_ = remark.is_news or fact.value.type == ValueType.TEXT
+    return share == 1 or (open_ and remark.shared(fact) >= 1 and share >= 0.5)
+
+
+def _share(remark: Remark, fact: KnownFact) -> float:
+    """How much it has of the telling words that name an attribute, from 0 to 1."""
+    telling = {idea for idea in topic_of_fact(fact).narrow_ideas if weight(idea) == 1}
+    return len(telling & remark.words) / len(telling) if telling else 0.5
+
+
+def _says_value(remark: Remark, fact: KnownFact) -> bool:
+    assert fact.value
+    text = fact.value.text
+    dates = (unit.word for unit in remark.units if unit.is_date)
+    in_part = fact.value.type == ValueType.DATE and any(date in text.lower() for date in dates)
+    return in_part or (not is_polar(fact.value) and remark.says(text))
+
+
+def _gives_another(remark: Remark, fact: KnownFact) -> bool:
+    """Whether the sentence gives a value of its own, which has been weighed as a rival."""
+    assert fact.value
+    given = (claim.value for claim in remark.claims if claim.value)
+    return fact.value.type != ValueType.TEXT and any(
+        value.type == fact.value.type or value.type in _FIGURES for value in given
+    )
+
+
+def _gone(remark: Remark) -> Iterator[KnownFact]:
+    """Something happened to a person, a customer, a supplier or a tool, with no more said."""
+    scene, accounted = remark.scene, remark.accounted()
+    ended = {m.id for c in scene.candidates if c.stance == Stance.ENDS for m in _entities(c)}
+    parting = "parting" in remark.cues and not any(c.negated for c in remark.clauses)
+    for clause, unit, thing in _spoken_of(remark):
+        if thing.id in ended or scene.is_home(thing):
+            continue
+        own = unit.word == "i"
+        if parting and not (own and remark.things) and _is_parted(remark, thing):
+            yield from _ties(remark, thing)
+        elif not own and thing.id not in accounted:
+            central = (
+                unit in clause.subject if scene.is_surely_person(thing) else unit.cls == Class.NAME
+            )
+            yield from (
+                _ties(remark, thing) if central and _may_be_off(remark, clause, thing) else ()
+            )
+
+
+def _spoken_of(remark: Remark) -> Iterator[tuple[Clause, Unit, Mention]]:
+    for clause in remark.clauses:
+        for unit in (*clause.lead, *clause.units):
+            if unit.word not in ("we", "us", "our", "me", "my"):
+                yield from ((clause, unit, thing) for thing in unit.things)
+
+
+def _is_parted(remark: Remark, thing: Mention) -> bool:
+    """Not if this message says that it is still there."""
+    kept = (c for c in remark.scene.candidates if c.object and c.stance != Stance.ENDS)
+    return all(thing.id != claim.subject.id for claim in kept)
+
+
+def _entities(claim: Candidate) -> list[Mention]:
+    return [m for m in (claim.subject, claim.object, *claim.about) if m]
+
+
+def _may_be_off(remark: Remark, clause: Clause, thing: Mention) -> bool:
+    """Whether the event is all about it. Who does something to something else is still there."""
+    news = tells_news(remark.scene, clause)
+    figures = (u for u in clause.units if u.value and not u.is_date)
+    if not (is_unusual(clause) or news) or any(word_before(clause, u) != "after" for u in figures):
+        return False
+    found = [phrase for phrase in phrases(clause.body) if not phrase.is_date]
+    if not any(thing in unit.things for unit in clause.subject):
+        return any(thing in phrase.named for phrase in found)
+    if not clause.subjects or thing not in clause.subjects[0].named:
+        tie = bool(clause.subjects) and any(n.lemma in _TIES for n in clause.subjects[0].nouns)
+        filling = bool(_filled_by(remark, thing)) and not remark.scene.is_surely_person(thing)
+        return tie or filling
+    direct = [phrase for phrase in found[:1] if not phrase.preps]
+    return (is_unusual(clause) or not found) and all(
+        phrase.units[0].word in (*_OWN, "us", "it") for phrase in direct
+    )
+
+
+def _ties(remark: Remark, thing: Mention) -> list[KnownFact]:
+    """The guard holds back a person's roles along with their job, so the job is enough."""
+    own = [fact for fact in remark.backdrop.standing if fact.subject.id == thing.id]
+    ties = [fact for fact in own if fact.predicate in ("works_at", "customer_of")]
+    if any(act.verb.lemma in _SEVERS for clause in remark.clauses for act in clause.acts):
+        ties += remark.scene.live("leads", "owns", object=thing)
+    return (ties or [fact for fact in own if fact.predicate in ROLES]) + _filled_by(remark, thing)

@@ -69,7 +69,9 @@ class Outline:
             if key[-1].cls != Class.PREP and not any(
                 u.tensed and u.lemma in AUXILIARIES for u in key
             ):
-                return [_pair(_as_nouns(key, names=True), fields[0][1])]
+                acronym = not key[1:] and key[0].text.isupper() and bool(self.heading)
+                known = any(t.id in self.scene.directory.known for t in key[0].things)
+                return [_pair(_as_nouns(key, names=known or not acronym), fields[0][1])]
         return [units]
 
     def _is_heading(self, units: Sentence, following: Sentence) -> bool:

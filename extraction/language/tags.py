@@ -12,6 +12,7 @@ _BOUNDS = (Class.MARK, Class.CONJ, Class.SUB, Class.WH)
 _PASSED_OVER = (Class.ADV, Class.NEG, Class.FILLER)
 _BEGINS_OBJECT = (Class.DET, Class.POSS, Class.NAME, Class.VALUE, Class.PREP, Class.PRON)
 _BEFORE_NOUN = (Class.DET, Class.POSS, Class.GENITIVE)
+_HOURS = (("full", "time"), ("part", "time"))
 _FROM = ("starting", "beginning", "commencing", "effective")
 _PRONOUN_SUBJECTS = ("i", "we", "you", "they", "he", "she", "it")
 
@@ -20,14 +21,58 @@ _PRONOUN_SUBJECTS = ("i", "we", "you", "they", "he", "she", "it")
 def mend_classes(doc: Doc) -> Doc:
     scene, text = Scene.of(doc), doc.user_data["text"]
     for units in doc.user_data["sentences"]:
+        _vocative(units, scene)
+        _cleft(units)
         words = [unit for unit in units if unit.cls != Class.FILLER]
         _genitives(words)
         _false_verbs(words)
         _command(words, scene.checking)
         for stretch in _stretches(words):
             _missed_verb(stretch, words)
+            _shared_subject(stretch, words)
         _lists(units, text, scene)
     return doc
+
+
+def _vocative(units: list[Unit], scene: Scene) -> None:
+    """ "That's the spirit, Ada!" only calls on Ada, if she is in the conversation."""
+    words = [unit for unit in units if unit.text not in ".!?"]
+    if not words[2:] or words[-2].text != "," or " " in words[-1].text or scene.checking:
+        return
+    present = any(
+        thing.name in scene.speakers or english.is_short_for(words[-1].word, speaker.lower())
+        for thing in words[-1].things
+        for speaker in scene.speakers
+    )
+    if present and words[-3].cls != Class.NAME and words[-3].lemma not in TITLES:
+        words[-1].cls, words[-1].things = Class.FILLER, ()
+
+
+def _cleft(units: list[Unit]) -> None:
+    """ "What has changed is that" asks nothing. It brings in news."""
+    if units[0].word != "what" or units[-1].text == "?":
+        return
+    for i in range(2, min(len(units) - 2, 9)):
+        if units[i].word == "is" and units[i + 1].word in ("that", ":"):
+            news = any(unit.lemma in ("change", "new", "different") for unit in units[:i])
+            if news or any(unit.lemma in ("mean", "decide", "agree") for unit in units[:i]):
+                for unit in units[: i + 2]:
+                    unit.cls, unit.word, unit.lemma = Class.FILLER, "", ""
+                units[i].cls, units[i].word, units[i].lemma = Class.ADV, "now", "now"
+            return
+
+
+def _shared_subject(stretch: list[Unit], sentence: list[Unit]) -> None:
+    """ "…works at Elm and reports to Bo": the tagger takes the second verb for a plural."""
+    words = [unit for unit in stretch if unit.cls not in _PASSED_OVER]
+    if not words[2:] or not _is_plural(words[0]) or any(unit.tensed for unit in words):
+        return
+    before = sentence[: sentence.index(stretch[0])]
+    lemma = english.lemma_as(words[0].word, "verb")
+    takes = words[1].cls == Class.DET or (words[1].word in ("to", "into") and words[2].things)
+    follows = any(unit.tag == "VBZ" for unit in before) or any(unit.things for unit in before)
+    if lemma in VERBS and takes and follows and before[-1].word in ("and", ","):
+        _make_verb(words[0], lemma, "VBZ")
 
 
 def _stretches(units: list[Unit]) -> list[list[Unit]]:
@@ -112,6 +157,14 @@ def _false_verbs(units: list[Unit]) -> None:
                 after.cls == Class.VALUE or after.word in ("then", "the", "further")
             )
             unit.cls, unit.word = (Class.PREP, "until") if timed else (Class.NOUN, "till")
+        elif before and before.cls == Class.NAME and unit.word in ("full-time", "part-time"):
+            unit.cls = unit.cls if after and after.cls == Class.NOUN else Class.ADV
+        elif before and before.cls == Class.NAME and after and (unit.word, after.word) in _HOURS:
+            unit.cls = after.cls = Class.ADV
+        elif unit.word == "gone" and i > 1 and units[i - 2].is_date and units[i - 1].word == "just":
+            unit.cls, unit.word, unit.lemma = Class.ADV, "past", "past"
+        elif _describes(units, i):
+            unit.cls = Class.ADJ
         elif unit.word == "her":
             owns = after is not None and after.cls in (Class.NOUN, Class.ADJ)
             unit.cls = Class.POSS if owns else Class.PRON
@@ -120,6 +173,14 @@ def _false_verbs(units: list[Unit]) -> None:
                 _make_noun(unit)
             elif unit.tag == "VBZ":
                 unit.lemma = english.lemma_as(unit.word, "verb") or unit.lemma
+
+
+def _describes(units: list[Unit], i: int) -> bool:
+    """As "polished" does in "the floor is now polished concrete"."""
+    if units[i].tag != "VBN" or units[i].lemma in VERBS or i < 2 or units[i - 1].word != "now":
+        return False
+    rest = _stretches(units[i + 1 :])[0]
+    return units[i - 2].lemma == "be" and [unit.cls for unit in rest] == [Class.NOUN]
 
 
 def _demonstrative(unit: Unit, before: Unit | None, after: Unit | None) -> Class:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
-from itertools import chain
+from itertools import chain, pairwise
 
 from extraction.candidates import Value
 from extraction.dates import Cue, Precision, Tense, When, find_dates
@@ -14,6 +14,7 @@ from extraction.values import find_values
 from graph.clocks import start_of
 
 _BEGINNING = ("from", "since", "effective", "starting", "beginning", "commencing", "after")
+_FROM_NOW = ("from", "going", "moving", "effective", "with", "as of", "starting", "hence")
 _ENDING = ("until", "through", "thru")
 _NEAR = (
     "today",
@@ -96,6 +97,33 @@ def start_in(scene: Scene, clause: Clause) -> datetime | None:
     """The start that an announcement gives: "all effective from June"."""
     stated = (w for u, w in _dates(scene, clause) if word_before(clause, u) in _BEGINNING)
     return next((_instant(scene, when.start) for when in stated), None)
+
+
+def looks_back(clause: Clause) -> bool:
+    """Whether it says how things stood at some earlier time: "last year the fee was £5"."""
+    if clause.body[0].word not in ("was", "were") or [a.verb.lemma for a in clause.acts] != ["be"]:
+        return False
+    dates = (u for u in (*clause.lead, *clause.units) if u.is_date and u.word not in _NEAR)
+    figure = any(unit.value and not unit.is_date for unit in clause.body)
+    return figure and any(word_before(clause, unit) not in _BEGINNING for unit in dates)
+
+
+def takes_effect(clause: Clause) -> bool:
+    """Whether it says outright that something applies from now: "as of today", "going forward"."""
+    units = [*clause.lead, *clause.units]
+    lasting = any(u.word == "now" and u.text.lower().startswith(_FROM_NOW) for u in units)
+    return lasting or any(
+        before.word in _BEGINNING[:4] and unit.word in _NEAR for before, unit in pairwise(units)
+    )
+
+
+def start_under(scene: Scene, heading: list[Unit]) -> datetime | None:
+    """The start that a heading gives to the lines under it: "Coming 1 May:"."""
+    for before, unit in pairwise(u for u in heading if u.word not in ("on", "in", "the")):
+        if unit.is_date and before.word in (*_BEGINNING[:6], "coming", "changing"):
+            found = find_dates(f"from {unit.text}", scene.day, scene.context.day_first)
+            return _instant(scene, found[-1].start) if found else None
+    return None
 
 
 def period(scene: Scene, clause: Clause, *, event: bool) -> Period:

@@ -32,6 +32,7 @@ class Class(StrEnum):
     FILLER = auto()
 
 
+OPEN = frozenset({Class.NOUN, Class.ADJ, Class.VERB, Class.ADV})
 NOMINAL = frozenset({Class.NAME, Class.VALUE, Class.NOUN, Class.PRON})
 IN_PHRASE = NOMINAL | {Class.ADJ, Class.DET, Class.POSS, Class.GENITIVE}
 AUXILIARIES = frozenset({"be", "have", "do", "get"})
@@ -67,6 +68,7 @@ _BY_TAG = {
     "PR": Class.PRON,
     "EX": Class.PRON,
 }
+_DOERS = (Class.NOUN, Class.PRON, Class.WH, Class.ADV, Class.CONJ)
 _CLIPPED = re.compile(r"[A-Za-z]\.")
 _LETTERED = re.compile(r"\d*[A-Z]\.")
 _MARKS = frozenset(",;:()[]|=—–-/·•")
@@ -191,7 +193,8 @@ def _expressions(units: list[Unit], text: str) -> list[Unit]:
     result, i = [], 0
     while i < len(units):
         matches = _EXPRESSIONS.at(units, i)
-        if not matches:
+        # "Ada heads up Sales" is no warning.
+        if not matches or (units[i].word == "heads" and i and units[i - 1].cls in _DOERS):
             result.append(units[i])
             i += 1
             continue
@@ -208,7 +211,12 @@ def _hyphenated(units: list[Unit], text: str) -> list[Unit]:
     result: list[Unit] = []
     for unit in units:
         tight = result[1:] and result[-2].end + 1 == unit.start and result[-1].text == "-"
-        if tight and unit.text[0].isalpha() and result[-2].text[-1].isalpha():
+        if tight and unit.word == "based" and result[2:] and result[-3].lemma == "be":
+            # "Is York-based" is read as "is based in York".
+            place = result[-2]
+            verb = made_up("based", Class.VERB, place.start, "VBN")
+            result[-2:] = [verb, made_up("in", Class.PREP, place.start), place]
+        elif tight and unit.text[0].isalpha() and result[-2].text[-1].isalpha():
             whole = joined([result[-2], unit], text, Class.NOUN)
             whole.lemma = f"{result[-2].word}-{unit.lemma}"
             if unit.tag in ("VBZ", "VBD") or (unit.cls == Class.VERB and result[-2].word == "re"):

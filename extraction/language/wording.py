@@ -10,6 +10,7 @@ from extraction.candidates import Mention, Value, ValueType
 from extraction.language.clauses import Clause, Form
 from extraction.language.directory import GROUP_WORDS
 from extraction.language.lexicon import AUDIENCE, CUES, KIND_WORDS, concept
+from extraction.language.links import with_article
 from extraction.language.phrases import Phrase, phrases
 from extraction.language.references import is_spoken_to
 from extraction.language.scene import US, Scene
@@ -22,6 +23,12 @@ from graph.policy import NOTE
 _NARROWING = ("for", "on", "of", "per", "during")
 _AGENTS = AUDIENCE | {"management", "finance", "legal", "procurement", "council", "landlord"}
 _MOVEMENTS = ("rise", "increase", "decrease", "hike", "bump", "move", "switch")
+_MEASURED = {
+    "celsius": ("temperature",),
+    "fahrenheit": ("temperature",),
+    "pascal": ("pressure",),
+    "storey": ("height", "building"),
+}
 _MOST_AROUND = 40
 _LONGEST_PREDICATE = 56
 _SUFFIXES = {ValueType.MONEY: "value", ValueType.DATE: "date", ValueType.TIME: "time"}
@@ -141,13 +148,15 @@ def _implied(clause: Clause, value: Collection[Unit]) -> list[str]:
         amount = Amount.of(unit.value.key) if unit.value else None
         if amount:
             words += sorted(amount.per)
+            words += _MEASURED.get(amount.unit, ())
             counted = amount.type == ValueType.NUMBER and amount.unit not in ("second", "month")
             words += (
                 re.findall("[a-z]{4,}", unit.word.split(" per ")[0])[-1:]
                 if counted and amount.unit
                 else []
             )
-        words += ["payment", "term"] if unit.word.startswith("net") else []
+        payable = clause.says("payable") and amount is not None and amount.unit == "second"
+        words += ["payment", "term"] if unit.word.startswith("net") or payable else []
         after = next((u.word for u in clause.body if u.start > unit.start), "")
         before = [u.word for u in clause.body if u.start < unit.start][-3:]
         words += ["discount"] if after == "off" else []
@@ -295,7 +304,8 @@ def as_written(scene: Scene, clause: Clause, left_out: Collection[Phrase] = ()) 
     text, end = "", None
     for unit in units:
         if id(unit) not in dropped:
-            word = _spelled(scene, unit)
+            again = unit.cls == Class.POSS and any(t.name in text for t in unit.things)
+            word = unit.text if again else _spelled(scene, unit)
             tight = (unit.start == end and unit.text and word[0] in "'-/%)") or word in ("'s", ",")
             text += word if tight or not text else f" {word}"
             end = unit.end
@@ -324,7 +334,12 @@ def standing_alone(text: str, subject: Mention) -> str:
     return f"{text[0].upper()}{text[1:]}."
 
 
+def _possessive(name: str) -> str:
+    start = "The" + name[3:] if name.startswith("the ") else name
+    return start + ("'" if name.endswith("s") and " " in name else "'s")
+
+
 def labelled(subject: Mention, predicate: str, value: str) -> str:
     label = re.sub(r"_\d$", "", predicate).replace("_", " ")
-    owner = "The" if subject.id == US.id else f"{subject.name}'s"
+    owner = "The" if subject.id == US.id else _possessive(with_article(subject))
     return f"{owner} {label} is {value}."

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import lru_cache
 
 from extraction.candidates import ValueType
 from extraction.numerals import DIGITS, WORDS, number
@@ -29,6 +30,7 @@ class Amount:
         return "/".join([f"amount:{sizes} {self.unit}".strip(), *sorted(self.per)])
 
     @classmethod
+    @lru_cache(20_000)
     def of(cls, key: str) -> "Amount | None":
         if not key.startswith("amount:"):
             return None
@@ -104,8 +106,10 @@ def _quantity(written: str, text: str, at: int) -> tuple[Amount, int] | None:
     if figure["currency"] in units.CURRENCY_INITIALS:
         # R2 and R 4.3 are products.
         small = figure["currency"] == "r" and amount.sizes[0] < 20
-        if small or not written[figure.start("currency") : figure.end("currency")].isupper():
+        if small or not _in_capitals(written, figure, "currency"):
             return None
+    if figure["currency"] in units.WORDLIKE_CODES and not _in_capitals(written, figure, "currency"):
+        return None
     if figure["article"] or figure["half"]:
         unit = _UNIT.match(text, end)
         lasting = unit and units.DIMENSIONS.get(units.UNITS[unit["name"]][0]) == "duration"
@@ -113,10 +117,14 @@ def _quantity(written: str, text: str, at: int) -> tuple[Amount, int] | None:
             not unit or not lasting or unit["name"] in ("second", "quarter")
         ):
             return None
-    amount, end = _with_unit(text, at, amount, end)
+    amount, end = _with_unit(written, text, at, amount, end)
     if amount.unit == "EUR" and re.fullmatch(r"[1-9]\d{0,2}\.\d00", figure["digits"] or ""):
         amount = amount.times(1000)
     return None if figure["words"] == "one" and end == figure.end() else (amount, end)
+
+
+def _in_capitals(written: str, match: re.Match[str], group: str) -> bool:
+    return written[match.start(group) : match.end(group)].isupper()
 
 
 def _size(figure: re.Match[str]) -> Decimal:
@@ -137,8 +145,10 @@ def _is_scale(written: str, text: str, scale: re.Match[str], money: bool) -> boo
     return scale["scale"] == "b" and bool(_NOUN.match(text, scale.end()))
 
 
-def _with_unit(text: str, at: int, amount: Amount, end: int) -> tuple[Amount, int]:
+def _with_unit(written: str, text: str, at: int, amount: Amount, end: int) -> tuple[Amount, int]:
     currency = _CURRENCY.match(text, end)
+    if currency and currency["name"] in units.WORDLIKE_CODES:
+        currency = currency if _in_capitals(written, currency, "name") else None
     # 45p is money, but 720p is a picture and "5 p.a." a rate.
     if currency and (currency["name"] != "p" or (currency[0] == "p" and amount.sizes[0] < 100)):
         name = currency["name"]

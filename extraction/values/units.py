@@ -38,12 +38,17 @@ CURRENCY_SIGNS = _spellings(
 )
 CURRENCY_INITIALS = {"r": "ZAR", "rm": "MYR"}
 """Only in capitals and before the number: "Rm 50" is a room."""
+WORDLIKE_CODES = ("mad", "cop", "pen", "ron", "gel")
+"""Only in capitals: "3 PEN" is money, and "3 pen" is not."""
 CURRENCY_CODES = {
     code.lower(): code
     for code in (
         *CURRENCY_SIGNS.values(),
+        *map(str.upper, WORDLIKE_CODES),
         *("CHF", "SEK", "NOK", "DKK", "CZK", "HUF", "CNY", "MXN", "ZAR", "AED", "SAR"),
-        *("THB", "MYR", "TWD", "EGP", "PKR", "VND"),
+        *("THB", "MYR", "TWD", "EGP", "PKR", "VND", "GHS", "TZS", "UGX", "ETB", "RWF", "XOF"),
+        *("XAF", "ZMW", "QAR", "KWD", "OMR", "BHD", "JOD", "LKR", "BDT", "NPR", "CLP", "ARS"),
+        *("UYU", "ISK", "BGN", "RSD", "KZT", "TND", "DZD", "FJD", "JMD", "TTD", "MUR", "BWP"),
     )
 }
 CURRENCY_WORDS = _spellings(
@@ -57,6 +62,9 @@ CURRENCY_WORDS = _spellings(
         "CHF": "francs,swiss francs",
         "ZAR": "rand",
         "NGN": "naira",
+        "VND": "dong",
+        "THB": "baht",
+        "MYR": "ringgit",
         "AUD": "australian dollars",
         "CAD": "canadian dollars",
     }
@@ -117,7 +125,7 @@ _MEASURES = {
         "0.001": "mg,milligram",
         "1": "g,gram",
         "1000": "kg,kilo,kilogram",
-        "1e6": "tonne,metric ton",
+        "1e6": "t,tonne,metric ton",
         "453.59237": "lb",
         "28.349523125": "oz,ounce",
     },
@@ -126,6 +134,14 @@ _MEASURES = {
     "watt_hour": {"1e3": "kwh", "1e6": "mwh"},
     "volt": {"1": "v,volt", "1e3": "kv"},
     "hertz": {"1": "hz", "1e3": "khz", "1e6": "mhz", "1e9": "ghz"},
+    "volt_ampere": {"1e3": "kva", "1e6": "mva"},
+    "ampere": {"1": "amp,ampere"},
+    "pascal": {"1e3": "kpa", "1e6": "mpa", "1e5": "bar", "6894.757": "psi"},
+    "lux": {"1": "lux"},
+    "decibel": {"1": "db,dba,decibel"},
+    "rpm": {"1": "rpm"},
+    "rps": {"1": "rps,qps"},
+    "ppm": {"1": "ppm"},
     "celsius": {"1": "°c,° c,ºc,celsius,degrees c,degrees celsius"},
     "fahrenheit": {"1": "°f,° f,ºf,fahrenheit,degrees f,degrees fahrenheit"},
     "degree": {"1": "°,degree"},
@@ -141,6 +157,7 @@ UNITS = {
     for factor, listed in sizes.items()
     for spelling in listed.split(",")
     for plural in (("", "s") if len(spelling) > 1 else ("",))
+    if spelling + plural != "has"
 }
 """Each spelling, with the unit that it is stored in and how many of those it makes."""
 

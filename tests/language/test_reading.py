@@ -1,7 +1,7 @@
 """The pipeline from text to candidates, with the real models and no database."""
 
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 import pytest
 
@@ -10,35 +10,7 @@ from extraction.candidates import Message
 from extraction.context import Context
 from graph.claims import SourceKind, Stance
 from graph.policy import Cardinality, Policy, Predicate
-
-START = datetime(2026, 3, 2, 9, tzinfo=UTC)
-
-
-class Talk:
-    """Messages a day apart, each read in the light of those before."""
-
-    def __init__(self, *texts, policy=None):
-        self.context, self.at = Context(policy=policy or Policy()), START
-        for text in texts:
-            self.say(text)
-
-    def say(self, text):
-        self.at += timedelta(days=1)
-        message = Message(text=text, kind=SourceKind.PERSON, author="Ada Voss", stated_at=self.at)
-        candidates = reader.read(message, self.context).candidates
-        self.context = self.context.after(message, tuple(c for c in candidates if not c.doubt))
-        return candidates
-
-    def check(self, text):
-        return reader.read_statement(text, self.at, self.context)
-
-
-def links(candidates):
-    return {(c.subject.name, c.predicate, c.object.name) for c in candidates if c.object}
-
-
-def slot(candidate):
-    return Policy().slot(candidate.claim)
+from tests.language.talk import Talk, links, slot
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,60 @@
+"""The safety net: news that cannot be read puts the right fact in doubt, and chat does not."""
+
+import pytest
+
+from tests.language.talk import Talk
+
+KNOWN = (
+    "Mara Lind works at Acme. Mara Lind leads the Kiln team. Jon Reed is based in Leeds.",
+    "Elm Foods is a customer of Acme. The Elm Foods retainer is £4,000 a month.",
+    "We use Tallyo for payroll. Dogs are allowed in the office.",
+)
+FEE = "The Elm Foods retainer is £4,000 a month."
+
+
+def doubted(text):
+    return [candidate.content for candidate in Talk(*KNOWN).say(text) if candidate.doubt]
+
+
+@pytest.mark.parametrize(
+    ("text", "fact"),
+    [
+        ("Mara has hung up her apron after 30 years.", "Mara Lind works at Acme."),
+        ("Mara Lind's contract ran out on Friday.", "Mara Lind works at Acme."),
+        ("Did you see that Mara has left Acme?", "Mara Lind works at Acme."),
+        ("Kiln team: Mara out, Oona Platt in.", "Mara Lind leads the Kiln team."),
+        ("greetings from jon's new flat in Porto", "Jon Reed is based in Leeds."),
+        ("Elm Foods have taken their business elsewhere.", "Elm Foods is a customer of Acme."),
+        ("We shook hands with Elm Foods on £4,600.", FEE),
+        ("The Elm Foods retainer has been halved.", FEE),
+        ("The Elm Foods retainer is going up by 10% from today.", FEE),
+        ("Let's make the Elm Foods retainer £4,200, effective today.", FEE),
+        (f"That is wrong, please don't quote it.\n\n> {FEE}", FEE),
+        ("We have defenestrated Tallyo.", "Acme uses Tallyo."),
+        ("It's a no to dogs from now on.", "Dogs are allowed in the office."),
+    ],
+)
+def test_news_in_unknown_words_puts_its_fact_in_doubt(text, fact):
+    assert fact in doubted(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Mara sent the slides round this morning.",
+        "Mara is on holiday until Monday.",
+        "Mara stepped out for a coffee.",
+        "Mara still leads the Kiln team.",
+        "Mara isn't going anywhere.",
+        "Oona Platt visited the Kiln team on Tuesday.",
+        "Jon went to Paris for a conference.",
+        "Elm Foods paid the March invoice.",
+        "The Elm Foods deposit is £1,500.",
+        f"As a reminder: {FEE}",
+        "Could the Elm Foods retainer go up to £5,000?",
+        "I've uploaded the timesheets to Tallyo.",
+        "The taxi cost £35.",
+    ],
+)
+def test_everyday_talk_raises_no_doubt(text):
+    assert not doubted(text)
