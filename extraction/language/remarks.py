@@ -33,7 +33,7 @@ class Backdrop:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self.text = f" {name_key(scene.message.text)} "
-        if scene.previous:
+        if scene.previous and not _stands_alone(scene):
             self.text += f"{name_key(scene.previous.text)} "
         self.spelled = frozenset(self.text.split())
         self._mentioned: dict[str, bool] = {}
@@ -87,6 +87,21 @@ class Backdrop:
 
     def _in_full(self, thing: Mention) -> bool:
         return any(self.spelled.issuperset(core(name)) for name in (thing.name, *thing.aliases))
+
+
+def _stands_alone(scene: Scene) -> bool:
+    """Whether a message opens by naming its own subject, and has no pronoun left to explain."""
+    subject = scene.clauses[0].subject if scene.clauses else []
+    own = any(unit.cls in (Class.NAME, Class.NOUN) for unit in subject)
+    named: set[str] = set()
+    for unit in (unit for sentence in scene.sentences[:3] for unit in sentence):
+        if unit.word in _POINTERS and not any(thing.id in named for thing in unit.things):
+            return False
+        named.update(thing.id for thing in unit.things if unit.cls == Class.NAME)
+    figure = any(unit.value for sentence in scene.sentences[:3] for unit in sentence)
+    return own or (
+        bool(subject) and not figure and "?" not in (scene.previous or scene.message).text
+    )
 
 
 _key = lru_cache(20_000)(name_key)

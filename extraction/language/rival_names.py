@@ -60,6 +60,7 @@ def _stray_names(remark: Remark) -> list[tuple[Unit, Mention]]:
         for c in remark.claims
         if remark.backdrop.is_placed(c)
         or (c.predicate in listed_ and c.predicate not in ("uses", "based_in"))
+        or (c.predicate == "based_in" and scene.is_person(c.subject))
     ]
     taken = {m.id for c in sound for m in (c.subject, c.object, *c.about) if m}
     slots = {(c.subject.id, c.predicate) for c in sound if c.value}
@@ -131,8 +132,9 @@ class RivalName:
             return False
         if remark.is_of_another(fact) or not could_replace(remark.scene, self.new, fact, self.old):
             return False
-        if self.fresh and self.near == 2 and self.ousted and not remark.is_passing:
-            return True
+        together = self.fresh and self.near == 2 and self.ousted and not remark.scene.previous
+        if together and fact.value and not remark.is_passing:
+            return True  # The place, its holder and a newcomer, all in one message.
         if remark.is_unusual or self.instead or self.unit.word == "mine":
             least = 2 if self.fresh or remark.is_news else 3
             return self.score >= least or bool(self.near and remark.is_news)
@@ -141,11 +143,11 @@ class RivalName:
         return stating and owned and self.fresh and self.worded >= 1
 
     def _is_touched(self) -> bool:
+        if self.remark.is_passing and not (self.worded or self.instead):
+            return False
         if self.fact.value:
             return bool(self.near or self.ousted or self.worded)
-        if not (self.near or self.ousted) or (self.remark.is_passing and not self.worded):
-            return False
-        succeeds = self.instead and self.fact.predicate in _HELD
+        succeeds = self.instead and self.ousted and self.fact.predicate in _HELD
         return bool(self.near or succeeds or (self.ousted == 2 and self.worded))
 
     def is_sure(self) -> bool:
@@ -200,9 +202,8 @@ def could_replace(scene: Scene, new: Mention, fact: KnownFact, old: Mention) -> 
         return scene.is_person(old)
     town = kind == EntityKind.PLACE or (fresh and english.sounds_like(new.name)[0] == "PLACE")
     if fact.predicate == "based_in":
-        return town or (
-            fresh and " " not in new.name and not english.is_given_name(new.name.lower())
-        )
+        unheard_of = fresh and " " not in new.name and kind != EntityKind.PRODUCT
+        return town or (unheard_of and not english.is_given_name(new.name.lower()))
     if fact.predicate == "works_at":
         outside = fresh or bool(scene.links("works_at", object=new))
         return outside and kind in (EntityKind.ORGANISATION, EntityKind.THING) and not town

@@ -58,3 +58,12 @@ def test_news_in_unknown_words_puts_its_fact_in_doubt(text, fact):
 )
 def test_everyday_talk_raises_no_doubt(text):
     assert not doubted(text)
+
+
+def test_a_new_fact_does_not_unsettle_the_one_just_before():
+    talk = Talk("Ada Voss works at Acme.", "Acme is based in Ghent. The Elm fee is £400.")
+    said = [
+        *talk.reply("Acme uses Atlas for stocktaking."),
+        *talk.reply("The Elm deposit is £300."),
+    ]
+    assert said and not any(candidate.doubt for candidate in said)
