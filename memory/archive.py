@@ -107,6 +107,8 @@ def restore(
     workspace = replace(
         reader.workspace, name=name or reader.workspace.name, uid=secrets.token_hex(12)
     )
+    # A copy under another name is somebody's own, so `demo reset` must not take it.
+    workspace = replace(workspace, demo=workspace.demo and workspace.name == reader.workspace.name)
     check_workspace(workspace.name, workspace.timezone)
     caller.require_workspace(workspace.name)
     _refuse_if_used(

@@ -129,3 +129,10 @@ def test_an_export_of_format_1_opens_whole(url):
     job = claim("Joss Pemberton", "works_at", "Larkspur Logistics")
     verdicts = [space.verdict(job, day) for day in ("2026-01-01", "2026-03-01", "2026-05-01", None)]
     assert verdicts == ["UNSUPPORTED", "CURRENT", "STALE", "CURRENT"]
+
+
+def test_a_copy_of_the_demo_is_not_the_demo(service, space, url):
+    marked = Space(url, service.create_workspace(Caller(), f"{space.name}-demo", demo=True).name)
+    assert restored(url, exported(marked)).call("{ workspace { demo } }") == {
+        "workspace": {"demo": False}
+    }
