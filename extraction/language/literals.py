@@ -1,5 +1,6 @@
 """Puts a value in its slot, known or new, and makes the candidate."""
 
+import re
 from dataclasses import replace
 
 from extraction.candidates import Candidate, Mention, Value, ValueType
@@ -104,23 +105,14 @@ def give_value(
             for mention in about
             if not any(mention.name.startswith(alien) for alien in match.aliens)
         ]
-    whole = written and not (match and any(weight(idea) == 1 for idea in match.missing))
     subject = scene.directory.current(slot.subject)
-    ours = subject.id == scene.employer.id and not (
-        said.topic.names or (slot.facts and slot.topic.names)
-    )
-    owner = US if ours else subject
     candidate = Candidate(
         subject=subject,
         predicate=slot.predicate,
         value=value,
         stance=stance,
         span=clause.span,
-        content=(
-            standing_alone(written, owner)
-            if written and (whole or is_polar(value))
-            else labelled(owner, slot.predicate, said.value.text)
-        ),
+        content=_content(scene, slot, said, written, match),
         type=memory_type(clause),
         about=tuple({m.id: m for m in about if m.id != subject.id}.values()),
         gist=said.topic.gist,
@@ -143,6 +135,29 @@ def give_value(
     if not scene.checking and said.thing and stance not in OVER:
         _end_use(scene, clause, before, candidate)
     return candidate
+
+
+def _content(scene: Scene, slot: Slot, said: Said, written: str | None, match: Match | None) -> str:
+    """The clause's own words if they name the attribute, or else a label for it."""
+    subject = scene.directory.current(slot.subject)
+    unnamed = not said.topic.names and not (match and slot.topic.names)
+    owner = US if unnamed and subject.id == scene.employer.id else subject
+    if written and (not match or is_polar(said.value) or _names_attribute(written, match)):
+        return standing_alone(written, owner)
+    label = slot.predicate
+    if (
+        match
+        and len(said.topic.naming) > 1
+        and said.topic.key_ideas.keys().isdisjoint(slot.topic.narrow_ideas)
+    ):
+        label = "_".join((re.sub(r"_(value|\d)$", "", label), *said.topic.naming))
+    return labelled(owner, label, said.value.text)
+
+
+def _names_attribute(written: str, match: Match) -> bool:
+    wanted = match.slot.topic.narrow_ideas.keys()
+    spoken = not wanted or not wanted.isdisjoint(ideas(re.findall(r"[\w-]+", written.lower())))
+    return spoken and not any(weight(idea) == 1 for idea in match.missing)
 
 
 def _adds_nothing(said: Value, known: Value) -> bool:

@@ -133,7 +133,7 @@ class RivalName:
         if remark.is_of_another(fact) or not could_replace(remark.scene, self.new, fact, self.old):
             return False
         together = self.fresh and self.near == 2 and self.ousted and not remark.scene.previous
-        if together and fact.value and not remark.is_passing:
+        if together and (fact.value or fact.predicate in _HELD) and not remark.is_passing:
             return True  # The place, its holder and a newcomer, all in one message.
         if remark.is_unusual or self.instead or self.unit.word == "mine":
             least = 2 if self.fresh or remark.is_news else 3
