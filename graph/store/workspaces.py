@@ -72,5 +72,6 @@ def sweep(database: Database, abandoned: Workspace) -> None:
 
 def _only(rows: Rows, name: str) -> Workspace:
     if not rows:
-        raise NotFound(f"There is no workspace {name!r:.80}. Make it with createWorkspace.")
+        advice = "Make it with `erstwhile workspaces create` or createWorkspace."
+        raise NotFound(f"There is no workspace {name!r:.80}. {advice}")
     return WORKSPACES.read(rows[0][0])
