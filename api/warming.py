@@ -55,4 +55,3 @@ def _reads(view: View) -> Iterator[object]:
     yield results.Verification.of(view, verify_statement(view, statement))
     yield results.Memory.hits(view, list(context(view, statement[:200]).hits))
     yield results.Memory.hits(view, recall(view, _SENTENCE, 10))
-    yield whole.counts()

@@ -1,8 +1,10 @@
 """Sentence vectors from MiniLM, on the CPU."""
 
 import hashlib
+import os
 import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import numpy as np
@@ -16,6 +18,7 @@ from extraction.models import EMBEDDING_FILES, embedding_model
 DIMENSIONS = 384
 MOST_TOKENS = 256
 BATCH = 32
+_THREADS = min(os.cpu_count() or 1, 8)
 Vectors = NDArray[np.float32]
 
 # Keyed by hash, so that no text outlives its erasure here.
@@ -27,8 +30,8 @@ _lock = threading.Lock()
 def _model() -> tuple[onnxruntime.InferenceSession, Tokenizer]:
     weights, vocabulary = (str(embedding_model() / name) for name in EMBEDDING_FILES)
     options = onnxruntime.SessionOptions()
-    # Spinning threads would take the cores from Neo4j, which shares them.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # One batch is too small to share out: whole batches side by side are quicker.
+    options.intra_op_num_threads = 1
     tokenizer = Tokenizer.from_file(vocabulary)
     tokenizer.enable_truncation(MOST_TOKENS)
     tokenizer.enable_padding()
@@ -37,12 +40,16 @@ def _model() -> tuple[onnxruntime.InferenceSession, Tokenizer]:
 
 def embed_afresh(texts: Sequence[str]) -> Vectors:
     """One unit vector for each text."""
+    _model()  # Once, before any thread asks for it.
     vectors = np.empty((len(texts), DIMENSIONS), np.float32)
     # Texts of like length share a batch, which keeps padding short.
     order = sorted(range(len(texts)), key=lambda i: len(texts[i]))
-    for start in range(0, len(order), BATCH):
-        batch = order[start : start + BATCH]
-        vectors[batch] = _embed_batch([texts[i] for i in batch])
+    batches = [order[start : start + BATCH] for start in range(0, len(order), BATCH)]
+    with ThreadPoolExecutor(_THREADS) as pool:
+        each = pool.map if batches[1:] else map
+        embedded = each(_embed_batch, ([texts[i] for i in batch] for batch in batches))
+        for batch, found in zip(batches, embedded, strict=True):
+            vectors[batch] = found
     return vectors
 
 
