@@ -99,6 +99,9 @@ def give_value(
         for m in (said.thing, *named, *scene.parties, scene.named_home)
         if m
     ]
+    if slot.facts and not scene.checking and not slot.value.key.startswith("text:"):
+        # A new figure concerns the same parties as the old one.
+        about += slot.facts[0].about
     if scene.checking and match:
         about = [
             mention
@@ -157,7 +160,9 @@ def _content(scene: Scene, slot: Slot, said: Said, written: str | None, match: M
 def _names_attribute(written: str, match: Match) -> bool:
     wanted = match.slot.topic.narrow_ideas.keys()
     spoken = not wanted or not wanted.isdisjoint(ideas(re.findall(r"[\w-]+", written.lower())))
-    return spoken and not any(weight(idea) == 1 for idea in match.missing)
+    # "Uses Elm for payroll" would lose the "provider" of "payroll provider".
+    least = 0.5 if match.slot.value.type == ValueType.NAME else 1
+    return spoken and not any(weight(idea) >= least for idea in match.missing)
 
 
 def _adds_nothing(said: Value, known: Value) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from extraction.candidates import Mention
 from extraction.language import english
@@ -42,7 +43,7 @@ class Outline:
         self.record_key = ""
 
     def lines(self, sentences: list[Sentence]) -> Iterator[Line]:
-        for units, following in zip(sentences, [*sentences[1:], []], strict=True):
+        for units, following in pairwise([*sentences, []]):
             if parts := self._parts(units, following):
                 yield Line(units, parts, self.heading if self.heading[:1] != units[:1] else [])
 

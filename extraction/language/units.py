@@ -214,8 +214,9 @@ def _hyphenated(units: list[Unit], text: str) -> list[Unit]:
         if tight and unit.word == "based" and result[2:] and result[-3].lemma == "be":
             # "Is York-based" is read as "is based in York".
             place = result[-2]
-            verb = made_up("based", Class.VERB, place.start, "VBN")
-            result[-2:] = [verb, made_up("in", Class.PREP, place.start), place]
+            at = place.start
+            verb = Unit("based", at, at, "based", "based", Class.VERB, "VBN")
+            result[-2:] = [verb, Unit("in", at, at, "in", "in", Class.PREP), place]
         elif tight and unit.text[0].isalpha() and result[-2].text[-1].isalpha():
             whole = joined([result[-2], unit], text, Class.NOUN)
             whole.lemma = f"{result[-2].word}-{unit.lemma}"

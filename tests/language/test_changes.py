@@ -152,6 +152,11 @@ def test_a_pet_name_in_chat_is_the_person_known(name, short):
     assert links(said) == {(name, "reports_to", "Mara Lind")}
 
 
+def test_a_known_person_is_somewhere_based():
+    said = Talk("Jon Reed works at Acme.").say("Jon Reed is Dundee-based")
+    assert links(said) == {("Jon Reed", "based_in", "Dundee")}
+
+
 def test_a_dated_heading_starts_the_lines_under_it():
     [rise] = Talk(RATE).say("Coming 1 August 2026:\n- the night rate rises to £20 an hour")
     assert rise.valid_from == datetime(2026, 8, 1, tzinfo=UTC)
@@ -221,3 +226,8 @@ def test_content_has_its_articles():
 def test_an_attribute_without_an_owner_is_the_speakers_employers():
     [rate] = Talk("Ada Voss works at Acme.").say("The night rate is £18 an hour.")
     assert (rate.subject.name, rate.content) == ("Acme", RATE)
+
+
+def test_a_yes_after_a_message_with_no_words_of_its_own_states_nothing():
+    talk = Talk(RATE, "> is the night rate still £18?")
+    assert not talk.reply("yes")
