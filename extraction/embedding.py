@@ -4,8 +4,9 @@ import hashlib
 import os
 import threading
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
+from typing import Self
 
 import numpy as np
 import onnxruntime
@@ -54,7 +55,7 @@ def embed_afresh(texts: Sequence[str]) -> Vectors:
 
 
 def embed(texts: Sequence[str]) -> Vectors:
-    """As `embed_afresh`, but remembers: a write embeds before it takes the lock and again after."""
+    """As `embed_afresh`, but remembers: a write embeds ahead, and asks again when it saves."""
     keys = [hashlib.sha256(text.encode()).digest() for text in texts]
     with _lock:
         known = {key: _remembered[key] for key in keys if key in _remembered}
@@ -64,6 +65,40 @@ def embed(texts: Sequence[str]) -> Vectors:
         _remembered.update(fresh)
     known |= fresh
     return np.array([known[key] for key in keys], np.float32).reshape(-1, DIMENSIONS)
+
+
+class EmbeddingAhead:
+    """Embeds on another core while its caller goes on. Leaving it ends the adding, not the work."""
+
+    def __init__(self) -> None:
+        self._pool = ThreadPoolExecutor(1)
+        self._waiting: list[str] = []
+        self._jobs: list[Future[Vectors]] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._submit()
+        self._pool.shutdown(wait=False)
+
+    def add(self, texts: Sequence[str]) -> None:
+        self._waiting += texts
+        if len(self._waiting) >= BATCH and (not self._jobs or self._jobs[-1].done()):
+            self._submit()
+
+    def _submit(self) -> None:
+        self._jobs.append(self._pool.submit(embed, self._waiting))
+        self._waiting = []
+
+    def error(self) -> BaseException | None:
+        """Waits for the work to end."""
+        return next(filter(None, [job.exception() for job in self._jobs]), None)
+
+    def vectors(self, texts: Sequence[str]) -> Vectors:
+        if error := self.error():
+            raise error
+        return embed(texts)
 
 
 def _embed_batch(texts: list[str]) -> Vectors:

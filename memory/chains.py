@@ -13,7 +13,7 @@ from memory.view import View
 def versions_of(view: View, claim: Claim) -> list[Version]:
     """Every period of a claim, revised ones too, in the order they were stated."""
     keys = [spelling.key for spelling in view.terms.spellings(claim)]
-    return counting(view.snapshot.find(Version, "claim_key", keys))
+    return counting([version for key in keys for version in versions_by(view, "claim_key", key)])
 
 
 def slot_of(view: View, claim: Claim) -> list[Version]:
@@ -36,6 +36,13 @@ def versions_by(view: View, field: str, key: str) -> list[Version]:
 
 def expect_by(view: View, field: str, keys: Iterable[str | None]) -> None:
     view.expect(field.capitalize(), filter(None, keys))
+
+
+def expect_claims(view: View, claims: Iterable[Claim]) -> None:
+    """Lets one query serve `versions_of` for all of these, and one `slot_of`."""
+    spellings = [spelling for claim in claims for spelling in view.terms.spellings(claim)]
+    expect_by(view, "claim_key", (spelling.key for spelling in spellings))
+    expect_by(view, "slot", map(view.terms.policy.slot, spellings))
 
 
 def expect_links(view: View, memories: Iterable[Version]) -> None:

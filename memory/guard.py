@@ -12,6 +12,7 @@ from graph.policy import ROLES
 from graph.records import Proposal, Version
 from graph.store.filters import Filter
 from memory import known
+from memory.chains import expect_claims
 from memory.claims import Linker, check_claim, sentence
 from memory.limits import LONGEST_QUERY, check_text
 from memory.verdicts import Finding, finding_for
@@ -48,6 +49,7 @@ def verify_statement(view: View, statement: str) -> Verification:
     check_text(statement, "statement", LONGEST_QUERY)
     context = known.context_for(view, statement)
     reading = reader.read_statement(statement, view.valid_at, context)
+    expect_claims(view, (candidate.claim for candidate in reading.candidates))
     claims = tuple(_check(view, candidate) for candidate in reading.candidates)
     return Verification(statement, claims, reading.unread)
 
@@ -77,11 +79,13 @@ def _is_in_question(view: View, candidate: Candidate, finding: Finding) -> bool:
         return False
     # Whoever leaves gives up their roles, so a doubt about the job is one about those too.
     job = ["works_at"] if memory.predicate in ROLES else []
-    only = Filter().where("subject", "=", memory.subject)
-    only = only.where("predicate", "IN", [memory.predicate, *job])
+    only = Filter().where("predicate", "IN", [memory.predicate, *job])
+    waiting = view.snapshot.latest(
+        Proposal, _MOST_PROPOSALS, field="subject", keys=[memory.subject], only=only
+    )
     doubted = [
         proposal.stated_at
-        for proposal in view.snapshot.latest(Proposal, _MOST_PROPOSALS, only=only)
+        for proposal in waiting
         if (proposal.claim == memory.claim or proposal.predicate in job)
         and proposal.stance in (Stance.ENDS, Stance.DENIES)
         and proposal.kind in _HEEDED

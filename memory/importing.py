@@ -145,7 +145,7 @@ def _write(session: Session, items: Sequence[Item], replay: bool) -> Iterator[Re
     entries = [item.entry for item in items]
     intake = ingest.prepare(session.view(), entries, assistant=session.assistant)
     if not replay:
-        yield session.write(intake.apply)
+        yield intake.commit(session)
         return
     start, last = 0, session.workspace.last_write or BEGINNING
     for stated, group in groupby(
@@ -156,7 +156,7 @@ def _write(session: Session, items: Sequence[Item], replay: bool) -> Iterator[Re
         if stated and stated < datetime.now(UTC) - _REPLAY_DRIFT:
             _check_after(stated, last)
             stamp = max(stated, last + TICK)
-        receipt = session.write(intake.part(start, end).apply, stamp)
+        receipt = intake.part(start, end).commit(session, stamp)
         start, last = end, receipt.recorded_at or last
         yield receipt
 

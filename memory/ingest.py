@@ -1,7 +1,6 @@
 """Takes in messages and claims: read and embedded first, then committed at one stamp."""
 
 from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
@@ -10,7 +9,7 @@ from pydantic import TypeAdapter
 from extraction.assist import Assistant
 from extraction.candidates import Reading
 from extraction.documents import Entry, StatedClaim
-from extraction.embedding import BATCH, embed
+from extraction.embedding import EmbeddingAhead
 from graph.clocks import Moment, start_of
 from graph.records import Evidence, Passage, Pending, Proposal, Source
 from graph.rules.outcome import Rule
@@ -49,7 +48,7 @@ def ingest(
         assistant=session.assistant,
     )
     if intake.readings:
-        return session.write(intake.apply, recorded_at)
+        return intake.commit(session, recorded_at)
     last = session.workspace.last_write
     return Receipt(recorded_at=last, sources=[*intake.stored.values()], duplicates=len(entries))
 
@@ -85,12 +84,13 @@ def prepare(
     stored = sources.duplicates(view.snapshot, drafts)
     fresh = list({s.id: s for s in reversed(drafts) if s.id not in stored}.values())[::-1]
     claims = {s.id: e.claim for s, e in zip(drafts, entries, strict=True) if e.claim}
-    readings = understand(view, fresh, claims, assistant)
+    readings, embedding = _read_and_embed(view, fresh, claims, assistant)
     return Intake(
         entries=entries,
         readings={source.position: readings[source.id] for source in fresh},
         stored={s.position: stored[s.id] for s in drafts if s.id in stored},
         edits=edits,
+        embedding=embedding,
     )
 
 
@@ -100,22 +100,21 @@ def understand(
     claims: dict[str, StatedClaim],
     assistant: Assistant | None = None,
 ) -> dict[str, Reading | Failure]:
-    """Reads sources, and embeds what will be stored for them so that the lock need not wait."""
-    readings: dict[str, Reading | Failure] = {}
-    texts: list[str] = []
-    jobs: list[Future[object]] = []
-    # The model runs on another core while the later sources are read.
-    with ThreadPoolExecutor(1) as pool:
+    """Reads sources, and embeds what will be stored for them."""
+    readings, embedding = _read_and_embed(view, fresh, claims, assistant)
+    error = embedding.error()
+    return dict.fromkeys(readings, Failure.of("Embedding", error)) if error else readings
+
+
+def _read_and_embed(
+    view: View, fresh: Sequence[Source], claims: dict[str, StatedClaim], assistant: Assistant | None
+) -> tuple[dict[str, Reading | Failure], EmbeddingAhead]:
+    readings = {}
+    with EmbeddingAhead() as embedding:
         for source, result in as_read(view, fresh, claims, assistant):
             readings[source.id] = result
-            texts += _to_embed(source, what_was_read(result))
-            if len(texts) >= BATCH and (not jobs or jobs[-1].done()):
-                jobs.append(pool.submit(embed, texts))
-                texts = []
-        jobs.append(pool.submit(embed, texts))
-    if error := next(filter(None, map(Future.exception, jobs)), None):
-        return dict.fromkeys(readings, Failure.of("Embedding", error))
-    return readings
+            embedding.add(_to_embed(source, what_was_read(result)))
+    return readings, embedding
 
 
 def _to_embed(source: Source, reading: Reading | None) -> list[str]:
@@ -132,6 +131,19 @@ class Intake:
     readings: dict[int, Reading | Failure]
     stored: dict[int, Source]
     edits: bool
+    embedding: EmbeddingAhead
+
+    def commit(self, session: Session, recorded_at: Moment | None = None) -> Receipt:
+        """The last vectors are made while the rules run. If that fails, the sources are kept."""
+        try:
+            return session.write(self.apply, recorded_at, self.embedding.vectors)
+        except Exception as error:
+            if error is not self.embedding.error():
+                raise
+            failed: dict[int, Reading | Failure] = dict.fromkeys(
+                self.readings, Failure.of("Embedding", error)
+            )
+            return session.write(replace(self, readings=failed).apply, recorded_at)
 
     def part(self, start: int, end: int) -> "Intake":
         """Some of the entries, to be committed at a stamp of their own."""

@@ -15,7 +15,7 @@ from graph.errors import BadMoment
 from graph.records import SHARED, Workspace, personal_scope
 from graph.store import workspaces
 from graph.store.database import Database, Run
-from graph.store.saving import save
+from graph.store.saving import Embed, save
 from graph.store.snapshot import Snapshot
 from graph.terms import TermsHistory
 from memory.access import Caller, Role
@@ -62,7 +62,9 @@ class Session:
         """Lets the next read see what has been committed since the last."""
         self.__dict__.pop("present", None)
 
-    def write(self, work: Callable[[Draft], T], recorded_at: Moment | None = None) -> T:
+    def write(
+        self, work: Callable[[Draft], T], recorded_at: Moment | None = None, vectors: Embed = embed
+    ) -> T:
         """Does the work on a draft, under the workspace's lock, and commits it at one new stamp.
 
         The work may be run more than once. A draft that changes nothing takes no stamp.
@@ -79,7 +81,7 @@ class Session:
             result = work(draft)
             if change := draft.settle():
                 workspaces.update(run, written := draft.workspace_after())
-                save(run, written, change, embed)
+                save(run, written, change, vectors)
             return result
 
         try:

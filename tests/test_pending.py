@@ -49,7 +49,7 @@ def model(service, monkeypatch):
 
 @pytest.mark.parametrize(
     ("target", "step"),
-    [("extraction.reader.parse", "Extraction"), ("memory.ingest.embed", "Embedding")],
+    [("extraction.reader.parse", "Extraction"), ("extraction.embedding.embed", "Embedding")],
 )
 def test_a_failure_keeps_the_source_and_a_retry_adds_it_once(space, cli, target, step):
     with pytest.MonkeyPatch.context() as patch:
@@ -71,7 +71,7 @@ def test_a_failure_keeps_the_source_and_a_retry_adds_it_once(space, cli, target,
 
 def test_a_service_started_later_retries_by_itself(space, database):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("memory.ingest.embed", broken)
+        patch.setattr("extraction.embedding.embed", broken)
         space.state(GLOBEX, "2025-01-01", validTo="2025-06-01")
         space.say("Jon leads Atlas.", "2025-02-01", visibility="PERSONAL")
     with pending.retrying(Service(database), every=0.02):
@@ -86,7 +86,7 @@ def test_a_service_started_later_retries_by_itself(space, database):
 
 def test_retrying_waits_while_history_is_being_written(space, service):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("memory.ingest.embed", broken)
+        patch.setattr("extraction.embedding.embed", broken)
         space.state(GLOBEX, "2025-01-01")
     retrier = pending.Retrier(service)
     for day in ("2025-02-01", "2025-03-01"):

@@ -47,6 +47,7 @@ MIGRATIONS: dict[int, list[str]] = {
         _index("Candidate", "id"),
         _index("Candidate", "source_id"),
         _index("Candidate", "recorded_at"),
+        _index("Candidate", "subject", "recorded_at"),
         _index("Flag", "id"),
         _index("Flag", "recorded_at"),
         _index("Review", "id"),

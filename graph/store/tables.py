@@ -104,7 +104,14 @@ TABLES: dict[type[Record], Table[Any]] = {
         Table[Any](
             records.Evidence, models.Assertion, "id", "source_id", "slot, loaded_until", "person"
         ),
-        Table[Any](records.Proposal, models.Candidate, "id", "source_id", "recorded_at"),
+        Table[Any](
+            records.Proposal,
+            models.Candidate,
+            "id",
+            "source_id",
+            "recorded_at",
+            "subject, recorded_at",
+        ),
         Table[Any](records.Flag, models.Flag, "id", "recorded_at"),
         Table[Any](records.Review, models.Review, "id", "source_id", "recorded_at"),
         Table[Any](
