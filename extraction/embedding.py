@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import sys
 import threading
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -71,7 +72,7 @@ class EmbeddingAhead:
     """Embeds on another core while its caller goes on. Leaving it ends the adding, not the work."""
 
     def __init__(self) -> None:
-        self._pool = ThreadPoolExecutor(1)
+        self._pool = ThreadPoolExecutor(1, initializer=_give_way)
         self._waiting: list[str] = []
         self._jobs: list[Future[Vectors]] = []
 
@@ -99,6 +100,12 @@ class EmbeddingAhead:
         if error := self.error():
             raise error
         return embed(texts)
+
+
+def _give_way() -> None:
+    """Lets reads go first. Only on Linux does a priority belong to one thread."""
+    if sys.platform == "linux":
+        os.nice(10)
 
 
 def _embed_batch(texts: list[str]) -> Vectors:

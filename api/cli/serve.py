@@ -4,6 +4,7 @@ import errno
 import gc
 import signal
 import socket
+import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
@@ -99,6 +100,8 @@ def _run(settings: Settings, listener: socket.socket, stack: ExitStack, *, demo:
     # The models are millions of objects that live for good; a full collection would walk them all.
     gc.freeze()
     gc.set_threshold(20_000)
+    # Beside a bulk write, a read waits this long for the interpreter after each query.
+    sys.setswitchinterval(0.0005)
     uvicorn.Server(config).run([listener])
 
 

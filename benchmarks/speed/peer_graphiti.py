@@ -128,6 +128,8 @@ async def measure(graphiti: Graphiti, history: History) -> Figures:
 
 
 async def main(step: str, size: str) -> None:
+    # Each search names properties that these edges lack, and the driver would warn of it.
+    logging.getLogger("neo4j.notifications").setLevel(logging.ERROR)
     login = (os.environ[f"NEO4J_{name}"] for name in ("URI", "USERNAME", "PASSWORD"))
     graphiti = Graphiti(*login, FreeModel(None), Embedder(), NoReranker())
     figures = await {"load": load, "measure": measure}[step](graphiti, History(int(size)))

@@ -17,7 +17,7 @@ from extraction.language.slots import is_polar
 from extraction.language.timing import takes_effect, word_before
 from extraction.language.topics import weight
 from extraction.language.units import Class, Unit
-from graph.claims import Stance
+from graph.claims import Stance, name_key
 from graph.policy import ROLES
 
 _DOUBT = "The message seems to change this, but how could not be read."
@@ -26,12 +26,13 @@ _MOST = 4
 _FIGURES = (ValueType.MONEY, ValueType.PERCENTAGE)
 _TIES = event_words("ties") - {"account", "plan", "service", "business"}
 _SEVERS = event_words("severs")
+_WHEREABOUTS = frozenset({"location", "address", "place", "base"})
 _OWN = ("his", "her", "their", "my")
 
 
 def note_suspicions(remark: Remark, rivalled: list[KnownFact]) -> None:
     """`rivalled` are the facts whose place a figure or a name in the sentence may be taking."""
-    facts = [*rivalled, *_outmoded(remark), *_retracted(remark)]
+    facts = [*rivalled, *_outmoded(remark), *_left_behind(remark), *_retracted(remark)]
     if (rest := remark.leftover()) and rest.is_unusual:
         facts += _attributes(rest)
         facts += [] if rest.is_passing else [*_both_ends(rest), *_gone(rest)]
@@ -91,6 +92,17 @@ def _outmoded(remark: Remark) -> Iterator[KnownFact]:
             same = (fact.subject.id, fact.predicate) == (new.subject.id, new.predicate)
             if same and fact.object and fact.object.kind == remark.scene.kind(new.object):
                 yield from () if _filled_by(remark, fact.object)[1:] else (fact,)
+
+
+def _left_behind(remark: Remark) -> Iterator[KnownFact]:
+    """Whatever has moved may have had its old place as an attribute."""
+    for new in remark.claims:
+        if new.predicate != "based_in" or new.stance != Stance.CHANGES or not new.object:
+            continue
+        for fact in remark.backdrop.standing:
+            located = not _WHEREABOUTS.isdisjoint(fact.predicate.split("_"))
+            if located and fact.value and fact.subject.id == new.subject.id:
+                yield from () if name_key(fact.value.text) == name_key(new.object.name) else (fact,)
 
 
 def _retracted(remark: Remark) -> Iterator[KnownFact]:
