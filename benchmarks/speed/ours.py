@@ -122,7 +122,7 @@ def _claims(served: Served, history: History) -> Figures:
     timed = batches(history.more(TIMED))
     rate = TIMED / seconds(lambda: [served.assert_facts(batch) for batch in timed])
     questions, times = iter(history.questions(100_000, 7)), []
-    bulk = batches(history.more(3000))
+    bulk = batches(history.more(TIMED))
     with ThreadPoolExecutor(1) as pool:
         importing = pool.submit(lambda: [served.assert_facts(batch) for batch in bulk])
         while not importing.done():
