@@ -92,7 +92,7 @@ def _aside(units: list[Unit]) -> list[Unit]:
 
 
 def familiarly(scene: Scene, name: str) -> Mention | None:
-    """The one known person whom colleagues might call this: "jp", "robbo", "Ally Munro"."""
+    """The one known person whom colleagues might call this: initials, or a pet name."""
     words = name.lower().split()
     people = (m for m in scene.directory.by_id.values() if m.kind == EntityKind.PERSON)
     found = [p for p in people if p.id in scene.directory.known and _is_pet_name(words, p.name)]

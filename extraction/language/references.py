@@ -41,7 +41,7 @@ def resolve_pronouns(scene: Scene, clause: Clause) -> None:
 
 
 def _of_gender(scene: Scene, pronoun: Unit, meant: Mention) -> Mention:
-    """ "She handed it to Bo, he starts today": whoever was "she" is not "he"."""
+    """ "She chose Bo, he starts today": whoever was "she" is not "he"."""
     if pronoun.word not in _HE_OR_SHE:
         return meant
     gender = "he" if pronoun.word in _HE_OR_SHE[:3] else "she"

@@ -76,7 +76,7 @@ class Slot:
     def _agrees(self, said: Value, known: Value) -> bool:
         new, old = Amount.of(said.key), Amount.of(known.key)
         if not new or not old:
-            # "The delivery day is Tuesday" means on Tuesdays.
+            # "Market day is Sunday" means on Sundays.
             weekly = said.key == f"weekly:{known.text[:3].lower()}" and known.text.isalpha()
             return weekly or agrees(said, known)
         # A rate may be carried by the attribute: a "day rate" of £650 is £650 a day.
