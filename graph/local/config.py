@@ -40,8 +40,6 @@ db.transaction.timeout=5m
 db.lock.acquisition.timeout=2m
 # By default Bolt idles for ten seconds on the way down, after the databases have closed.
 internal.dbms.bolt.netty_server_shutdown_quiet_period_duration=50ms
-# Half of a commit goes on its indexes, which need not wait for each other.
-internal.dbms.parallel_index_updates_apply=true
 # Otherwise each query is planned again for every order of size of its lists and strings.
 internal.cypher.use_parameter_size=false
 
