@@ -8,7 +8,7 @@ from extraction.language.layout import quoted_words
 from extraction.language.lexicon import listed
 from extraction.language.links import OVER, restate, stance_of
 from extraction.language.literals import best_match, give_value
-from extraction.language.matching import Said
+from extraction.language.matching import Said, is_count
 from extraction.language.phrases import Phrase, phrases
 from extraction.language.purposes import read_named_value
 from extraction.language.scene import Scene
@@ -119,6 +119,7 @@ def _is_step(clause: Clause, unit: Unit, body: list[Phrase]) -> bool:
 
 def _values_among(scene: Scene, clause: Clause, units: list[Unit]) -> list[Unit]:
     """Amounts are values. Dates and codes are only when the clause gives nothing else."""
+    units = [unit for unit in units if not _is_label(clause, unit)]
     amounts = [u for u in units if u.value and u.value.type not in (ValueType.DATE, ValueType.NAME)]
     if amounts[1:]:
         amounts = [unit for unit in amounts if not unit.word.startswith(("a ", "an "))] or amounts
@@ -145,6 +146,13 @@ def _values_among(scene: Scene, clause: Clause, units: list[Unit]) -> list[Unit]
         return codes[-1:]
     moved = [unit for unit in dates if word_before(clause, unit) == "to"]
     return moved[:1] or dates[:1]
+
+
+def _is_label(clause: Clause, unit: Unit) -> bool:
+    """ "Three-phase power" is a kind of power. It does not count phases."""
+    amount = Amount.of(unit.value.key) if unit.value else None
+    spelled = unit.text[0].isalpha() and "-" in unit.text
+    return bool(amount and spelled and is_count(amount) and is_condition(clause, unit))
 
 
 def _names_attribute(clause: Clause, unit: Unit) -> bool:
@@ -209,7 +217,7 @@ def _read_one(
     match = best_match(scene, said)
     if not match and not scene.checking and not _is_worth_keeping(clause, said, stance):
         return
-    if not match and _is_chatter(scene, clause, said):
+    if not match and (_is_chatter(scene, clause, said) or _is_former(scene, clause)):
         return
     if olds and stance == Stance.HOLDS and not scene.checking:
         stance = Stance.CHANGES
@@ -263,6 +271,12 @@ def _is_bygone(scene: Scene, clause: Clause, unit: Unit) -> bool:
     return clause.body[0].word in ("was", "were") and (
         earlier or (again and (later[0].stance != Stance.HOLDS or later[0].body[0].word == "is"))
     )
+
+
+def _is_former(scene: Scene, clause: Clause) -> bool:
+    """ "The old price was £40" must not found a price of £40."""
+    former = any(unit.word in ("old", "previous", "former") for unit in clause.subject)
+    return former and clause.body[0].word in ("was", "were") and not scene.checking
 
 
 def _is_worth_keeping(clause: Clause, said: Said, stance: Stance) -> bool:

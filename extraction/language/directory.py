@@ -15,6 +15,7 @@ GROUP_WORDS = frozenset(
 )
 _HONORIFICS = listed("grammar", "lists", "honorifics")
 _OPTIONAL = GROUP_WORDS | KIND_WORDS["legal_forms"] | _HONORIFICS
+_GENDERS = {"mr": "he", "sir": "he", "mrs": "she", "ms": "she", "miss": "she", "dame": "she"}
 _MARKED = ("TEAM", "PROJECT", "ORGANISATION", "PLACE", "PRODUCT")
 _GROUPS = (EntityKind.TEAM, EntityKind.PROJECT)
 
@@ -27,6 +28,11 @@ def core(name: str) -> Words:
     words = name_key(name).split()
     kept = [word for word in words if word not in _OPTIONAL]
     return tuple(kept if any(not word.isdigit() and len(word) > 1 for word in kept) else words)
+
+
+def gender_of(name: str) -> str | None:
+    """By its title, which is all that tells Mr Voss from Mrs Voss."""
+    return _GENDERS.get(name_key(name).partition(" ")[0]) if " " in name else None
 
 
 @lru_cache(20_000)
@@ -132,7 +138,7 @@ class Directory:
     def find(self, name: str) -> list[Mention]:
         """Every entity that the name could mean, by the surest test that any passes."""
         words = core(name)
-        near = self.with_word(words[0])
+        near = [m for m in self.with_word(words[0]) if not _differ_by_title(name, m.name)]
         exact = self.named(name)
         if exact and (words[1:] or exact[0].kind != EntityKind.PERSON):
             return exact
@@ -233,6 +239,11 @@ def _index_words(name: str, aliases: tuple[str, ...]) -> frozenset[str]:
 @lru_cache(20_000)
 def _initials(name: str) -> str:
     return "".join(word[0] for word in name.split() if word[0].isupper())
+
+
+def _differ_by_title(one: str, other: str) -> bool:
+    gender = gender_of(one)
+    return gender is not None and gender_of(other) not in (None, gender)
 
 
 def _shortens(words: Words, mention: Mention) -> bool:

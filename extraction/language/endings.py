@@ -130,6 +130,8 @@ def read_severance(frame: Frame) -> bool:
         frame.clause.form == Form.COMMAND and scene.checking
     ):
         return False
+    if any(u.value and u.value.key.startswith("weekly") for u in frame.clause.body):
+        return False  # What is "closed on Fridays" has not closed down.
     things = _tied(scene, frame.object, frame.rest[1:])
     if not things and frame.object:
         return _withdraw(frame, frame.object)

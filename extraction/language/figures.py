@@ -5,9 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from extraction.candidates import Span, Value, ValueType
-from extraction.language.lexicon import (
-    listed,
-)
+from extraction.language.lexicon import listed
 from extraction.language.scene import Scene
 from extraction.language.units import OPEN, Class, Unit, joined
 from extraction.values import Found
@@ -39,7 +37,7 @@ def with_values(scene: Scene, text: str, units: list[Unit], values: list[Found])
             or ("@" in found.value.text and all(units[i].cls == Class.FILLER for i in inside))
         ):
             continue
-        if _is_namesake_of_month(scene, units, inside):
+        if _is_namesake_of_month(scene, units, inside) or _begins_name(units[inside[0]], found):
             continue
         value = joined([units[i] for i in inside], text, Class.VALUE)
         if found.value.type == "NAME" and (known := scene.directory.named(value.text)):
@@ -69,6 +67,13 @@ def _is_namesake_of_month(scene: Scene, units: list[Unit], inside: list[int]) ->
     dated = i and units[i - 1].word in ("in", "from", "until", "since", "of", "by")
     known = any(map(scene.is_person, scene.directory.with_word(units[i].word)))
     return bool(surname or (known and not dated))
+
+
+def _begins_name(unit: Unit, found: Found) -> bool:
+    """The "Sun" of "Sun-mi" is no Sunday."""
+    rest = unit.text.removeprefix(f"{found.value.text}-")
+    weekday = found.value.text in ("Sun", "Mon", "Sat")
+    return weekday and rest != unit.text and rest.isalpha() and rest.islower()
 
 
 def quotations_in(text: str) -> list[Found]:

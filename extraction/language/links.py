@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from extraction.candidates import Candidate, Mention
 from extraction.context import KnownFact
+from extraction.dates import Tense
 from extraction.language.clauses import Clause
 from extraction.language.directory import GROUP_WORDS
 from extraction.language.lexicon import KIND_WORDS
 from extraction.language.phrases import Act
 from extraction.language.scene import US, Scene
-from extraction.language.timing import ending, period
+from extraction.language.timing import ending, period, tense_of
 from extraction.language.topics import Topic
 from extraction.language.units import Class
 from graph.claims import EntityKind, MemoryType, Stance
@@ -85,6 +86,8 @@ def stance_of(
 
 
 def doubt_about(scene: Scene, clause: Clause, things: Iterable[Mention]) -> str | None:
+    if scene.checking and clause.says("never") and tense_of(clause) == Tense.PAST:
+        return "That it does not hold now does not show that it never did."
     meant = {thing.id for thing in things}
     for unit in clause.sentence:
         if any(rival.id in meant for rival in unit.rivals):

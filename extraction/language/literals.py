@@ -1,33 +1,23 @@
 """Puts a value in its slot, known or new, and makes the candidate."""
 
 import re
-from dataclasses import replace
 
 from extraction.candidates import Candidate, Mention, Value, ValueType
 from extraction.context import KnownFact, Standing
-from extraction.language.clauses import Clause, Form
-from extraction.language.lexicon import AUDIENCE, BARRING, KIND_WORDS, concept, listed
+from extraction.language.clauses import Clause
+from extraction.language.lexicon import KIND_WORDS
 from extraction.language.links import OVER, doubt_about, link, memory_type, restate, with_dates
 from extraction.language.matching import ENOUGH, Match, Said, matches
+from extraction.language.overreach import overreach
 from extraction.language.scene import US, Scene
 from extraction.language.slots import Slot, is_polar
-from extraction.language.timing import word_before
-from extraction.language.topics import CONTRASTS, MEASURES, ideas, weight
+from extraction.language.topics import ideas, weight
 from extraction.language.units import Class
 from extraction.language.wording import labelled, nouns_of, predicate_for, standing_alone
 from extraction.values import in_unit_of
 from extraction.values.finder import text_key
 from graph.claims import EntityKind, Stance
 
-_NARROWING = frozenset().union(MEASURES - {concept("limit")}, *CONTRASTS) - {
-    concept("limit"),
-    concept("main"),
-    concept("standard"),
-}
-_BOUNDS = ("over", "under", "above", "below", "than")
-_DUE = frozenset(map(concept, ("due", "deadline", "cutoff", "end", "submit")))
-_UNDOING = ("cancel", "scrap", "waive", "withdraw", "revoke", "abolish", "refuse", "reject")
-_OTHER_ATTRIBUTES = frozenset(map(concept, listed("topics", "lists", "measuring_verbs")))
 _ENOUGH_FOR_NEWS = 0.5
 _ENOUGH_TO_CHECK = 1.0
 
@@ -120,7 +110,7 @@ def give_value(
         about=tuple({m.id: m for m in about if m.id != subject.id}.values()),
         gist=said.topic.gist,
         doubt=doubt_about(scene, clause, (subject, *about))
-        or (_unsupported(scene, clause, said, match) if scene.checking and match else None),
+        or (overreach(scene, clause, said, match) if scene.checking and match else None),
     )
     before = slot.holding
     clause.read, scene.topic = True, said.topic
@@ -182,96 +172,6 @@ def _new_slot(scene: Scene, said: Said) -> Slot:
     taken = {fact.predicate for fact in scene.facts if fact.subject.id == subject.id}
     taken |= scene.founded.get(subject.id, set())
     return Slot(subject, predicate_for(scene, topic, said.value, taken))
-
-
-def _unsupported(scene: Scene, clause: Clause, said: Said, match: Match) -> str | None:
-    """Why a statement that has the right value may still say more than is known."""
-    topic, slot = said.topic, match.slot
-    counted = (
-        topic.key_ideas
-        if clause.form == Form.COMMAND
-        else ideas(topic.naming + topic.scope + topic.nouns)
-    )
-    # Who pays a fee is no part of it.
-    doers = ideas(nouns_of(clause.subject)).keys() if _has_object(clause, match) else ()
-    counted = {idea: word for idea, word in counted.items() if idea not in doers}
-    extra = [
-        word
-        for idea, word in match.extra.items()
-        if word not in AUDIENCE
-        and word not in topic.verbs[:1]
-        and (idea in _NARROWING or (idea in counted and weight(idea) == 1))
-    ]
-    if bound := _bound(clause, said, match):
-        return f'Nothing known says "{bound}" of it.'
-    if extra:
-        return f'Nothing known says "{extra[0]}" of it.'
-    if (
-        topic.tags
-        and not slot.topic.tags
-        and not all(
-            concept(t.lower()) in slot.around or t.startswith("this ") for t, _ in topic.tags
-        )
-    ):
-        return f'Nothing known says "{topic.tags[0][0]}" of it.'
-    identity = [idea for idea in slot.topic.narrow_ideas if weight(idea) == 1]
-    vague = identity and all(idea in match.missing for idea in identity) and match.shared < 0.5
-    if (vague and (topic.key_ideas or not match.named)) or _means_other(clause, said, match):
-        return "It does not say which attribute it means."
-    rivals = [
-        m
-        for m in matches(scene, replace(said, value=said.value))
-        if m.slot.subject.id != slot.subject.id
-    ]
-    if not match.named and any(
-        rival.shared >= match.shared > 0
-        and rival.slot.predicate == slot.predicate
-        and slot.subject.id != US.id
-        for rival in rivals
-    ):
-        return "It does not say whose it is."
-    return None
-
-
-def _means_other(clause: Clause, said: Said, match: Match) -> bool:
-    """Whether its verb names another attribute ("owes £300", of a fee), or undoes this one."""
-    verbs = [act.verb.lemma for act in clause.acts]
-    if clause.form != Form.COMMAND and verbs and verbs[0] in _UNDOING:
-        return concept(verbs[0]) not in match.slot.words.keys() | match.slot.around
-    if said.value.type == ValueType.TEXT and not is_polar(said.value):
-        spoken = {unit.lemma for unit in clause.body} - set(match.slot.words.values())
-        if not spoken.isdisjoint(BARRING):
-            return True
-    if match.shared >= 0.5 or not match.missing:
-        return False
-    paid = {concept("pay")} if said.value.type != ValueType.MONEY else set()
-    return not match.extra.keys().isdisjoint(_OTHER_ATTRIBUTES | paid)
-
-
-def _bound(clause: Clause, said: Said, match: Match) -> str:
-    """ "Over £300" is not £300, unless that is how the fact was worded."""
-    unit = next((u for u in clause.body if u.value == said.value), None)
-    before = word_before(clause, unit) if unit else ""
-    if said.value.type == ValueType.DATE:
-        due = clause.form == Form.COMMAND or not _DUE.isdisjoint(match.slot.words)
-        told = any(before in fact.wording.lower().split() for fact in match.slot.facts)
-        return (
-            before if not told and (before == "after" or (before == "before" and not due)) else ""
-        )
-    if before not in _BOUNDS or clause.negated or clause.says("no"):
-        return ""
-    spoken = {word for fact in match.slot.facts for word in fact.wording.lower().split()}
-    limit = not match.slot.words.keys().isdisjoint(map(concept, ("limit", "minimum")))
-    copular = bool(clause.acts) and clause.acts[-1].verb.lemma in ("be", "cost")
-    return before if copular and not limit and spoken.isdisjoint(_BOUNDS) else ""
-
-
-def _has_object(clause: Clause, match: Match) -> bool:
-    """Whether the attribute is named in full after a verb that has a doer for its subject."""
-    if not clause.acts or clause.acts[-1].verb.lemma in ("be", "have") or clause.acts[-1].passive:
-        return False
-    named = ideas(nouns_of(clause.body)).keys()
-    return not named.isdisjoint(match.slot.words) and not any(weight(i) == 1 for i in match.missing)
 
 
 def _end_use(scene: Scene, clause: Clause, before: list[KnownFact], new: Candidate) -> None:

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 from extraction.candidates import Mention, Value, ValueType
 from extraction.language import english
-from extraction.language.lexicon import concept
+from extraction.language.lexicon import TITLES, concept
 from extraction.language.scene import US, Scene
+from extraction.language.sides import are_opposed
 from extraction.language.slots import Slot, is_polar, slots_of
 from extraction.language.topics import (
     CONTRASTS,
     MEASURES,
+    SPECIAL,
     Topic,
     name_ideas,
     same_root,
@@ -55,6 +57,9 @@ class Match:
     aliens: tuple[str, ...]
     """Names said that the slot knows nothing of."""
     named: bool
+    guessed: tuple[str, ...] = ()
+    """Words that only their likeness ties to the slot's: enough to find it, but "brass" is like
+    "copper" too."""
 
 
 def matches(scene: Scene, said: Said) -> list[Match]:
@@ -85,10 +90,10 @@ def is_comparable(said: Value, known: Value) -> bool:
         return True
     # "30 seats" and "30 places" may count the same thing.
     new, old = Amount.of(said.key), Amount.of(known.key)
-    return bool(new and old and all(map(_counts, (new, old))))
+    return bool(new and old and all(map(is_count, (new, old))))
 
 
-def _counts(amount: Amount) -> bool:
+def is_count(amount: Amount) -> bool:
     return amount.type == ValueType.NUMBER and amount.unit not in ("second", "month")
 
 
@@ -98,6 +103,7 @@ class _Comparison:
         self.has_value = slot.with_value(said.value, said.thing) is not None
         self.has_old = any(slot.with_value(old) for old in said.old)
         self.mine = self.topic.own_ideas.keys() | self.topic.named_ideas
+        self.guessed: tuple[str, ...] = ()
 
     def match(self) -> Match | None:
         names = self._names()
@@ -109,17 +115,8 @@ class _Comparison:
         if self._is_of_other_section() or self._is_of_other_kind(shared, extra):
             return None
         narrow = self.topic.narrow_ideas
-        strong = [idea for idea in extra if idea in narrow and weight(idea) == 1]
-        if not self.has_old:
-            measure = any(
-                i in MEASURES and i != _LIMIT and i in self.topic.key_ideas for i in extra
-            )
-            unnamed = name_score < 0 and bool(self.slot.topic.names) and not self.has_value
-            swapped = strong and (unnamed or any(weight(idea) == 1 for idea in missing))
-            if measure or (
-                swapped and not (self.scene.checking and self.has_value and shared >= 2)
-            ):
-                return None
+        if not self.has_old and self._is_other_attribute(name_score, shared, extra, missing):
+            return None
         score = name_score + tags + shared + self._value()
         score -= sum(
             weight(i) * (1.6 if i in self.topic.key_ideas else 0.6 if i in narrow else 0.25)
@@ -127,7 +124,21 @@ class _Comparison:
         )
         score -= sum(0.7 * weight(idea) for idea in missing)
         score += 0.8 * bool(narrow and narrow.keys() == self.slot.topic.narrow_ideas.keys())
-        return Match(self.slot, score, shared, extra, missing, aliens, name_score > 1)
+        return Match(self.slot, score, shared, extra, missing, aliens, name_score > 1, self.guessed)
+
+    def _is_other_attribute(
+        self, name_score: float, shared: float, extra: dict[str, str], missing: dict[str, str]
+    ) -> bool:
+        """By a measure of its own, as a special case, or by one telling word for another."""
+        naming = extra.keys() & self.topic.key_ideas.keys()
+        if naming & (MEASURES - {_LIMIT}):
+            return True
+        if naming & SPECIAL and not (self.scene.checking or self.has_value):
+            return True
+        strong = any(idea in self.topic.narrow_ideas and weight(idea) == 1 for idea in extra)
+        unnamed = name_score < 0 and bool(self.slot.topic.names) and not self.has_value
+        swapped = strong and (unnamed or any(weight(idea) == 1 for idea in missing))
+        return swapped and not (self.scene.checking and self.has_value and shared >= 2)
 
     def _names(self) -> tuple[float, tuple[str, ...]] | None:
         slot, home = self.slot, name_ideas(self.scene.home.name)
@@ -214,6 +225,8 @@ class _Comparison:
     def _contrasts(self) -> bool:
         if self.has_old:
             return False
+        if are_opposed(self.topic.sides, self.slot.sides(self.said.value), self.scene.checking):
+            return True
         mine, theirs = self.mine, self.slot.topic.own_ideas.keys() | self.slot.topic.named_ideas
         lines = [*CONTRASTS, _PERIODS] if self.said.value.type == ValueType.MONEY else CONTRASTS
         for line in lines:
@@ -269,6 +282,8 @@ class _Comparison:
                 missing.pop(kin, None)
             elif kin := self._alike(idea, word):
                 shared += 1.0 * weight(idea)
+                if idea in self.topic.narrow_ideas and kin in missing and word[:3] != kin[:3]:
+                    self.guessed += (word,)
                 missing.pop(kin, None)
             elif idea not in slot.around or self._belongs_elsewhere(idea):
                 extra[idea] = word
@@ -301,6 +316,8 @@ class _Comparison:
         """The slot's concept that a new word may stand for. Worth asking only with other signs."""
         if weight(idea) < 1 or idea in MEASURES or self._belongs_elsewhere(idea, anywhere=True):
             return None
+        if (self.said.value.type == ValueType.TEXT or word in TITLES) and self._swaps_subject(idea):
+            return None
         if not (
             self.has_value or (self.said.news and not self.scene.checking and self._is_small())
         ):
@@ -315,6 +332,10 @@ class _Comparison:
         best = max(((english.likeness(word, w), i) for i, w in others), default=(0.0, ""))
         return best[1] if best[0] >= ALIKE else None
 
+    def _swaps_subject(self, idea: str) -> bool:
+        """Cats are like dogs, and with no figure in common nothing shows that dogs are meant."""
+        return [idea] == list(self.topic.key_ideas) and len(self.slot.topic.key_ideas) == 1
+
     def _is_small(self) -> bool:
         return len(self.scene.facts) < 100 or not self.mine.isdisjoint(self.slot.named)
 
@@ -324,7 +345,7 @@ class _Comparison:
         score += 2.5 * any(slot.with_value(value) for value in said.quoted)
         new, old = Amount.of(said.value.key), Amount.of(slot.value.key)
         if new and old:
-            counted = new.unit and old.unit and new.type == ValueType.NUMBER and _counts(new)
+            counted = new.unit and old.unit and new.type == ValueType.NUMBER and is_count(new)
             score += (0.5 if new.unit == old.unit else -1.2) if counted else 0
             score += 0.4 * bool(new.per & old.per)
             low, high = sorted((abs(new.sizes[0]), abs(old.sizes[0])))

@@ -8,9 +8,10 @@ from extraction.language.clauses import Clause
 from extraction.language.lexicon import concept
 from extraction.language.matching import is_comparable
 from extraction.language.remarks import Remark, is_routine, topic_of_fact
+from extraction.language.sides import are_opposed
 from extraction.language.slots import is_polar
 from extraction.language.timing import is_timing, looks_back, word_before
-from extraction.language.topics import CONTRASTS, MEASURES, Topic, weight
+from extraction.language.topics import CONTRASTS, MEASURES, SPECIAL, Topic, weight
 from extraction.language.units import Unit
 from extraction.language.wording import topic_of
 from extraction.values import agrees
@@ -124,8 +125,10 @@ def _is_pronoun(clause: Clause) -> bool:
 
 def _is_other_attribute(said: Topic, known: Topic) -> bool:
     """By a measure, a contrast or a period: a deposit is no budget, and Q1 is not Q2."""
+    if are_opposed(said.sides, known.sides, checking=False):
+        return True
     mine, theirs = said.own_ideas.keys(), known.own_ideas.keys()
-    measures = said.key_ideas.keys() & _MEASURES
+    measures = said.key_ideas.keys() & (_MEASURES | SPECIAL)
     if measures and measures.isdisjoint(theirs | known.around_ideas):
         return True
     if said.tags and known.tags and set(said.tags).isdisjoint(known.tags):

@@ -86,7 +86,8 @@ def _by_copula(scene: Scene, clause: Clause, act: Act, rest: list[Phrase]) -> It
     if verb not in _COPULAS or not rest:
         return
     worded = Stance.CHANGES if verb in _BECOMES else Stance.HOLDS
-    if act.verb.word in ("was", "were") and not clause.parent and clause.stance == Stance.HOLDS:
+    past = act.verb.word in ("was", "were") and not (clause.parent or clause.negated)
+    if past and clause.stance == Stance.HOLDS:
         worded = Stance.ENDS
     subjects, first = clause.subjects, rest[0]
     if verb in _BECOMES[1:6] and not act.passive and first.names and not first.preps:

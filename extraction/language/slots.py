@@ -8,10 +8,7 @@ from extraction.context import KnownFact, Standing
 from extraction.language.directory import core
 from extraction.language.lexicon import concept
 from extraction.language.scene import US, Scene
-from extraction.language.topics import (
-    Topic,
-    topic_in,
-)
+from extraction.language.topics import Sides, Topic, topic_in
 from extraction.values import agrees
 from extraction.values.amounts import Amount
 from extraction.values.finder import text_key
@@ -53,6 +50,12 @@ class Slot:
     def around(self) -> frozenset[str]:
         return frozenset().union(*(topic.around_ideas for topic in self.topics))
 
+    def sides(self, value: Value) -> Sides:
+        """As the wording that gave this value has them, or else the first to take a side."""
+        own = self.with_value(value)
+        topics = [*self.topics[::-1], *([self.topics[self.facts.index(own)]] if own else [])]
+        return tuple({axis: side for topic in topics for axis, side in topic.sides}.items())
+
     @property
     def holding(self) -> list[KnownFact]:
         return [fact for fact in self.facts if fact.standing == Standing.HOLDS]
@@ -84,7 +87,8 @@ class Slot:
         if not old.per & _PERIOD_NAMES:
             implied |= {per for per in new.per if concept(per) in self.around}
         if not old.per:
-            implied |= new.per - _PERIOD_NAMES
+            # A ticket costs £9 a person, but a licence need not cost £900 a user.
+            implied |= new.per & _APIECE
         priced = said.type == ValueType.MONEY and not _MONEY.isdisjoint(self.words)
         bare = not old.unit and new.sizes == old.sizes and (said.type == ValueType.NUMBER or priced)
         less = Amount(new.sizes, "" if bare else new.unit, new.per - (implied - old.per))
@@ -92,6 +96,7 @@ class Slot:
 
 
 _PERIOD_NAMES = frozenset({"hour", "day", "night", "week", "month", "quarter", "year"})
+_APIECE = frozenset({"person", "head", "each", "unit", "item", "piece", "time"})
 
 
 def is_valued(fact: KnownFact, thing: Mention) -> bool:

@@ -14,6 +14,7 @@ _BEGINS_OBJECT = (Class.DET, Class.POSS, Class.NAME, Class.VALUE, Class.PREP, Cl
 _BEFORE_NOUN = (Class.DET, Class.POSS, Class.GENITIVE)
 _HOURS = (("full", "time"), ("part", "time"))
 _FROM = ("starting", "beginning", "commencing", "effective")
+_OF_DOINGS = ("for", "of", "before", "after", "during")
 _PRONOUN_SUBJECTS = ("i", "we", "you", "they", "he", "she", "it")
 
 
@@ -204,7 +205,7 @@ def _is_noun(units: list[Unit], i: int) -> bool:
         return _opens_with_noun(units[i:])
     if unit.tag in ("VBG", "VBN"):
         noun_follows = after is not None and after.cls in (Class.NOUN, Class.ADJ)
-        if unit.tag == "VBG" and before.word in ("for", "of") and not _stretches(units[i + 1 :])[0]:
+        if unit.tag == "VBG" and before.word in _OF_DOINGS and not _stretches(units[i + 1 :])[0]:
             return True
         if before.cls in (Class.VERB, Class.NEG, Class.PRON, Class.ADV):
             return False
@@ -236,6 +237,10 @@ def _opens_with_noun(units: list[Unit]) -> bool:
     first, rest = units[0], _stretches(units[1:])[0]
     noun_follows = bool(rest) and rest[0].cls in (Class.NOUN, Class.ADJ)
     keyed = units[len(rest) + 1 :] and units[len(rest) + 1].text in (":", "=")
+    if first.tag == "VBG" and rest[1:] and rest[0].cls == Class.PREP:
+        # "Shipping to York costs £5", but not "Going to York, we…".
+        plain = all(later.cls != Class.PRON for later in rest)
+        return plain and any(later.tag == "VBZ" for later in rest[2:5])
     if first.tag in ("VBG", "VBN", "VBD"):
         verb_follows = any(later.tensed for later in rest)
         return bool(keyed and (noun_follows or not rest)) or (noun_follows and verb_follows)

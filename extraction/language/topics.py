@@ -10,12 +10,13 @@ from extraction.language.directory import core
 from extraction.language.lexicon import TITLES, concept, entries, listed, stem, table
 
 _EMPTY = listed("topics", "lists", "empty")
-GENERIC, FAINT, MEASURES = (
+GENERIC, FAINT, MEASURES, SPECIAL = (
     frozenset(map(concept, listed("topics", "lists", key)))
-    for key in ("generic", "faint", "measures")
+    for key in ("generic", "faint", "measures", "special")
 )
 CONTRASTS = [frozenset(map(concept, entries(line))) for line in table("topics")["contrasts"]]
 _SYNONYMS = frozenset(word for line in table("topics")["synonyms"] for word in entries(line))
+Sides = tuple[tuple[str, str], ...]
 _GENERAL = GENERIC | FAINT | MEASURES | frozenset().union(*CONTRASTS)
 
 
@@ -71,6 +72,8 @@ class Topic:
     """What it is "for" or "on"."""
     nouns: tuple[str, ...] = ()
     verbs: tuple[str, ...] = ()
+    sides: Sides = ()
+    """Each axis that its clause has, and the side that it takes: "over" or "under" £50."""
     around: tuple[str, ...] = ()
     """Words from the rest of the message."""
     section: tuple[str, ...] = ()
@@ -122,6 +125,7 @@ def topic_in(gist: str, predicate: str, subject: str) -> Topic:
     return Topic(
         names=tuple(notes.get("names", ())),
         tags=tuple((tag[0], tag[1]) for tag in notes.get("tags", ())),
+        sides=tuple((side[0], side[1]) for side in notes.get("sides", ())),
         hint=str(notes.get("hint", "")),
         home=str(notes.get("home", "")),
         **words,

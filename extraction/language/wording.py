@@ -14,6 +14,7 @@ from extraction.language.links import with_article
 from extraction.language.phrases import Phrase, phrases
 from extraction.language.references import is_spoken_to
 from extraction.language.scene import US, Scene
+from extraction.language.sides import sides_of
 from extraction.language.timing import is_timing
 from extraction.language.topics import GENERIC, MEASURES, Topic, ideas, is_empty
 from extraction.language.units import Class, Unit
@@ -117,6 +118,7 @@ def topic_of(
         scope=tuple(scope),
         nouns=tuple(nouns),
         verbs=tuple(verb for verb in verbs if not is_empty(verb) or verb == "hold"),
+        sides=sides_of(scene, clause, value),
     )
     return in_context(scene, clause, _with_shared(scene, clause, topic))
 

@@ -52,7 +52,8 @@ _ENDED = r"(?![^\W_])"
 _FIGURE = re.compile(
     rf"(?P<minus>-|minus )?(?:(?P<currency>{_any(_BEFORE)}) ?\$?)?(?P<inner_minus>(?<=[$£€])-)?"
     rf"(?:(?P<digits>{DIGITS})|(?P<words>{WORDS})(?: \(\d[\d,]*\))?"
-    rf"|(?P<half>half an?)\b|(?P<article>an?)(?= )|(?P<often>once|twice)(?= (?:a|per) ))"
+    rf"|(?P<half>half an?)\b|(?P<article>an?)(?= )"
+    r"|(?P<often>once|twice)(?= (?:a|per|each|every) | \w+ly\b))"
     r"(?P<and_half> and a half\b)?"
 )
 _SCALE = re.compile(rf"(?P<gap> ?)(?P<scale>{_any(units.SCALES)}){_ENDED}")
