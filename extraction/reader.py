@@ -10,8 +10,10 @@ from extraction.candidates import Message, Reading
 from extraction.context import Context
 from extraction.language import pipeline
 from extraction.language.claims import reading_of
-from extraction.language.layout import own_words, quoted_words
+from extraction.language.forwards import doubts_from, may_pass_on
+from extraction.language.layout import own_words, passed_on, quoted_words
 from extraction.language.scene import Scene
+from extraction.language.suspicions import MOST_DOUBTS
 from extraction.language.units import Unit
 from extraction.sections import LONGEST_SECTION, Section, sections
 from graph.claims import SourceKind
@@ -56,7 +58,22 @@ def _interpret(doc: Doc, scene: Scene) -> Reading:
     if not doc.user_data["sentences"]:
         return Reading()
     scene.questions = lambda: _questions(scene)
-    return reading_of(pipeline.interpret(doc, scene))
+    doc = pipeline.interpret(doc, scene)
+    _heed_forwarded(scene)
+    return reading_of(doc)
+
+
+def _heed_forwarded(own: Scene) -> None:
+    text = passed_on(own.message.text)[:LONGEST_SECTION]
+    if not text.strip() or not may_pass_on(own):
+        return
+    # As a document, since its "I" is not the author.
+    scene = Scene(replace(own.message, text=text, kind=SourceKind.DOCUMENT), own.context)
+    doc = pipeline.parse([text])[0]
+    if doc.user_data["sentences"]:
+        pipeline.interpret(doc, scene)
+    for doubt in list(doubts_from(own, scene))[:MOST_DOUBTS]:
+        own.add(doubt)
 
 
 def _questions(answering: Scene) -> list[list[Unit]]:

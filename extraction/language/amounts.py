@@ -3,17 +3,28 @@
 from dataclasses import replace
 
 from extraction.candidates import Value, ValueType
+from extraction.dates import Tense
 from extraction.language.clauses import Clause, Form
 from extraction.language.layout import quoted_words
-from extraction.language.lexicon import listed
+from extraction.language.lexicon import concept, listed
 from extraction.language.links import OVER, restate, stance_of
 from extraction.language.literals import best_match, give_value
-from extraction.language.matching import Said, is_count
+from extraction.language.matching import Match, Said, is_count
 from extraction.language.phrases import Phrase, phrases
 from extraction.language.purposes import read_named_value
+from extraction.language.remarks import is_routine
 from extraction.language.scene import Scene
 from extraction.language.small_talk import is_chatty
-from extraction.language.timing import dated_value, is_timing, looks_back, word_before
+from extraction.language.timing import (
+    dated_value,
+    is_fleeting,
+    is_for_today,
+    is_timing,
+    looks_back,
+    takes_effect,
+    tense_of,
+    word_before,
+)
 from extraction.language.topics import GENERIC, Topic, ideas
 from extraction.language.units import Class, Unit
 from extraction.language.wording import as_written, is_condition, nouns_of, phrase_words, topic_of
@@ -32,10 +43,22 @@ _STEPS = (
     "rise",
     "higher",
     "lower",
+    "uplift",
+    "earlier",
+    "later",
+    "sooner",
+    "longer",
+    "shorter",
+    "cheaper",
+    "cooler",
+    "warmer",
 )
 _SCRAPPED = ("scrapped", "withdrawn", "ended", "expired", "dead", "superseded", "replaced")
 _TRANSACTIONS = ("paid", "spent", "sent", "received", "invoiced", "billed", "refunded")
 _STEPPING = ("add", "save", "lose", "gain", "remove", "shave")
+_BY_SO_MUCH = ("grow", "rise", "fall", "drop", "increase", "decrease", "jump", "climb", "move")
+_SETTLING = listed("cues", "reporting") | {"be", "have", "set", "fix", "sign", "quote", "approve"}
+_OF_THE_WHOLE = ("left", "remaining", "spare", "unspent", "under", "over", "late", "early", "short")
 _SCHEDULING = ideas(listed("topics", "lists", "scheduling"))
 
 
@@ -46,7 +69,7 @@ def read_amounts(scene: Scene, clause: Clause) -> None:
     body = phrases(clause.body)
     old = [unit for unit in found if _is_old(clause, unit, found)]
     old += [unit for unit in clause.rejected if unit.value]
-    steps = [unit for unit in found if _is_step(clause, unit, body)]
+    steps = [unit for unit in found if is_step(clause, unit, body)]
     given = _values_among(scene, clause, [u for u in found if u not in old and u not in steps])
     for unit in (*old, *given):
         unit.used = True
@@ -93,7 +116,7 @@ def _is_old(clause: Clause, unit: Unit, found: list[Unit]) -> bool:
     return before in ("previously", "formerly", "old", "originally") and bool(rivals)
 
 
-def _is_step(clause: Clause, unit: Unit, body: list[Phrase]) -> bool:
+def is_step(clause: Clause, unit: Unit, body: list[Phrase]) -> bool:
     """Whether it is by how much something changed: "up by £5", "two more seats"."""
     if unit.is_date or unit not in clause.body:
         return False
@@ -185,6 +208,9 @@ def _is_dated_value(scene: Scene, clause: Clause, unit: Unit) -> bool:
             and unit.word not in ("today", "yesterday")
             and before not in ("from", "effective")
         )
+    errand = clause.says("i", "he", "she") and is_routine(clause) and not scene.checking
+    if errand and before != "to" and concept(clause.acts[-1].verb.lemma) not in _SCHEDULING:
+        return False
     if scene.checking or scheduled or before == "to":
         return True
     if clause.form == Form.FRAGMENT:
@@ -215,6 +241,10 @@ def _read_one(
     if news and not (scene.checking or olds) and _is_transaction(clause, unit):
         return  # "They have now paid £900" changes no rate.
     match = best_match(scene, said)
+    if match and not olds and _is_share(clause, unit, match):
+        match = None
+    if match and not (scene.checking or olds) and _only_happened(clause, unit, match):
+        match = None
     if not match and not scene.checking and not _is_worth_keeping(clause, said, stance):
         return
     if not match and (_is_chatter(scene, clause, said) or _is_former(scene, clause)):
@@ -231,7 +261,7 @@ def _read_one(
     )
     left_out = [phrase for phrase in phrases(clause.body) if any(u in old for u in phrase.units)]
     written = as_written(scene, clause, left_out) if alone and topic.own_ideas else None
-    give_value(scene, clause, said, stance, written, match)
+    give_value(scene, clause, said, stance, written, match, aligned=True)
     for replaced in old if scene.checking and match else ():
         fact = match.slot.with_value(replaced.value) if match and replaced.value else None
         if fact:
@@ -253,9 +283,38 @@ def _is_transaction(clause: Clause, unit: Unit) -> bool:
     return paid and amount is not None and not amount.per
 
 
+def _is_share(clause: Clause, unit: Unit, match: Match) -> bool:
+    """ "£70 of the budget" and "£30 left in it" are parts of the budget, as is "£5 under"."""
+    after = [u for u in clause.body if u.start > unit.start]
+    rest = bool(after) and after[0].word in _OF_THE_WHOLE and not any(u.value for u in after[1:3])
+    part = [u.word for u in after[:2]] in (["of", "the"], ["of", "our"])
+    assert unit.value
+    counted = unit.value.type != ValueType.PERCENTAGE and not unit.is_date
+    return (rest or part) and counted and not match.slot.with_value(unit.value)
+
+
+def _only_happened(clause: Clause, unit: Unit, match: Match) -> bool:
+    """ "We got an order for 400" sets no minimum order, and "sales grew 6%" no commission."""
+    if not clause.acts or not unit.value or match.slot.with_value(unit.value):
+        return False
+    act = clause.acts[-1]
+    if is_fleeting(clause) or (unit.value.type == ValueType.TIME and is_for_today(clause)):
+        return True
+    if act.verb.lemma in _BY_SO_MUCH and act.rest[:1] == [unit] and not act.passive:
+        return act.verb.tag in ("VBD", "VBN") and concept(act.verb.lemma) not in match.slot.words
+    if tense_of(clause) != Tense.PAST or clause.stance != Stance.HOLDS or takes_effect(clause):
+        return False
+    if act.passive:
+        return act.verb.word in (*_TRANSACTIONS, "charged")
+    settled = act.verb.lemma in _SETTLING or word_before(clause, unit) in ("to", "at")
+    return not settled and concept(act.verb.lemma) not in match.slot.words
+
+
 def _is_bygone(scene: Scene, clause: Clause, unit: Unit) -> bool:
     """ "It was £40, now it's £45" and "the old rate of £40" do not say that £40 holds."""
     if clause.says("old", "previous", "former", "original", "originally"):
+        return True
+    if _is_former(scene, clause):
         return True
     if looks_back(clause) and clause.stance != Stance.CORRECTS and not scene.checking:
         return True
@@ -275,7 +334,7 @@ def _is_bygone(scene: Scene, clause: Clause, unit: Unit) -> bool:
 
 def _is_former(scene: Scene, clause: Clause) -> bool:
     """ "The old price was £40" must not found a price of £40."""
-    former = any(unit.word in ("old", "previous", "former") for unit in clause.subject)
+    former = any(unit.word in ("old", "previous", "former", "last") for unit in clause.subject)
     return former and clause.body[0].word in ("was", "were") and not scene.checking
 
 

@@ -7,7 +7,7 @@ from extraction.candidates import Mention
 from extraction.context import KnownFact
 from extraction.language.clauses import Clause, Form
 from extraction.language.frames import Frame
-from extraction.language.lexicon import Phrasebook, event_words
+from extraction.language.lexicon import NEWCOMERS, Phrasebook, event_words
 from extraction.language.links import link, restate, stance_of
 from extraction.language.matching import Said, matches
 from extraction.language.phrases import Phrase, phrases
@@ -25,7 +25,6 @@ from graph.policy import ROLES
 _TIES = event_words("ties")
 _LAST_DAY = Phrasebook((entry, True) for entry in event_words("last_day"))
 _FAREWELLS = Phrasebook((entry, True) for entry in event_words("farewells"))
-_NEWCOMERS = ("starter", "joiner", "hire", "recruit", "colleague")
 
 
 def valued_by(scene: Scene, thing: Mention) -> list[KnownFact]:
@@ -230,6 +229,8 @@ def read_departure(frame: Frame) -> bool:
         return False
     if frame.words[0] == "finish" and not any(unit.is_date for unit in frame.clause.body):
         return False
+    if frame.clause.says("early", "late") and not generic:
+        return False
     if generic and phrase and phrase.head:
         phrase.head.used = True
     people = [actor for actor in frame.actors if scene.is_person(actor)]
@@ -317,7 +318,7 @@ def welcome(scene: Scene) -> None:
     """After "two new starters at Elm", the people described work there."""
     for i, clause in enumerate(scene.clauses):
         found = phrases(clause.lead + clause.units)
-        if not clause.asserted or not any(n.lemma in _NEWCOMERS for p in found for n in p.nouns):
+        if not clause.asserted or not any(n.lemma in NEWCOMERS for p in found for n in p.nouns):
             continue
         firms = [
             t for p in found if p.prep in ("at", "to") for t in p.named if not scene.is_person(t)

@@ -37,6 +37,9 @@ _STATIC = ("belong", "sit", "stay", "remain", "be")
 
 
 def read_frame(frame: Frame) -> bool:
+    gift = any(p.indefinite and not p.preps and p.nouns for p in frame.rest[1:2])
+    if gift and frame.words in (("leave",), ("drop",), ("cut",), ("fire",)):
+        return False  # "We dropped Elm a line" ends nothing.
     return _READERS.get(frame.wording.meaning, read_relation)(frame)
 
 

@@ -74,6 +74,23 @@ def quoted_words(text: str) -> str:
     return "\n".join(line for line in quoted if not line.rstrip().endswith("wrote:"))
 
 
+def passed_on(text: str) -> str:
+    """Forwarded or pasted words alone, offsets unchanged. A reply's quotation is not passed on."""
+    lines = text.split("\n")
+    end = _end_of_own(lines)
+    if _attributions(lines[: end + 1]):
+        return ""
+    forwarded = bool(lines[end:]) and "forwarded" in lines[end].lower()
+    keep = (
+        (forwarded and i > end and not _HEADER.match(line)) or (i < end and _QUOTED.match(line))
+        for i, line in enumerate(lines)
+    )
+    return "\n".join(
+        re.sub(r"^[\s>]+", _blank, line) if kept else " " * len(line)
+        for line, kept in zip(lines, keep, strict=True)
+    )
+
+
 def _blank(match: re.Match[str]) -> str:
     return " " * len(match[0])
 

@@ -66,6 +66,7 @@ CUES = Phrasebook((entry, cue) for cue, text in table("cues").items() for entry 
 ACTS = listed("cues", "acts")
 REPORTING = listed("cues", "reporting") | listed("cues", "unreal")
 AUDIENCE = listed("cues", "audience")
+NEWCOMERS = listed("cues", "newcomers")
 BARRING = listed("cues", "barring")
 IDENTITY_KEYS = listed("grammar", "lists", "identities")
 LABELS = listed("grammar", "lists", "labels")

@@ -11,6 +11,7 @@ from extraction.language.sides import are_opposed
 from extraction.language.slots import Slot, is_polar, slots_of
 from extraction.language.topics import (
     CONTRASTS,
+    GENERIC,
     MEASURES,
     SPECIAL,
     Topic,
@@ -27,7 +28,8 @@ ENOUGH = 1.4
 """The least score at which two wordings are taken for one attribute."""
 ALIKE = 0.56
 _PERIODS = frozenset(map(concept, ("hour", "day", "week", "month", "quarter", "annual")))
-_LIMIT = concept("limit")
+_LIMIT, _TARGET = concept("limit"), concept("target")
+_AIMS = frozenset(map(concept, ("target", "minimum", "capacity")))
 _NEAR_IN_SIZE = 4
 
 
@@ -133,12 +135,43 @@ class _Comparison:
         naming = extra.keys() & self.topic.key_ideas.keys()
         if naming & (MEASURES - {_LIMIT}):
             return True
-        if naming & SPECIAL and not (self.scene.checking or self.has_value):
+        rival = not (self.scene.checking or self.has_value)
+        if rival and naming & SPECIAL:
+            return True
+        if rival and self._misses_aim():
+            return True
+        if rival and not self.said.news and self._is_worded_apart(extra, missing):
             return True
         strong = any(idea in self.topic.narrow_ideas and weight(idea) == 1 for idea in extra)
         unnamed = name_score < 0 and bool(self.slot.topic.names) and not self.has_value
         swapped = strong and (unnamed or any(weight(idea) == 1 for idea in missing))
         return swapped and not (self.scene.checking and self.has_value and shared >= 2)
+
+    def _misses_aim(self) -> bool:
+        """What is so is not what is aimed at or allowed: a response time is not its target."""
+        aims = {_TARGET} if self.said.news else _AIMS
+        known = aims & self.slot.topic.own_ideas.keys()
+        spoken = self.topic.own_ideas.keys() | self.topic.around_ideas
+        worded = any(weight(idea) == 1 for idea in self.topic.own_ideas)
+        return bool(known) and worded and known.isdisjoint(spoken)
+
+    def _is_worded_apart(self, extra: dict[str, str], missing: dict[str, str]) -> bool:
+        """With no sign of news, a "baby pool" is not the pool, nor an order the minimum order."""
+        telling = {idea for idea in extra if weight(idea) == 1}
+        if self.said.thing:
+            telling |= extra.keys() & GENERIC  # The billing contact is not the contact.
+        if not telling.isdisjoint(self.topic.narrow_ideas) or self._is_in_other_currency():
+            return True
+        key = self.slot.topic.key_ideas
+        essential = {*list(key)[-1:], *MEASURES} & key.keys() & missing.keys()
+        other = telling or self.topic.named_ideas - self.slot.named - self.slot.around
+        return bool(other) and any(weight(idea) == 1 for idea in essential)
+
+    def _is_in_other_currency(self) -> bool:
+        new, old = Amount.of(self.said.value.key), Amount.of(self.slot.value.key)
+        return bool(
+            new and old and new.type == old.type == ValueType.MONEY and new.unit != old.unit
+        )
 
     def _names(self) -> tuple[float, tuple[str, ...]] | None:
         slot, home = self.slot, name_ideas(self.scene.home.name)
@@ -173,6 +206,7 @@ class _Comparison:
                 score = max(score, 1.5)
             elif (
                 absent
+                or (not theirs and self._is_ours_not_theirs(name))
                 or (hinted and hinted != home and not words <= slot.around)
                 or (theirs and score and any(not own.isdisjoint(words) for own in theirs))
             ):
@@ -200,6 +234,16 @@ class _Comparison:
         """A name that has attributes is likelier to own this one than a name in passing."""
         owners = {fact.subject.name for fact in self.scene.facts}
         return 2.5 if self.topic.hint in owners or not self.said.news else 1.0
+
+    def _is_ours_not_theirs(self, name: str) -> bool:
+        """Whether the slot was said to be ours, and the name is a customer's or a supplier's."""
+        scene = self.scene
+        ours = self.slot.facts[0].wording.lower().startswith(("our ", "we "))
+        ties = (
+            scene.links("customer_of", subject=firm) or scene.links("uses", object=firm)
+            for firm in scene.directory.find(name)
+        )
+        return ours and not scene.checking and name == self.topic.names[0] and any(ties)
 
     def _goes_without_saying(self, name: str) -> bool:
         """Whether a fact that names nobody can be taken to be about this: its author's own team."""
@@ -240,6 +284,8 @@ class _Comparison:
         said, scene = self.said, self.scene
         if self.has_old or self.has_value:
             return False
+        if (said.value.type, self.slot.value.type) == (ValueType.DATE, ValueType.TIME):
+            return not said.news  # One day's hours are not every day's.
         new, old = Amount.of(said.value.key), Amount.of(self.slot.value.key)
         if new and old and new.unit and old.unit and not comparable(said.value, self.slot.value):
             return shared < 1

@@ -6,7 +6,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from extraction.language.clauses import Clause, Form
-from extraction.language.lexicon import CUES, listed
+from extraction.language.lexicon import AUDIENCE, CUES, NEWCOMERS, listed
 from extraction.language.phrases import phrases
 from extraction.language.questions import mark_questions
 from extraction.language.scene import Scene
@@ -68,6 +68,8 @@ def _cues(clause: Clause) -> frozenset[str]:
         and verbs[0].tag != "MD"
     )
     plain = [u for u in asides if u.word in ("new", "final", "latest")]
+    plain += [a for a, b in pairwise(own) if a.word == "new" and _is_newcomer(b)]
+    plain += [b for a, b in pairwise(own) if b.word == "new" and a.value and not a.is_date]
     plain += [] if rising else [unit for unit in own if unit.word == "up"]
     cues = cues_in([*clause.lead, *own])
     return (
@@ -75,6 +77,11 @@ def _cues(clause: Clause) -> frozenset[str]:
         if "change" in cues_in([u for u in (*clause.lead, *own) if u not in plain])
         else cues - {"change"}
     )
+
+
+def _is_newcomer(unit: Unit) -> bool:
+    """ "New customers" and "the new starter" are people of a kind, and replace nobody."""
+    return unit.lemma in NEWCOMERS or (unit.tag == "NNS" and unit.lemma in AUDIENCE)
 
 
 def _is_negated(clause: Clause) -> bool:

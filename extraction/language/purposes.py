@@ -13,12 +13,14 @@ from extraction.language.matching import Said
 from extraction.language.phrases import Phrase, phrases
 from extraction.language.scene import US, Scene
 from extraction.language.small_talk import is_chatty
+from extraction.language.timing import looks_back
 from extraction.language.topics import Topic
 from extraction.language.units import Class, Unit
 from extraction.language.wording import as_written, in_context, phrase_words, topic_of
 from graph.claims import EntityKind, Stance
 
 _DUTIES = frozenset(entry.split()[0] for entry in event_words("duties"))
+CARRYING = event_words("carrying")
 _LABEL = re.compile(r"\d| [A-Z]$")
 _MEANS = ("off", "on", "in", "through", "via", "with", "from", "by", "to", "onto", "into")
 _NOT_USED = (EntityKind.PERSON, EntityKind.PLACE, EntityKind.TEAM, EntityKind.PROJECT)
@@ -101,6 +103,8 @@ def read_named_value(scene: Scene, clause: Clause) -> bool:
     if not topic.narrow_ideas and not topic.nouns and scene.topic and clause.stance != Stance.HOLDS:
         # "I no longer approve refunds; Bo does that now."
         topic = scene.topic
+    if not scene.checking and clause.stance == Stance.HOLDS and _is_anecdote(clause, old):
+        return False
     thing = value.things[0]
     said = said_of(scene, clause, topic, thing, stance)
     match = best_match(scene, said)
@@ -121,6 +125,11 @@ def read_named_value(scene: Scene, clause: Clause) -> bool:
     written = as_written(scene, clause, left_out) if plain else None
     _note_use(scene, clause, value, give_value(scene, clause, said, stance, written, match))
     return True
+
+
+def _is_anecdote(clause: Clause, old: list[Unit]) -> bool:
+    """ "Last year it was at Elm Hall" and "I copied it from Elm to Oak" replace nothing."""
+    return looks_back(clause) or (bool(old) and clause.acts[-1].verb.lemma in CARRYING)
 
 
 def _doer(scene: Scene, clause: Clause) -> Unit | None:

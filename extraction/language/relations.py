@@ -15,7 +15,7 @@ from extraction.language.purposes import read_purpose
 from extraction.language.references import things_in
 from extraction.language.scene import Scene
 from extraction.language.slots import is_valued
-from extraction.language.timing import period
+from extraction.language.timing import is_fleeting, period, takes_effect
 from graph.claims import EntityKind, Stance
 from graph.policy import Cardinality
 
@@ -24,6 +24,7 @@ _CHARGES = event_words("charges")
 _SEATS = ("headquarters", "hq", "office", "base")
 GROUPS = (EntityKind.TEAM, EntityKind.PROJECT)
 _HOSTING = re.compile(r"\b(hosted|runs?) on\b")
+_WHEREABOUTS = ("works_at", "based_in")
 _PERSONAL = ("works_at", "reports_to", "member_of")
 
 
@@ -212,6 +213,14 @@ def assert_pairs(
     if stance is None:
         clause.read = True
         return True
+    steady = stance == Stance.HOLDS and not scene.checking
+    if (
+        steady
+        and predicate in _WHEREABOUTS
+        and (is_fleeting(clause) or _is_away(frame, pairs[0][0]))
+    ):
+        clause.read = clause.understood = True
+        return True
     event = (worded or frame.wording.stance) == Stance.CHANGES
     for subject, thing in pairs:
         purpose = predicate == "uses" and read_purpose(
@@ -228,6 +237,13 @@ def assert_pairs(
             _end_replaced(frame, new)
             _end_hosting(frame, new)
     return True
+
+
+def _is_away(frame: Frame, subject: Mention) -> bool:
+    """ "Ada is in York" does not move her there, if she is known to be based somewhere."""
+    scene = frame.scene
+    settled = scene.is_person(subject) and bool(scene.live("based_in", subject=subject))
+    return settled and frame.words == ("be", "in") and not takes_effect(frame.clause)
 
 
 def _end_replaced(frame: Frame, new: Candidate) -> None:

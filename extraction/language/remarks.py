@@ -210,8 +210,20 @@ class Remark:
         if self.names(fact.subject) or any(map(self.says, topic.names)):
             return False
         named = (t for u in self.units if u.cls == Class.NAME for t in u.things)
-        others = [t for t in named if t.id in self.backdrop.owners and not scene.is_home(t)]
+        owners = self.backdrop.owners | self._strangers_to(fact)
+        others = [t for t in named if t.id in owners and not scene.is_home(t)]
         return bool(topic.names) and not scene.is_home(fact.subject) and bool(others)
+
+    def _strangers_to(self, fact: KnownFact) -> set[str]:
+        """Those that it gives an attribute, and that have nothing to do with the fact's subject."""
+        given = [claim for claim in self.claims if claim.value]
+        if not given or self.backdrop.mentions(fact.subject):
+            return {claim.subject.id for claim in given if claim.predicate == fact.predicate}
+        ties = ({f.subject, f.object, *f.about} for f in self.backdrop.standing)
+        tied = {thing.id for tie in ties if fact.subject in tie for thing in tie if thing}
+        return {
+            c.subject.id for c in given if c.predicate == fact.predicate or c.subject.id not in tied
+        }
 
     def clause_of(self, unit: Unit) -> Clause:
         return next(c for c in self.clauses if unit in c.lead or unit in c.units)

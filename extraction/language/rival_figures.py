@@ -24,7 +24,7 @@ _REPLACED = ("from", "instead of", "than", "by", "not")
 
 def rival_figures(remark: Remark) -> Iterator[list["RivalFigure"]]:
     """For each stray figure, the facts that it may be meant for."""
-    for unit in _stray_figures(remark):
+    for unit in stray_figures(remark):
         assert unit.value
         facts = [fact for fact in remark.backdrop.standing if _differs(unit.value, fact.value)]
         if facts := [fact for fact in facts if not remark.is_of_another(fact)]:
@@ -37,7 +37,7 @@ def _differs(new: Value, old: Value | None) -> bool:
     return bool(old and not is_polar(old) and is_comparable(new, old) and not agrees(new, old))
 
 
-def _stray_figures(remark: Remark) -> list[Unit]:
+def stray_figures(remark: Remark) -> list[Unit]:
     placed = [c.value for c in remark.claims if c.value and remark.backdrop.is_placed(c)]
     return [
         unit
@@ -62,7 +62,7 @@ class RivalFigure:
         self.near = remark.closeness(fact.subject, leaning=True)
         self.shared, self.echoed = remark.shared(fact), remark.echoed(fact)
         self.covered = remark.covers(fact)
-        self.like = (self.moved or self.covered) if unit.is_date else _is_like(self.new, self.old)
+        self.like = (self.moved or self.covered) if unit.is_date else is_like(self.new, self.old)
         self.familiar = known.own_ideas.keys() | known.around_ideas | known.named_ideas
         # Whether it has a telling word that the attribute has not, and the other way round.
         self.strange = _any_telling(said.narrow_ideas.keys() - self.familiar)
@@ -75,7 +75,7 @@ class RivalFigure:
         worded = self.quoted or self.covered or self.shared + self.echoed >= 1
         if not (worded or (self.like and self.new.type == self.old.type)):
             return False
-        if not self.quoted and _is_other_attribute(self.said, self.known):
+        if not self.quoted and is_other_attribute(self.said, self.known):
             return False
         if self.remark.is_news:
             return self.score >= (1 if self.like else 2)
@@ -123,7 +123,7 @@ def _is_pronoun(clause: Clause) -> bool:
     return clause.says("it", "that") or any(spelled_out)
 
 
-def _is_other_attribute(said: Topic, known: Topic) -> bool:
+def is_other_attribute(said: Topic, known: Topic) -> bool:
     """By a measure, a contrast or a period: a deposit is no budget, and Q1 is not Q2."""
     if are_opposed(said.sides, known.sides, checking=False):
         return True
@@ -136,7 +136,7 @@ def _is_other_attribute(said: Topic, known: Topic) -> bool:
     return any(mine & line and theirs & line and not mine & theirs & line for line in CONTRASTS)
 
 
-def _is_like(one: Value, other: Value) -> bool:
+def is_like(one: Value, other: Value) -> bool:
     """In the same unit and at the same rate, as far as either says, and of a similar size."""
     new, old = Amount.of(one.key), Amount.of(other.key)
     if not new or not old:

@@ -10,6 +10,7 @@ from extraction.language.clauses import Clause
 from extraction.language.directory import core
 from extraction.language.lexicon import event_words, listed
 from extraction.language.phrases import phrases
+from extraction.language.purposes import CARRYING
 from extraction.language.remarks import Remark, is_routine, topic_of_fact
 from extraction.language.scene import Scene
 from extraction.language.slots import is_valued
@@ -157,6 +158,8 @@ class RivalName:
             return False
         if word_before(clause, unit) in _ASIDE and not _goes_between(clause, self.old, unit):
             return False
+        if not (self.near or self.worded) and _takes_another_thing(clause):
+            return False
         news = remark.is_news and (bool(self.fact.value) or not is_routine(clause))
         relabelled = self.labelled and remark.is_unusual
         return (news or relabelled or self.instead or unit.word == "mine") and self._is_identified()
@@ -177,8 +180,16 @@ def _goes_between(clause: Clause, old: Mention, new: Unit) -> bool:
     before = [unit for unit in clause.sentence[:i] if unit.cls != Class.DET][-3:]
     if len(before) < 3 or all(thing.id != old.id for thing in before[1].things):
         return False
+    if any(act.verb.lemma in CARRYING for act in clause.acts):
+        return False
     swapped = before[0].lemma in ("swap", "trade", "leave") and before[2].word == "for"
     return swapped or (before[0].word, before[2].word) == ("from", "to")
+
+
+def _takes_another_thing(clause: Clause) -> bool:
+    """As in "took over the meeting"."""
+    taken = [phrase for phrase in phrases(clause.body)[:1] if phrase.preps == ("over",)]
+    return any(phrase.nouns and not phrase.names for phrase in taken)
 
 
 def _points_to(clause: Clause, unit: Unit) -> bool:

@@ -6,9 +6,10 @@ while it waits in the inbox.
 
 from collections.abc import Iterable, Iterator
 
-from extraction.candidates import Candidate, Mention, ValueType
+from extraction.candidates import Candidate, Mention, Span, ValueType
 from extraction.context import KnownFact
 from extraction.language.clauses import Clause
+from extraction.language.hunches import nearest_in_meaning
 from extraction.language.lexicon import event_words
 from extraction.language.phrases import phrases
 from extraction.language.remarks import Remark, is_unusual, tells_news, topic_of_fact
@@ -21,7 +22,7 @@ from graph.claims import Stance, name_key
 from graph.policy import ROLES
 
 _DOUBT = "The message seems to change this, but how could not be read."
-_MOST = 4
+MOST_DOUBTS = 4
 """From one sentence."""
 _FIGURES = (ValueType.MONEY, ValueType.PERCENTAGE)
 _TIES = event_words("ties") - {"account", "plan", "service", "business"}
@@ -36,22 +37,25 @@ def note_suspicions(remark: Remark, rivalled: list[KnownFact]) -> None:
     if (rest := remark.leftover()) and rest.is_unusual:
         facts += _attributes(rest)
         facts += [] if rest.is_passing else [*_both_ends(rest), *_gone(rest)]
+    facts = facts or nearest_in_meaning(remark)
     open_ = {f.claim: f for f in _with_twins(remark, facts) if remark.backdrop.is_untouched(f)}
-    for fact in list(open_.values())[:_MOST]:
-        remark.scene.add(
-            Candidate(
-                subject=fact.subject,
-                predicate=fact.predicate,
-                object=fact.object,
-                value=fact.value,
-                stance=Stance.ENDS,
-                span=remark.clauses[0].span,
-                content=fact.content,
-                about=fact.about,
-                gist=fact.gist,
-                doubt=_DOUBT,
-            )
-        )
+    for fact in list(open_.values())[:MOST_DOUBTS]:
+        remark.scene.add(doubtful_ending(fact, remark.clauses[0].span, _DOUBT))
+
+
+def doubtful_ending(fact: KnownFact, span: Span, doubt: str) -> Candidate:
+    return Candidate(
+        subject=fact.subject,
+        predicate=fact.predicate,
+        object=fact.object,
+        value=fact.value,
+        stance=Stance.ENDS,
+        span=span,
+        content=fact.content,
+        about=fact.about,
+        gist=fact.gist,
+        doubt=doubt,
+    )
 
 
 def _filled_by(remark: Remark, thing: Mention) -> list[KnownFact]:

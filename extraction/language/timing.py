@@ -11,6 +11,7 @@ from extraction.language.lexicon import CUES
 from extraction.language.scene import Scene
 from extraction.language.units import Class, Unit
 from extraction.values import find_values
+from graph.claims import Stance
 from graph.clocks import start_of
 
 _BEGINNING = ("from", "since", "effective", "starting", "beginning", "commencing", "after")
@@ -104,8 +105,21 @@ def looks_back(clause: Clause) -> bool:
     if clause.body[0].word not in ("was", "were") or [a.verb.lemma for a in clause.acts] != ["be"]:
         return False
     dates = (u for u in (*clause.lead, *clause.units) if u.is_date and u.word not in _NEAR)
-    figure = any(unit.value and not unit.is_date for unit in clause.body)
+    figure = any((unit.value and not unit.is_date) or unit.things for unit in clause.body)
     return figure and any(word_before(clause, unit) not in _BEGINNING for unit in dates)
+
+
+def is_fleeting(clause: Clause) -> bool:
+    """Whether it says how things are for a day or so: "Ada is at Elm today"."""
+    state = clause.body[0].lemma == "be" and not any(act.passive for act in clause.acts)
+    return state and is_for_today(clause)
+
+
+def is_for_today(clause: Clause) -> bool:
+    if clause.stance != Stance.HOLDS:
+        return False
+    near = (u for u in (*clause.lead, *clause.units) if u.word in (*_NEAR, "tomorrow"))
+    return any(word_before(clause, unit) not in (*_BEGINNING, *_ENDING) for unit in near)
 
 
 def takes_effect(clause: Clause) -> bool:

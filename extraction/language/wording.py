@@ -15,7 +15,7 @@ from extraction.language.phrases import Phrase, phrases
 from extraction.language.references import is_spoken_to
 from extraction.language.scene import US, Scene
 from extraction.language.sides import sides_of
-from extraction.language.timing import is_timing
+from extraction.language.timing import is_timing, word_before
 from extraction.language.topics import GENERIC, MEASURES, Topic, ideas, is_empty
 from extraction.language.units import Class, Unit
 from extraction.values.amounts import Amount
@@ -90,6 +90,7 @@ def topic_of(
             naming += words
         else:
             (scope if phrase.prep in _NARROWING else nouns).extend(words)
+    scope += [word for p in phrases(clause.lead) if _is_case(p) for word in phrase_words(p.units)]
     units = [unit for unit in (*clause.lead, *clause.units) if id(unit) not in left_out]
     verbs = [_term(act.verb) for act in clause.acts if not _cued(act.verb) and act.verb.text]
     verbs += _implied(clause, value)
@@ -113,7 +114,11 @@ def topic_of(
         names=tuple(
             dict.fromkeys(_as_named(thing, units) for thing in topic_things(scene, clause, units))
         ),
-        tags=tuple((u.text, u.value.key) for u in units if u.value and _is_tag(clause, u)),
+        tags=tuple(
+            (u.text, u.value.key)
+            for u in units
+            if u.value and (_is_tag(clause, u) or _is_occasion(clause, u, value))
+        ),
         naming=tuple(naming),
         scope=tuple(scope),
         nouns=tuple(nouns),
@@ -121,6 +126,12 @@ def topic_of(
         sides=sides_of(scene, clause, value),
     )
     return in_context(scene, clause, _with_shared(scene, clause, topic))
+
+
+def _is_case(lead: Phrase) -> bool:
+    """ "For charities," and "with a coupon," narrow what follows. "For the record," does not."""
+    plural = lead.units == lead.nouns and lead.units[-1].tag == "NNS"
+    return (lead.prep == "for" and plural) or lead.prep in ("with", "without")
 
 
 def phrase_words(units: list[Unit]) -> list[str]:
@@ -185,6 +196,14 @@ def _is_tag(clause: Clause, unit: Unit) -> bool:
     return (
         weekly or phrase.units[-1] is not unit or ((lasting or unit in clause.subject) and steady)
     )
+
+
+def _is_occasion(clause: Clause, unit: Unit, value: Collection[Unit]) -> bool:
+    """ "We close at 1pm on 24 December" says nothing of other days."""
+    timed = any(u.value and u.value.type == ValueType.TIME for u in value)
+    verb = clause.acts[-1].verb.lemma if clause.acts else ""
+    on = unit.is_date and not unit.used and word_before(clause, unit) == "on"
+    return timed and on and verb in ("open", "close", "shut") and clause.stance == "HOLDS"
 
 
 def is_condition(clause: Clause, unit: Unit) -> bool:

@@ -67,3 +67,47 @@ def test_a_new_fact_does_not_unsettle_the_one_just_before():
         *talk.reply("The Elm deposit is £300."),
     ]
     assert said and not any(candidate.doubt for candidate in said)
+
+
+@pytest.mark.parametrize(
+    ("known", "text"),
+    [
+        ("The sourdough loaf costs £4.20.", "All breads go up 30p from today."),
+        ("The shop opens at 9am.", "Starting this weekend doors open an hour earlier."),
+        ("The Elm report is due on 30 June.", "Elm gave us two more weeks."),
+        ("The mileage rate is 45p per mile.", "Use of a private car is reimbursed at 52p a mile."),
+    ],
+)
+def test_a_figure_in_other_words_is_tied_to_its_fact_by_meaning(known, text):
+    talk = Talk("The wifi password is tulip9. The dress code is smart casual.", known)
+    assert [candidate.content for candidate in talk.say(text) if candidate.doubt] == [known]
+
+
+FORWARD = "\n\n---------- Forwarded message ---------\nFrom: Jo <jo@elm.example>\nSubject: fee\n\n"
+
+
+@pytest.mark.parametrize(
+    ("words", "fact"),
+    [
+        (f"{FORWARD}The Elm Foods retainer is now £4,600 a month.", FEE),
+        ("\n\n> Mara Lind is no longer with Acme.", "Mara Lind works at Acme."),
+    ],
+)
+def test_forwarded_news_raises_a_doubt_and_claims_nothing(words, fact):
+    text = f"FYI, see below.{words}"
+    (candidate,) = Talk(*KNOWN).say(text)
+    assert candidate.doubt and candidate.content == fact
+    assert candidate.span.of(text) == words.splitlines()[-1].removeprefix("> ")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"We have not agreed to this.{FORWARD}The Elm Foods retainer is now £4,600 a month.",
+        f"FYI.{FORWARD}{FEE}",
+        f"FYI.{FORWARD}We would like to raise the Elm Foods retainer to £4,600 a month.",
+        "Noted.\n\nOn 2 March, Jo wrote:\n> The Elm Foods retainer is £3,000 a month.",
+    ],
+)
+def test_other_forwards_and_replies_raise_none(text):
+    assert doubted(text) == []
