@@ -335,7 +335,8 @@ def _is_bygone(scene: Scene, clause: Clause, unit: Unit) -> bool:
 def _is_former(scene: Scene, clause: Clause) -> bool:
     """ "The old price was £40" must not found a price of £40."""
     former = any(unit.word in ("old", "previous", "former", "last") for unit in clause.subject)
-    return former and clause.body[0].word in ("was", "were") and not scene.checking
+    over = clause.body[0].tag == "VBD" and clause.stance == Stance.HOLDS
+    return former and (over or clause.body[0].word in ("was", "were")) and not scene.checking
 
 
 def _is_worth_keeping(clause: Clause, said: Said, stance: Stance) -> bool:

@@ -57,9 +57,13 @@ def is_ordinary(word: str) -> bool:
     """Whether it is in the dictionary, as all the parts of "add-on" are."""
     if "-" in word.strip("-"):
         return all(is_ordinary(part) for part in word.split("-") if len(part) > 2)
-    return word in model().Defaults.stop_words or any(
+    return is_stop_word(word) or any(
         lemma_as(word, part) for part in ("noun", "verb", "adj", "adv")
     )
+
+
+def is_stop_word(word: str) -> bool:
+    return word in model().Defaults.stop_words
 
 
 def has_vector(word: str) -> bool:

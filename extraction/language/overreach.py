@@ -9,6 +9,7 @@ from extraction.language.matching import Match, Said, matches
 from extraction.language.scene import US, Scene
 from extraction.language.sides import is_of_value
 from extraction.language.slots import is_polar
+from extraction.language.substitutions import substituted
 from extraction.language.timing import word_before
 from extraction.language.topics import CONTRASTS, MEASURES, ideas, weight
 from extraction.language.wording import nouns_of
@@ -37,6 +38,7 @@ def overreach(scene: Scene, clause: Clause, said: Said, match: Match) -> str | N
         or _extra_word(clause, said, match)
         or _extra_tag(said, match)
         or next(iter(match.guessed), "")
+        or substituted(clause, match.slot)
     )
     if word:
         return f'Nothing known says "{word}" of it.'

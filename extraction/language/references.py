@@ -24,6 +24,8 @@ _HE_OR_SHE = ("he", "him", "his", "she", "her", "hers")
 _IT_OR_THEY = ("it", "its", "they", "them", "their", "theirs", "there")
 # After a name, these leave it the same thing.
 _TRANSPARENT = GROUP_WORDS | {"account", "client", "customer", "relationship", "side", "staff"}
+_PAPERS = ("list", "note", "log", "record", "detail", "info", "update", "news")
+"""Who has the Elm list does not have Elm."""
 _BODIES = ("board", "council", "committee", "management", "exec", "leadership")
 _HELD = ("leads", "owns", "member_of")
 
@@ -264,6 +266,8 @@ def things_in(scene: Scene, phrase: Phrase, *, loosely: bool = False) -> tuple[M
     """What a phrase stands for. Loosely, plain nouns may name something new: "the night shift"."""
     if phrase.named:
         return phrase.named
+    if phrase.head and phrase.head.lemma in _PAPERS:
+        return ()
     own = [u for u in phrase.own if u.cls == Class.NAME or not is_empty(u.lemma)]
     names = [unit for unit in own if unit.cls == Class.NAME]
     nouns = [unit for unit in own if unit.cls in (Class.NOUN, Class.ADJ)]

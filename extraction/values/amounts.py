@@ -178,12 +178,13 @@ def _singular(noun: str) -> str:
 
 def _with_upper_end(written: str, text: str, at: int, low: Amount, end: int) -> tuple[Amount, int]:
     """As in "10-12 people" and "$40-50k". With "to" it is more often a change than a range."""
-    dash = re.compile(r"-(?=[\d$£€])").match(text, end)
+    join = r"(?:-| and (?![\d:]+ ?[ap]m))" if text.endswith("between ", 0, at) else "-"
+    dash = re.compile(rf"{join}(?=[\d$£€])").match(text, end)
     read = _quantity(written, text, dash.end()) if dash else None
-    if not read:
+    if not dash or not read:
         return low, end
     high, high_end = read
-    first, second = _FIGURE.match(text, at), _FIGURE.match(text, end + 1)
+    first, second = _FIGURE.match(text, at), _FIGURE.match(text, dash.end())
     if first and second and first.end() == end and _size(second):
         # The lower end has no scale or unit of its own, so it shares those of the upper.
         scaled = low.times(high.sizes[0] / _size(second))

@@ -41,6 +41,8 @@ CUSTOMER = "Elm Foods is a customer of Acme. Jon Reed owns the Elm Foods account
         (f"{STAFF} {CUSTOMER}", "Mara is at Elm Foods today."),
         (STAFF, "Mara is in Bremen with the buyers."),
         (STAFF, "Mara left early."),
+        (f"{STAFF} {CUSTOMER}", "Jon gave Mara the Elm Foods list."),
+        ("Term ends on 18 July.", "Last term ended on 4 April."),
     ],
 )
 def test_talk_near_a_fact_does_not_replace_it(known, text):

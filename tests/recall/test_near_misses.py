@@ -34,6 +34,12 @@ NEAR_MISSES = [
     ("Mara Lind is the CFO of Elm Foods.", "Mara Lind was not the CFO of Elm Foods."),
     ("Mara Lind owns the Elm account.", "Mara Lind has yet to own the Elm account."),
     ("The office is closed on Fridays.", "The office is closed except on Fridays."),
+    ("Mara signs off orders for the Leeds site.", "Mara raises orders for the Leeds site."),
+    ("Backups are stored in Glacier.", "Logs are stored in Glacier."),
+    ("Backups are stored in Glacier.", "Backups are deleted from Glacier."),
+    ("Elm Bank requires invoices in PDF format.", "Elm Bank requires contracts in PDF format."),
+    ("The Elm job is 3 weeks behind schedule.", "The Elm job is 3 weeks ahead of schedule."),
+    ("The fridge must be kept between 2 and 8°C.", "The fridge must be kept at 8°C."),
 ]
 NEIGHBOURS = [
     ("Full-time staff get 25 days of holiday.", "Part-time staff get 15 days of holiday."),
