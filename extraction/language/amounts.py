@@ -57,7 +57,7 @@ _SCRAPPED = ("scrapped", "withdrawn", "ended", "expired", "dead", "superseded", 
 _TRANSACTIONS = ("paid", "spent", "sent", "received", "invoiced", "billed", "refunded")
 _STEPPING = ("add", "save", "lose", "gain", "remove", "shave")
 _BY_SO_MUCH = ("grow", "rise", "fall", "drop", "increase", "decrease", "jump", "climb", "move")
-_SETTLING = listed("cues", "reporting") | {"be", "have", "set", "fix", "sign", "quote", "approve"}
+_SETTLING = listed("cues", "reporting") | listed("cues", "settling")
 _OF_THE_WHOLE = ("left", "remaining", "spare", "unspent", "under", "over", "late", "early", "short")
 _SCHEDULING = ideas(listed("topics", "lists", "scheduling"))
 

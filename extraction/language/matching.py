@@ -153,7 +153,8 @@ class _Comparison:
         known = aims & self.slot.topic.own_ideas.keys()
         spoken = self.topic.own_ideas.keys() | self.topic.around_ideas
         worded = any(weight(idea) == 1 for idea in self.topic.own_ideas)
-        return bool(known) and worded and known.isdisjoint(spoken)
+        vague = not {"number", "figure"}.isdisjoint(self.topic.naming)
+        return bool(known) and worded and not vague and known.isdisjoint(spoken)
 
     def _is_worded_apart(self, extra: dict[str, str], missing: dict[str, str]) -> bool:
         """With no sign of news, a "baby pool" is not the pool, nor an order the minimum order."""

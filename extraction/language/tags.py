@@ -237,10 +237,11 @@ def _opens_with_noun(units: list[Unit]) -> bool:
     first, rest = units[0], _stretches(units[1:])[0]
     noun_follows = bool(rest) and rest[0].cls in (Class.NOUN, Class.ADJ)
     keyed = units[len(rest) + 1 :] and units[len(rest) + 1].text in (":", "=")
-    if first.tag == "VBG" and rest[1:] and rest[0].cls == Class.PREP:
-        # "Shipping to York costs £5", but not "Going to York, we…".
-        plain = all(later.cls != Class.PRON for later in rest)
-        return plain and any(later.tag == "VBZ" for later in rest[2:5])
+    # "Shipping to York costs £5" and "Headcount in Ops is 9", but not "Going to York we saw".
+    qualified = bool(rest) and rest[0].cls == Class.PREP and all(u.cls != Class.PRON for u in rest)
+    verbs = [later for later in rest[2:5] if later.tag == "VBZ"]
+    if qualified and verbs and (first.tag == "VBG" or verbs[0].word == "is"):
+        return True
     if first.tag in ("VBG", "VBN", "VBD"):
         verb_follows = any(later.tensed for later in rest)
         return bool(keyed and (noun_follows or not rest)) or (noun_follows and verb_follows)
