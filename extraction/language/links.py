@@ -137,6 +137,10 @@ def link(
     for mention, kind in zip((subject, thing), _KINDS.get(predicate, (None, None)), strict=True):
         if kind:
             scene.directory.settle(mention, kind)
+    if predicate in ("owns", "leads") and scene.is_person(thing):
+        # Firms and projects are often named after people, but nobody owns a person.
+        account = clause.says("account", "accounts")
+        scene.directory.settle(thing, _ORGANISATION if account else EntityKind.THING)
     if predicate == "uses" and scene.is_home(subject):
         # It may be known of a team, or from before the organisation's name was.
         users = [fact.subject for fact in scene.links("uses", object=thing)]

@@ -231,3 +231,9 @@ def test_an_attribute_without_an_owner_is_the_speakers_employers():
 def test_a_yes_after_a_message_with_no_words_of_its_own_states_nothing():
     talk = Talk(RATE, "> is the night rate still £18?")
     assert not talk.reply("yes")
+
+
+def test_an_account_named_like_a_person_is_a_firm_and_can_be_handed_on():
+    talk = Talk("Mara Lind owns the Morgan account.")
+    handed = talk.say("Morgan pays $500 now. I'm handing them to Jon Reed.")
+    assert links(handed) == {("Jon Reed", "owns", "Morgan")}
