@@ -30,9 +30,13 @@ from extraction.language.statements import (
     read_presupposed,
 )
 from extraction.language.suspicions import note_suspicions
+from extraction.language.timing import word_before
 from extraction.language.units import Class, extent
 from extraction.values.finder import text_key
 from graph.claims import EntityKind, SourceKind, Stance, entity_id
+
+_BUYING = frozenset({"buy", "source", "order", "get", "purchase"})
+_SUPPLYING = frozenset({"supply", "provide", "deliver", "handle"})
 
 
 @Language.component("claims")
@@ -108,20 +112,26 @@ def _read(scene: Scene, clause: Clause) -> None:
     if scene.checking and echoes and not any(unit.value for unit in clause.units):
         # "…, as they prefer" adds nothing to what it follows.
         clause.read = True
-    buys = any(
-        act.verb.lemma in ("buy", "source", "order", "get", "purchase") for act in clause.acts
-    )
-    if (
-        buys
-        and clause.says("from")
-        and not scene.checking
-        and any(u.value and u.used and not u.is_date for u in clause.body)
-    ):
+    regraded = clause.says("upgraded", "downgraded") and clause.read
+    if not scene.checking and (regraded or _names_beside_figure(clause)):
         read_named_value(scene, clause)
     if clause.read or (scene.checking and clause.form == Form.COMMAND):
         return
     if not read_named_value(scene, clause):
         read_plain(scene, clause)
+
+
+def _names_beside_figure(clause: Clause) -> bool:
+    """ "We buy eggs from Elm at £2" and "Elm supplies them at £2" also say who the supplier is."""
+    verbs = {act.verb.lemma for act in clause.acts}
+    figures = [u for u in clause.body if u.value and u.used and not u.is_date]
+    if verbs == {"be"} and any(u.lemma in ("plan", "tier") for u in clause.body):
+        return any(word_before(clause, unit) == "with" for unit in figures)
+    if verbs & _BUYING:
+        return clause.says("from") and bool(figures)
+    return bool(verbs & _SUPPLYING) and any(
+        word_before(clause, u) in ("at", "for") for u in figures
+    )
 
 
 def _read_possession(scene: Scene, clause: Clause) -> bool:

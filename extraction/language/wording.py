@@ -168,6 +168,7 @@ def _implied(clause: Clause, value: Collection[Unit]) -> list[str]:
                 if counted and amount.unit
                 else []
             )
+        words += ["plan"] if unit.things and clause.says("upgraded", "downgraded") else []
         payable = clause.says("payable") and amount is not None and amount.unit == "second"
         words += ["payment", "term"] if unit.word.startswith("net") or payable else []
         after = next((u.word for u in clause.body if u.start > unit.start), "")

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from graph.claims import Stance
-from tests.language.talk import Talk, links
+from tests.language.talk import Talk, links, slot
 
 FEE = "The Elm Foods retainer is £4,000 a month."
 LEAD = "Mara Lind leads the Kiln team."
@@ -237,3 +237,21 @@ def test_an_account_named_like_a_person_is_a_firm_and_can_be_handed_on():
     talk = Talk("Mara Lind owns the Morgan account.")
     handed = talk.say("Morgan pays $500 now. I'm handing them to Jon Reed.")
     assert links(handed) == {("Jon Reed", "owns", "Morgan")}
+
+
+@pytest.mark.parametrize(
+    ("known", "news", "name"),
+    [
+        (
+            "Elm Farms supplies our eggs at £2 a dozen.",
+            "Our eggs now come from Oak Hill.",
+            "Oak Hill",
+        ),
+        ("Elm Labs is on the Growth plan with 40 seats.", "Elm has upgraded to Summit.", "Summit"),
+    ],
+)
+def test_a_name_given_beside_a_figure_is_a_fact_that_can_change(known, news, name):
+    talk = Talk()
+    named = [c for c in talk.say(known) if c.value and c.value.type == "NAME"]
+    (changed,) = [c for c in talk.say(news) if c.value and c.value.text == name]
+    assert list(map(slot, named)) == [slot(changed)]
