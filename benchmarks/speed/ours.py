@@ -6,12 +6,14 @@ import uuid
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import spacy
+from neo4j import Query
 from neo4j.vector import Vector
 
 from benchmarks.speed.history import HUB, MIDDLE, START, TIMED, WARM_UP, YEAR, History, batches
@@ -24,8 +26,10 @@ from graph.local import running_login
 from graph.store import search, workspaces
 from graph.store.database import Database
 from graph.store.snapshot import BELIEVED, Snapshot
+from graph.store.wire import sendable
 
 ROUNDS = 450
+SCANNED = 2000
 RECALL = """query ($q: String!, $t: Moment) {
     recall(query: $q, asOf: $t) { text tag source { id } } }"""
 VERIFY = "query ($s: String) { verify(statement: $s) { verdict reason replacement { content } } }"
@@ -55,7 +59,8 @@ def measure(loaded: Path, history: History, *, writes: bool) -> Figures:
         with closing(Database(login.uri, login.username, login.password)) as database:
             workspace = workspaces.find(database.read, "default")
             snapshot = Snapshot(database.read, workspace, workspace.scopes, workspace.last_write)
-            figures = _reads(served, snapshot, history) | _vector_recall(snapshot, history)
+            figures = _reads(served, snapshot, history)
+            figures |= _vector_recall(database, snapshot, history)
         if writes:
             figures |= _claims(served, history) | _texts(served, history) | _repeats(served)
         figures["memory GB"] = served.gigabytes()
@@ -103,17 +108,33 @@ def _nearest(snapshot: Snapshot, vector: np.ndarray, limit: int) -> list[float]:
     return [score for _, score in rows]
 
 
-def _vector_recall(latest: Snapshot, history: History) -> Figures:
+def _vector_recall(database: Database, latest: Snapshot, history: History) -> Figures:
     """At the worst of four dates: how many of the exact ten nearest the index gives recall."""
     vectors, shares = embed_afresh(history.questions(100, 6)), []
-    for at in (START + YEAR / 20, START + YEAR / 4, MIDDLE, latest.at):
-        snapshot = Snapshot(latest.run, latest.workspace, latest.scopes, at)
-        query = f"MATCH (n:Searchable) WHERE n.space IN $spaces AND {BELIEVED} RETURN n.embedding"
-        stored = np.array([row[0] for row in snapshot.query(query)], np.float32)
-        tenth = (1 + np.sort(vectors @ stored.T)[:, -10]) / 2
+    dates = [START + YEAR / 20, START + YEAR / 4, MIDDLE, latest.at]
+    for at, tenth in zip(dates, _tenth_scores(database, latest, vectors, dates), strict=True):
+        snapshot = replace(latest, at=at)
         found = [_nearest(snapshot, vector, search.NEAREST)[:10] for vector in vectors]
         shares.append(np.mean(np.array(found) >= tenth[:, None] - 1e-5))
     return {"vector recall@10": float(min(shares))}
+
+
+def _tenth_scores(
+    database: Database, latest: Snapshot, vectors: np.ndarray, dates: list[datetime]
+) -> np.ndarray:
+    """By date and question, from an exact scan. It streams: a million vectors fill the memory."""
+    scan = """CYPHER 25 MATCH (n:Searchable) WHERE n.space IN $spaces
+        RETURN n.embedding, [at IN $dates | n.recorded_at <= at AND at < n.superseded_at]"""
+    spaces = list(map(latest.workspace.space, latest.scopes))
+    best = np.full((len(dates), len(vectors), 10), -1.0, np.float32)
+    with database.session(fetch=SCANNED) as session:
+        rows = session.run(Query(scan, timeout=3600), sendable({"spaces": spaces, "dates": dates}))
+        while page := rows.fetch(SCANNED):
+            cosines = vectors @ np.array([row[0] for row in page], np.float32).T
+            believed = np.array([row[1] for row in page]).T[:, None, :]
+            best = np.sort(np.concatenate([best, np.where(believed, cosines, -1)], -1))[..., -10:]
+    tenth: np.ndarray = (1 + best[..., 0]) / 2
+    return tenth
 
 
 def _claims(served: Served, history: History) -> Figures:
