@@ -3,13 +3,19 @@
 from dataclasses import replace
 
 from extraction.candidates import Value, ValueType
-from extraction.dates import Tense
 from extraction.language.clauses import Clause, Form
+from extraction.language.happenings import (
+    is_bygone,
+    is_former,
+    is_share,
+    is_transaction,
+    only_happened,
+)
 from extraction.language.layout import quoted_words
 from extraction.language.lexicon import concept, listed
 from extraction.language.links import OVER, restate, stance_of
 from extraction.language.literals import best_match, give_value
-from extraction.language.matching import Match, Said, is_count
+from extraction.language.matching import Said, is_count
 from extraction.language.phrases import Phrase, phrases
 from extraction.language.purposes import read_named_value
 from extraction.language.remarks import is_routine
@@ -17,12 +23,7 @@ from extraction.language.scene import Scene
 from extraction.language.small_talk import is_chatty
 from extraction.language.timing import (
     dated_value,
-    is_fleeting,
-    is_for_today,
     is_timing,
-    looks_back,
-    takes_effect,
-    tense_of,
     word_before,
 )
 from extraction.language.topics import GENERIC, Topic, ideas
@@ -53,12 +54,7 @@ _STEPS = (
     "cooler",
     "warmer",
 )
-_SCRAPPED = ("scrapped", "withdrawn", "ended", "expired", "dead", "superseded", "replaced")
-_TRANSACTIONS = ("paid", "spent", "sent", "received", "invoiced", "billed", "refunded")
 _STEPPING = ("add", "save", "lose", "gain", "remove", "shave")
-_BY_SO_MUCH = ("grow", "rise", "fall", "drop", "increase", "decrease", "jump", "climb", "move")
-_SETTLING = listed("cues", "reporting") | listed("cues", "settling")
-_OF_THE_WHOLE = ("left", "remaining", "spare", "unspent", "under", "over", "late", "early", "short")
 _SCHEDULING = ideas(listed("topics", "lists", "scheduling"))
 
 
@@ -238,20 +234,20 @@ def _read_one(
     )
     news = stance != Stance.HOLDS or bool(olds) or dated
     said = Said(topic=topic, value=value, old=olds, quoted=_quoted(scene, news), news=news)
-    if news and not (scene.checking or olds) and _is_transaction(clause, unit):
+    if news and not (scene.checking or olds) and is_transaction(clause, unit):
         return  # "They have now paid £900" changes no rate.
     match = best_match(scene, said)
-    if match and not olds and _is_share(clause, unit, match):
+    if match and not olds and is_share(clause, unit, match):
         match = None
-    if match and not (scene.checking or olds) and _only_happened(clause, unit, match):
+    if match and not (scene.checking or olds) and only_happened(clause, unit, match):
         match = None
     if not match and not scene.checking and not _is_worth_keeping(clause, said, stance):
         return
-    if not match and (_is_chatter(scene, clause, said) or _is_former(scene, clause)):
+    if not match and (_is_chatter(scene, clause, said) or is_former(scene, clause)):
         return
     if olds and stance == Stance.HOLDS and not scene.checking:
         stance = Stance.CHANGES
-    if match and _is_bygone(scene, clause, unit):
+    if match and is_bygone(scene, clause, unit):
         stance = Stance.ENDS
     if stance == Stance.ENDS and match and not scene.checking and not match.slot.with_value(value):
         scene.topic = topic
@@ -274,69 +270,6 @@ def _read_one(
             if u.value and (u.text, u.value.key) in topic.tags
         ):
             tag.used = True
-
-
-def _is_transaction(clause: Clause, unit: Unit) -> bool:
-    act = clause.acts[-1] if clause.acts else None
-    paid = act is not None and not act.passive and act.verb.word in _TRANSACTIONS
-    amount = Amount.of(unit.value.key) if unit.value else None
-    return paid and amount is not None and not amount.per
-
-
-def _is_share(clause: Clause, unit: Unit, match: Match) -> bool:
-    """ "£70 of the budget" and "£30 left in it" are parts of the budget, as is "£5 under"."""
-    after = [u for u in clause.body if u.start > unit.start]
-    rest = bool(after) and after[0].word in _OF_THE_WHOLE and not any(u.value for u in after[1:3])
-    part = [u.word for u in after[:2]] in (["of", "the"], ["of", "our"])
-    assert unit.value
-    counted = unit.value.type != ValueType.PERCENTAGE and not unit.is_date
-    return (rest or part) and counted and not match.slot.with_value(unit.value)
-
-
-def _only_happened(clause: Clause, unit: Unit, match: Match) -> bool:
-    """ "We got an order for 400" sets no minimum order, and "sales grew 6%" no commission."""
-    if not clause.acts or not unit.value or match.slot.with_value(unit.value):
-        return False
-    act = clause.acts[-1]
-    if is_fleeting(clause) or (unit.value.type == ValueType.TIME and is_for_today(clause)):
-        return True
-    if act.verb.lemma in _BY_SO_MUCH and act.rest[:1] == [unit] and not act.passive:
-        return act.verb.tag in ("VBD", "VBN") and concept(act.verb.lemma) not in match.slot.words
-    if tense_of(clause) != Tense.PAST or clause.stance != Stance.HOLDS or takes_effect(clause):
-        return False
-    if act.passive:
-        return act.verb.word in (*_TRANSACTIONS, "charged")
-    settled = act.verb.lemma in _SETTLING or word_before(clause, unit) in ("to", "at")
-    return not settled and concept(act.verb.lemma) not in match.slot.words
-
-
-def _is_bygone(scene: Scene, clause: Clause, unit: Unit) -> bool:
-    """ "It was £40, now it's £45" and "the old rate of £40" do not say that £40 holds."""
-    if clause.says("old", "previous", "former", "original", "originally"):
-        return True
-    if _is_former(scene, clause):
-        return True
-    if looks_back(clause) and clause.stance != Stance.CORRECTS and not scene.checking:
-        return True
-    if unit in clause.subject and ("parting" in clause.cues or clause.says(*_SCRAPPED)):
-        return True
-    later = scene.clauses[scene.clauses.index(clause) + 1 :]
-    again = any(
-        u.value and unit.value and comparable(u.value, unit.value)
-        for c in later[:1]
-        for u in c.body
-    )
-    earlier = clause.opener in ("(", ",") and bool(clause.sibling)
-    return clause.body[0].word in ("was", "were") and (
-        earlier or (again and (later[0].stance != Stance.HOLDS or later[0].body[0].word == "is"))
-    )
-
-
-def _is_former(scene: Scene, clause: Clause) -> bool:
-    """ "The old price was £40" must not found a price of £40."""
-    former = any(unit.word in ("old", "previous", "former", "last") for unit in clause.subject)
-    over = clause.body[0].tag == "VBD" and clause.stance == Stance.HOLDS
-    return former and (over or clause.body[0].word in ("was", "were")) and not scene.checking
 
 
 def _is_worth_keeping(clause: Clause, said: Said, stance: Stance) -> bool:

@@ -5,7 +5,7 @@ from extraction.context import KnownFact
 from extraction.embedding import embed
 from extraction.language.amounts import is_step
 from extraction.language.phrases import phrases
-from extraction.language.remarks import Remark, is_routine, topic_of_fact
+from extraction.language.remarks import Remark, topic_of_fact
 from extraction.language.rival_figures import is_like, is_other_attribute, stray_figures
 from extraction.language.timing import is_fleeting
 from extraction.language.units import Unit
@@ -35,24 +35,18 @@ def nearest_in_meaning(remark: Remark) -> list[KnownFact]:
         return []
     # One at a time: the quantised model's output shifts with the rest of a batch.
     said = embed([rest.clauses[0].span.of(rest.scene.message.text)])[0]
-    cosine, fact = max(
-        ((float(embed([f.content])[0] @ said), f) for f in facts), key=lambda p: p[0]
-    )
-    return [fact] if cosine >= (_ALIKE if rest.is_news else _MUCH_ALIKE) else []
+    cosines = [float(embed([fact.content])[0] @ said) for fact in facts]
+    least = _ALIKE if rest.is_news else _MUCH_ALIKE
+    return [facts[cosines.index(max(cosines))]] if max(cosines) >= least else []
 
 
 def _may_be_news(remark: Remark, unit: Unit) -> bool:
     """Not a plain statement of some other attribute, nor what merely happened."""
     clause = remark.clause_of(unit)
-    if (
-        remark.is_news
-        or clause.says("must")
-        or [a.verb.lemma for a in clause.acts[:-1]] == ["need"]
-    ):
+    ruling = clause.says("must") or [act.verb.lemma for act in clause.acts[:-1]] == ["need"]
+    if remark.is_news or ruling:
         return True
-    if not clause.acts or (
-        clause.body[0].tag == "VBD" and is_routine(clause) and not _is_step(remark, unit)
-    ):
+    if not clause.acts:
         return False
     return _is_step(remark, unit) or (remark.is_unusual and clause.body[0].tag != "VBD")
 
