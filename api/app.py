@@ -9,19 +9,20 @@ from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
-from api import archives, chat, dashboard, monitoring
+from api import chat
 from api.access.gate import Gate
 from api.access.keyring import Keyring, KeySource
 from api.access.size import SizeLimit
 from api.graphql.endpoint import Endpoint
+from api.http import archives, dashboard, monitoring
+from api.http.upload import import_route
 from api.mcp.server import Server
 from api.refusals import refusal
 from api.settings import Settings
-from api.upload import import_route
 from extraction.files import MAX_UNPACKED_BYTES
 from graph.errors import ErstwhileError
+from memory.admin.keys import Keys
 from memory.agents.upstream import Upstream
-from memory.keys import Keys
 from memory.recall import uses
 from memory.service import Service
 

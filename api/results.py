@@ -8,8 +8,10 @@ from pydantic import BaseModel, Field
 from graph.claims import Verdict
 from graph.clocks import known
 from graph.records import Version
-from memory import guard, recall, tags
-from memory.verdicts import Action, Finding, action_for
+from memory import recall
+from memory.guard import verifying
+from memory.guard.verdicts import Action, Finding, action_for
+from memory.recall import tags
 from memory.view import View
 
 
@@ -104,7 +106,7 @@ class Verification(Judged):
     unread: list[str] | None = Field(None, description="Parts that could not be checked.")
 
     @staticmethod
-    def of(view: View, result: guard.Verification) -> "Verification":
+    def of(view: View, result: verifying.Verification) -> "Verification":
         memory, text = result.worst.memory, result.statement
         rivals = filter(None, map(view.memory, memory.rivals if memory else ()))
         claims = result.claims if len(result.claims) > 1 or result.unread else ()

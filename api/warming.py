@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from api import results
 from graph.clocks import BEGINNING
 from memory.access import Caller, Role
-from memory.guard import verify_statement
+from memory.guard.verifying import verify_statement
 from memory.history.timeline import timeline
 from memory.recall import context, recall
 from memory.service import Service

@@ -19,7 +19,7 @@ from benchmarks.believing import after
 from extraction import reader
 from extraction.candidates import Candidate, Message
 from extraction.context import Context, KnownFact, Standing
-from extraction.language.lexicon import CUES
+from extraction.vocabulary.lexicon import CUES
 from graph.claims import SourceKind, Stance
 
 DATA = Path(__file__).with_name("data")
@@ -29,9 +29,9 @@ _NO_NEWS = {
     first: [entry for entry in entries if entry[1] not in _NEWS]
     for first, entries in CUES._by_first.items()
 }
-_NO_SLOT = patch("extraction.language.literals.matches", return_value=[])
-_NO_CLAIM = patch("extraction.language.claims._read")
-_NO_GUESS = patch("extraction.language.elimination._replace")
+_NO_SLOT = patch("extraction.claims.literals.matches", return_value=[])
+_NO_CLAIM = patch("extraction.dispatch._read")
+_NO_GUESS = patch("extraction.changes.elimination._replace")
 _NO_CUE = patch.object(CUES, "_by_first", _NO_NEWS)
 BLINDFOLDS = {
     "no slot is found": (_NO_SLOT, _NO_GUESS),

@@ -16,7 +16,7 @@ SOURCES = ("package.json", "build.mjs", "public", "src")
 OLDEST_NODE = 20
 MANAGED_NODE = "nodejs 24.*"
 STEP_SECONDS = 600
-# api/dashboard.py reads FAILURE, and shows it at / when there is no bundle.
+# api/http/dashboard.py reads FAILURE, and shows it at / when there is no bundle.
 FINGERPRINT, FAILURE = "fingerprint.txt", "failure.txt"
 
 

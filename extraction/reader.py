@@ -6,16 +6,16 @@ from datetime import datetime
 
 from spacy.tokens import Doc
 
+from extraction import pipeline
 from extraction.candidates import Message, Reading
+from extraction.changes.forwards import doubts_from, may_pass_on
+from extraction.changes.suspicions import MOST_DOUBTS
 from extraction.context import Context
-from extraction.language import pipeline
-from extraction.language.claims import reading_of
-from extraction.language.forwards import doubts_from, may_pass_on
-from extraction.language.layout import own_words, passed_on, quoted_words
-from extraction.language.scene import Scene
-from extraction.language.suspicions import MOST_DOUBTS
-from extraction.language.units import Unit
-from extraction.sections import LONGEST_SECTION, Section, sections
+from extraction.dispatch import reading_of
+from extraction.entities.reading_state import ReadingState
+from extraction.text.layout import own_words, passed_on, quoted_words
+from extraction.text.sections import LONGEST_SECTION, Section, sections
+from extraction.text.units import Unit
 from graph.claims import SourceKind
 
 Parse = Doc
@@ -45,45 +45,45 @@ def parse(messages: Sequence[Message]) -> list[Parse]:
 
 
 def interpret(parsed: Parse, message: Message, context: Context) -> Reading:
-    return _interpret(parsed, Scene(message, context))
+    return _interpret(parsed, ReadingState(message, context))
 
 
 def read_statement(text: str, at: datetime, context: Context) -> Reading:
     """What an agent is about to say or do, as the claims that must hold for it to be right."""
     message = Message(text=text, kind=SourceKind.AGENT, author="", stated_at=at)
-    return _interpret(pipeline.parse([text])[0], Scene(message, context, checking=True))
+    return _interpret(pipeline.parse([text])[0], ReadingState(message, context, checking=True))
 
 
-def _interpret(doc: Doc, scene: Scene) -> Reading:
+def _interpret(doc: Doc, state: ReadingState) -> Reading:
     if not doc.user_data["sentences"]:
         return Reading()
-    scene.questions = lambda: _questions(scene)
-    doc = pipeline.interpret(doc, scene)
-    _heed_forwarded(scene)
+    state.questions = lambda: _questions(state)
+    doc = pipeline.interpret(doc, state)
+    _heed_forwarded(state)
     return reading_of(doc)
 
 
-def _heed_forwarded(own: Scene) -> None:
+def _heed_forwarded(own: ReadingState) -> None:
     text = passed_on(own.message.text)[:LONGEST_SECTION]
     if not text.strip() or not may_pass_on(own):
         return
     # As a document, since its "I" is not the author.
-    scene = Scene(replace(own.message, text=text, kind=SourceKind.DOCUMENT), own.context)
+    state = ReadingState(replace(own.message, text=text, kind=SourceKind.DOCUMENT), own.context)
     doc = pipeline.parse([text])[0]
     if doc.user_data["sentences"]:
-        pipeline.interpret(doc, scene)
-    for doubt in list(doubts_from(own, scene))[:MOST_DOUBTS]:
+        pipeline.interpret(doc, state)
+    for doubt in list(doubts_from(own, state))[:MOST_DOUBTS]:
         own.add(doubt)
 
 
-def _questions(answering: Scene) -> list[list[Unit]]:
+def _questions(answering: ReadingState) -> list[list[Unit]]:
     """The clauses of the question that a short message may be answering."""
     message, asked = answering.message, answering.previous
     if not answering.checking and "?" in (quoted := quoted_words(message.text)):
         asked = replace(message, text=quoted)
     elif not asked or "?" not in asked.text or len(message.text) > _SHORT_ANSWER:
         return []
-    scene = Scene(asked, answering.context)
-    scene.directory = answering.directory
-    pipeline.interpret(pipeline.parse([asked.text])[0], scene, until="mood")
-    return [c.units for c in scene.clauses if not c.asserted and c.sentence[-1].text.endswith("?")]
+    state = ReadingState(asked, answering.context)
+    state.directory = answering.directory
+    pipeline.interpret(pipeline.parse([asked.text])[0], state, until="mood")
+    return [c.units for c in state.clauses if not c.asserted and c.sentence[-1].text.endswith("?")]

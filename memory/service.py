@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 from zoneinfo import available_timezones
 
 from extraction import reader
-from extraction.assist import Assistant
-from extraction.embedding import embed_afresh
+from extraction.models.assist import Assistant
+from extraction.models.embedding import embed_afresh
 from graph.errors import BadInput, Conflict
 from graph.records import Workspace
 from graph.store import workspaces

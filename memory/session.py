@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from cachetools import LRUCache, cached
 
-from extraction.assist import Assistant
-from extraction.embedding import embed
+from extraction.models.assist import Assistant
+from extraction.models.embedding import embed
 from graph.clocks import BEGINNING, TICK, Moment, start_of
 from graph.errors import BadMoment
 from graph.records import SHARED, Workspace, personal_scope
@@ -19,8 +19,8 @@ from graph.store.saving import Embed, save
 from graph.store.snapshot import Snapshot
 from graph.terms import TermsHistory
 from memory.access import Caller, Role
-from memory.draft import Draft
 from memory.view import Present, View
+from memory.writing.pending_write import Draft
 
 T = TypeVar("T")
 

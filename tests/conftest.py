@@ -87,8 +87,8 @@ def cli(url, space):
 @pytest.fixture(scope="session")
 def demo(service, url):
     """The demo's story in a workspace of its own. Tests that use it only read."""
-    from memory import demo
     from memory.access import Caller
+    from memory.admin import demo
 
     space = Space.new(url)
     demo.tell(service, Caller(), space.name)

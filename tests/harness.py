@@ -13,7 +13,7 @@ import uvicorn
 
 from graph.claims import SourceKind
 from graph.store.keys import Key
-from memory.keys import PREFIX, hash_of
+from memory.admin.keys import PREFIX, hash_of
 
 _http = httpx.Client(timeout=120)
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from extraction.models import cache_dir
+from extraction.models.download import cache_dir
 from graph.local import NEO4J_VERSION, LocalNeo4j, Login
 
 

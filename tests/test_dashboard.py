@@ -9,7 +9,7 @@ import pytest
 from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
-from api import dashboard
+from api.http import dashboard
 from dashboard import hatch_build
 
 BROWSER = {"Accept": "text/html,*/*"}

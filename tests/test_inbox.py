@@ -4,8 +4,8 @@ import pytest
 
 from graph.claims import SourceKind
 from graph.errors import Forbidden, NotFound
-from memory import reviews
 from memory.access import Caller, Role
+from memory.review import reviews
 from tests.harness import RECEIPT, Refused, assert_clean, claim, everything_stored, source
 
 GLOBEX = claim("Mara", "works_at", "Globex")

@@ -3,9 +3,9 @@ import time
 
 import pytest
 
-from extraction.assist import Assistant
-from memory import pending
+from extraction.models.assist import Assistant
 from memory.service import Service
+from memory.writing import retrying
 from tests.harness import assert_clean, claim
 from tests.scripted_model import ScriptedModel
 from tests.test_inbox import GLOBEX, approve, inbox, waiting
@@ -33,9 +33,9 @@ def pending_sources(space):
 @pytest.fixture(autouse=True)
 def own_workspace_only(space, monkeypatch):
     """The database may be shared with other tests' pending sources."""
-    every = pending.scopes_with_pending
+    every = retrying.scopes_with_pending
     monkeypatch.setattr(
-        pending, "scopes_with_pending", lambda run: [s for s in every(run) if s[0] == space.name]
+        retrying, "scopes_with_pending", lambda run: [s for s in every(run) if s[0] == space.name]
     )
 
 
@@ -49,7 +49,7 @@ def model(service, monkeypatch):
 
 @pytest.mark.parametrize(
     ("target", "step"),
-    [("extraction.reader.parse", "Extraction"), ("extraction.embedding.embed", "Embedding")],
+    [("extraction.reader.parse", "Extraction"), ("extraction.models.embedding.embed", "Embedding")],
 )
 def test_a_failure_keeps_the_source_and_a_retry_adds_it_once(space, cli, target, step):
     with pytest.MonkeyPatch.context() as patch:
@@ -71,10 +71,10 @@ def test_a_failure_keeps_the_source_and_a_retry_adds_it_once(space, cli, target,
 
 def test_a_service_started_later_retries_by_itself(space, database):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("extraction.embedding.embed", broken)
+        patch.setattr("extraction.models.embedding.embed", broken)
         space.state(GLOBEX, "2025-01-01", validTo="2025-06-01")
         space.say("Jon leads Atlas.", "2025-02-01", visibility="PERSONAL")
-    with pending.retrying(Service(database), every=0.02):
+    with retrying.retrying(Service(database), every=0.02):
         deadline = time.monotonic() + 60
         while pending_sources(space) and time.monotonic() < deadline:
             time.sleep(0.05)
@@ -86,9 +86,9 @@ def test_a_service_started_later_retries_by_itself(space, database):
 
 def test_retrying_waits_while_history_is_being_written(space, service):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("extraction.embedding.embed", broken)
+        patch.setattr("extraction.models.embedding.embed", broken)
         space.state(GLOBEX, "2025-01-01")
-    retrier = pending.Retrier(service)
+    retrier = retrying.Retrier(service)
     for day in ("2025-02-01", "2025-03-01"):
         space.say(f"Hello on {day}.", day)
         retrier.sweep()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from extraction.language.learned.network import Example, Floats, Network
+from extraction.claims.learned.network import Example, Floats, Network
 
 BATCH = 64
 LEARNING_RATE = 0.004

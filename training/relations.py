@@ -1,4 +1,4 @@
-"""Trains the classifiers of `extraction.language.learned`, and writes their weights beside it.
+"""Trains the classifiers of `extraction.claims.learned`, and writes their weights beside it.
 
 python -m training.relations
 """
@@ -11,17 +11,12 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from extraction.language.learned import features
-from extraction.language.learned.component import (
-    KIND_WEIGHTS,
-    PAIR_WEIGHTS,
-    PREDICATES,
-    read_outline,
-)
-from extraction.language.learned.names import find_names, find_titles
-from extraction.language.learned.network import Network, sigmoid, softmax
-from extraction.language.learned.outline import KINDS
-from extraction.models import spacy_model
+from extraction.claims.learned import features
+from extraction.claims.learned.component import KIND_WEIGHTS, PAIR_WEIGHTS, PREDICATES, read_outline
+from extraction.claims.learned.names import find_names, find_titles
+from extraction.claims.learned.network import Network, sigmoid, softmax
+from extraction.claims.learned.outline import KINDS
+from extraction.models.download import spacy_model
 from training import corpus
 from training.corpus import Sentence
 from training.fitting import Lesson, fit

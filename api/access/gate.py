@@ -9,11 +9,11 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from api.access.keyring import Keyring
 from api.access.rate import RateLimit
 from api.access.sites import require_local, require_own_site
-from api.connections import first_segment
+from api.http.connections import first_segment
 from api.refusals import refusal, status_for
 from graph.errors import ErstwhileError, Unauthenticated
 from memory.access import Caller
-from memory.keys import caller_for
+from memory.admin.keys import caller_for
 
 PROBES = ("/healthz", "/readyz")
 DOORS = ("graphql", "mcp", "v1", "metrics")

@@ -8,7 +8,7 @@ from anyio import to_thread
 
 from graph.errors import Unauthenticated, Unavailable
 from graph.store.keys import Key
-from memory.keys import PREFIX, hash_of
+from memory.admin.keys import PREFIX, hash_of
 
 FRESH_SECONDS = 1.0
 """How long a first key, or a revocation, may take to reach every process."""

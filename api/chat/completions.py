@@ -12,7 +12,7 @@ from starlette.responses import Response, StreamingResponse
 from api.chat.models import OWN_NAME
 from api.chat.report import report
 from api.chat.request import Extension, read_request
-from api.connections import caller_of, workspace_of
+from api.http.connections import caller_of, workspace_of
 from api.refusals import openai_error, respelt
 from graph.errors import BadInput, ErstwhileError
 from memory.agents.chat import Exchange

@@ -5,7 +5,7 @@ from contextlib import suppress
 from starlette.requests import Request
 from starlette.responses import JSONResponse
 
-from api.connections import caller_of
+from api.http.connections import caller_of
 from graph.errors import ErstwhileError, NotFound
 from memory.agents.upstream import Json
 

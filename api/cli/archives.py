@@ -46,7 +46,7 @@ def _served(workspace: str | None) -> Iterator[bytes]:
 
 def _directly(workspace: str | None, data_dir: Path | None) -> Iterator[bytes]:
     from api.cli.direct import whole_workspace
-    from memory.archive import export_scopes
+    from memory.admin.archive import export_scopes
 
     with whole_workspace(workspace, data_dir) as snapshot:
         yield from export_scopes(snapshot)

@@ -44,8 +44,8 @@ def _directly(workspace: str | None, data_dir: Path | None, as_of: str | None) -
     from api.cli.direct import whole_workspace
     from graph.clocks import parse_moment
     from graph.store import workspaces
-    from memory import integrity
     from memory.access import Caller
+    from memory.admin import integrity
     from memory.view import Present
 
     with whole_workspace(workspace, data_dir) as snapshot:

@@ -13,7 +13,7 @@ from graph.errors import BadInput
 from graph.store.keys import Key
 from graph.store.migrations import migrate
 from memory.access import Caller, Role
-from memory.keys import Keys
+from memory.admin.keys import Keys
 
 
 @click.group()

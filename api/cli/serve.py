@@ -19,12 +19,12 @@ from api.cli.options import data_dir_option, say
 from api.cli.startup import data_dir_of, opened_database, progress
 from api.logs import configure_logging
 from api.settings import Settings, load_settings
-from extraction import models
+from extraction.models import download
 from graph.errors import BadInput, Conflict, Forbidden, Unavailable
-from memory.keys import Keys
+from memory.admin.keys import Keys
 
 if TYPE_CHECKING:
-    from extraction.assist import Assistant
+    from extraction.models.assist import Assistant
 
 DRAIN_SECONDS = 20
 
@@ -69,13 +69,13 @@ def _run(settings: Settings, listener: socket.socket, stack: ExitStack, *, demo:
     from api.access.size import LARGEST_REQUEST
     from api.app import create_app
     from api.warming import warming
-    from memory.pending import retrying
     from memory.service import Service
+    from memory.writing.retrying import retrying
 
     service = Service(database, _assistant(settings))
     service.start()
     if demo:
-        from memory.demo import load
+        from memory.admin.demo import load
 
         progress("Loading the demo")
         load(service)
@@ -106,7 +106,7 @@ def _run(settings: Settings, listener: socket.socket, stack: ExitStack, *, demo:
 
 
 def _assistant(settings: Settings) -> "Assistant | None":
-    from extraction.assist import Assistant
+    from extraction.models.assist import Assistant
 
     if not settings.assist_model:
         return None
@@ -115,13 +115,16 @@ def _assistant(settings: Settings) -> "Assistant | None":
 
 
 def _fetch_models() -> None:
-    for name, fetch in (("language", models.spacy_model), ("embedding", models.embedding_model)):
+    for name, fetch in (
+        ("language", download.spacy_model),
+        ("embedding", download.embedding_model),
+    ):
         progress(f"Preparing the {name} model")
         try:
             fetch()
         except Exception as error:  # the two clients' errors share no base class
             raise Unavailable(
-                f"The {name} model could not be put in {models.cache_dir()}: {error}. "
+                f"The {name} model could not be put in {download.cache_dir()}: {error}. "
                 "The first start needs the network; start again to resume."
             ) from error
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from api.cli.discovery import the_running_service
 from api.cli.options import say
 from api.settings import Settings, load_settings
-from extraction.models import cache_dir
+from extraction.models.download import cache_dir
 from graph.errors import BadInput
 from graph.local import FolderInUse, LocalNeo4j, Login, Options, running_login
 from graph.store.database import Database

@@ -10,7 +10,7 @@ from extraction import candidates
 from graph.claims import MemoryType, Stance
 from graph.policy import NOTE
 from graph.records import Said, Version
-from memory.entities import entity_name
+from memory.entities.lookup import entity_name
 from memory.view import View
 
 

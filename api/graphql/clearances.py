@@ -10,10 +10,10 @@ from api.graphql.memories import Memory
 from api.graphql.paging import Connection, page
 from api.graphql.timed import Timed
 from graph.store.snapshot import position
-from memory import clearances
+from memory.guard import verdict_log
 
 strawberry.enum(
-    clearances.Fate,
+    verdict_log.Fate,
     name="ClearanceOutcome",
     description="What became of a cleared claim. RESUMED: what was said to be over holds again.",
 )
@@ -21,18 +21,18 @@ strawberry.enum(
 
 @strawberry.type(description="One claim of a statement that an agent was allowed to act on.")
 class Clearance(Timed):
-    record: strawberry.Private[clearances.Clearance]
+    record: strawberry.Private[verdict_log.Clearance]
     id: strawberry.ID = doc("Stable for good.")
     agent: str = doc("The agent, as the caller named it.")
     user: str = doc("The user whose key asked.")
     cleared_at: datetime = doc("When the verdict was given.")
     statement: str = doc("The agent's words for the claim.")
-    outcome: clearances.Fate = doc("What has become of the claim since.")
+    outcome: verdict_log.Fate = doc("What has become of the claim since.")
     overtaken_at: datetime | None = doc("From when the guard would no longer have allowed it.")
     held_then: bool = doc("Whether, by what is believed now, it was true when it was cleared.")
 
     @staticmethod
-    def of(clearance: clearances.Clearance) -> "Clearance":
+    def of(clearance: verdict_log.Clearance) -> "Clearance":
         logged = clearance.logged
         return Clearance(
             record=clearance,
@@ -58,7 +58,7 @@ class Clearance(Timed):
     @field
     def replacement(self) -> Memory | None:
         """What holds in its place."""
-        return Memory.maybe(clearances.replacement_for(self.view, self.record))
+        return Memory.maybe(verdict_log.replacement_for(self.view, self.record))
 
 
 @strawberry.type
@@ -79,7 +79,7 @@ class ClearanceQuery(Root):
         return page(
             first,
             after,
-            lambda limit, before: clearances.clearances(
+            lambda limit, before: verdict_log.clearances(
                 self.view, limit, before, memory=memory, agent=agent, overtaken=overtaken
             ),
             lambda clearance: position(clearance.logged),

@@ -6,7 +6,7 @@ from graphql import FieldNode, OperationType, get_operation_ast
 from strawberry.extensions import ParserCache, SchemaExtension, ValidationCache
 
 from api.graphql.cost import check_size
-from api.monitoring import note_fields
+from api.http.monitoring import note_fields
 from graph.errors import BadInput, LimitExceeded
 
 LONGEST_DOCUMENT = 500_000

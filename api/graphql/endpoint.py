@@ -10,11 +10,11 @@ from starlette.websockets import WebSocket
 from strawberry.asgi import GraphQL
 from strawberry.types.unset import UNSET, UnsetType
 
-from api.connections import caller_of, workspace_of
 from api.graphql.context import Context
 from api.graphql.documents import BadQuery
 from api.graphql.schema import schema
-from api.monitoring import note_error
+from api.http.connections import caller_of, workspace_of
+from api.http.monitoring import note_error
 from api.refusals import refusal
 from memory.access import Caller, Role
 from memory.service import Service

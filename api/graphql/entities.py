@@ -17,10 +17,10 @@ from graph.errors import BadInput
 from graph.records import Version
 from graph.store.filters import Filter
 from graph.store.snapshot import Position, position
-from memory import entities, identities
-from memory.claims import predicate_name
-from memory.entities import KnownEntity
+from memory.entities import identities, lookup
+from memory.entities.lookup import KnownEntity
 from memory.limits import LONGEST_NAME, check_page, check_text
+from memory.reading.stated_claims import predicate_name
 from memory.view import View
 
 
@@ -120,7 +120,7 @@ class Entity(Timed):
 
     @staticmethod
     def by_id(view: View, id_: str) -> "Entity | None":
-        entity = entities.entity(view, id_)
+        entity = lookup.entity(view, id_)
         return Entity.of(entity) if entity else None
 
     def find(self, view: View) -> "Entity | None":
@@ -165,14 +165,14 @@ class Entity(Timed):
         ]
 
     def _only(self, predicate: str | None, include_ended: bool) -> Filter:
-        holding = entities.holding(self.view, include_ended=include_ended)
+        holding = lookup.holding(self.view, include_ended=include_ended)
         return holding.where("predicate", "=", predicate and predicate_name(predicate))
 
     def _about(
         self, limit: int, only: Filter, before: Position | None, mentions: bool = False
     ) -> list[Version]:
         def fetch(ids: list[str]) -> dict[str, list[Version]]:
-            return entities.memories_about(
+            return lookup.memories_about(
                 self.view, ids, limit, only, before=before, mentions=mentions
             )
 
@@ -193,7 +193,7 @@ class EntityQuery(Root):
         if id is not None:
             return Entity.by_id(self.view, id)
         check_text(name, "name", LONGEST_NAME, blank=True)
-        found = entities.entity_named(self.view, name or "")
+        found = lookup.entity_named(self.view, name or "")
         return Entity.of(found) if found else None
 
     @field
@@ -202,7 +202,7 @@ class EntityQuery(Root):
         view = self.view
 
         def fetch(limit: int, before: Position | None) -> list[tuple[records.Entity, KnownEntity]]:
-            return entities.newest(view, limit, before)
+            return lookup.newest(view, limit, before)
 
         return page(
             first, after, fetch, lambda row: position(row[0]), lambda row: Entity.of(row[1])
@@ -212,4 +212,4 @@ class EntityQuery(Root):
     def entities_like(self, text: str, first: int = 10) -> list[Entity]:
         """Entities with a name or alias whose words start with these, for a search box."""
         check_text(text, "text", LONGEST_NAME, blank=True)
-        return list(map(Entity.of, entities.entities_like(self.view, text, check_page(first))))
+        return list(map(Entity.of, lookup.entities_like(self.view, text, check_page(first))))

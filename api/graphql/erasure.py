@@ -15,8 +15,8 @@ from graph.errors import BadInput
 from graph.records import Erasure
 from graph.store.snapshot import position
 from memory import erasure
-from memory.differences import differences
 from memory.erasure import Target
+from memory.history.differences import differences
 from memory.view import View
 
 strawberry.enum(Target, name="ErasureTarget", description="What an erasure was asked to remove.")

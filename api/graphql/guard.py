@@ -11,9 +11,9 @@ from api.graphql.recall import ContextBlock, Hit
 from api.graphql.timed import Timed
 from graph.claims import Stance, Verdict
 from graph.errors import BadInput
-from memory import clearances, guard, related
-from memory.related import SAFE_BUDGET
-from memory.verdicts import Action, Finding, action_for
+from memory.guard import related, verdict_log, verifying
+from memory.guard.related import SAFE_BUDGET
+from memory.guard.verdicts import Action, Finding, action_for
 from memory.view import View
 
 strawberry.enum(Action, description="What an agent should do about a verdict.")
@@ -61,7 +61,7 @@ class ClaimVerdict(Judged):
     span: Span = doc("The part of the statement that makes it.")
 
     @staticmethod
-    def of(checked: guard.Checked, statement: str) -> "ClaimVerdict":
+    def of(checked: verifying.Checked, statement: str) -> "ClaimVerdict":
         return ClaimVerdict(
             finding=checked.finding,
             claim=Claim.of_candidate(checked.candidate),
@@ -73,13 +73,13 @@ class ClaimVerdict(Judged):
 @strawberry.type(description="The verdict on a statement: the worst of those on its claims.")
 class Verification(Judged):
     always_exists = True
-    result: strawberry.Private[guard.Verification]
+    result: strawberry.Private[verifying.Verification]
     statement: str = doc("What was checked.")
     claims: list[ClaimVerdict] = doc("A verdict for each claim that was read.")
     unread: list[Span] = doc("The parts that could not be read. With any, it does not pass.")
 
     @staticmethod
-    def of(result: guard.Verification) -> "Verification":
+    def of(result: verifying.Verification) -> "Verification":
         return Verification(
             result=result,
             finding=result.worst,
@@ -99,11 +99,13 @@ class Verification(Judged):
         return ContextBlock.of(related.safe_context(self.view, self.result, budget))
 
 
-def _verified(view: View, statement: str | None, claim: ClaimInput | None) -> guard.Verification:
+def _verified(
+    view: View, statement: str | None, claim: ClaimInput | None
+) -> verifying.Verification:
     if statement is not None and claim is None:
-        return guard.verify_statement(view, statement)
+        return verifying.verify_statement(view, statement)
     if claim is not None and statement is None:
-        return guard.verify_claim(view, claim.stated())
+        return verifying.verify_claim(view, claim.stated())
     raise BadInput("Give exactly one of statement and claim.", argument="statement")
 
 
@@ -126,5 +128,5 @@ class GuardMutation(Root):
         result = _verified(view, statement, claim)
         # A field below may ask for another moment, which runs this again and must log nothing.
         if view is view.present.view:
-            clearances.log_verdict(self.session, view, result, agent)
+            verdict_log.log_verdict(self.session, view, result, agent)
         return Verification.of(result)

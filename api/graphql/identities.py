@@ -7,7 +7,7 @@ from api.graphql.entities import Entity
 from api.graphql.fields import field
 from api.graphql.writes import Receipt
 from graph.claims import EntityKind
-from memory import identities
+from memory.entities import identities
 
 
 @strawberry.type

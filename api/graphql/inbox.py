@@ -12,7 +12,7 @@ from api.graphql.sources import Assertion, Source
 from api.graphql.timed import Timed
 from graph.claims import Stance
 from graph.store.snapshot import position
-from memory import inbox
+from memory.review import inbox
 from memory.view import View
 
 strawberry.enum(

@@ -5,8 +5,8 @@ import strawberry
 from api.graphql.context import Root
 from api.graphql.fields import doc, field
 from api.graphql.timed import Timed
-from memory import integrity
-from memory.integrity import Part
+from memory.admin import integrity
+from memory.admin.integrity import Part
 
 strawberry.enum(Part, name="CheckedPart", description="What kind of thing disagrees.")
 

@@ -16,9 +16,11 @@ from graph.clocks import known
 from graph.records import Version
 from graph.store.filters import UNREVISED
 from graph.store.snapshot import position
-from memory import chains, entities, tags
+from memory.entities import lookup
+from memory.history import chains
 from memory.history.versions import latest_version
 from memory.limits import check_page
+from memory.recall import tags
 from memory.view import View
 
 if TYPE_CHECKING:
@@ -162,7 +164,7 @@ class Memory(Timed):
         """The entities that it is about: subject, object, then any others."""
         from api.graphql.entities import Entity
 
-        return list(map(Entity.of, entities.entities(self.view, self.record.entities).values()))
+        return list(map(Entity.of, lookup.entities(self.view, self.record.entities).values()))
 
 
 @strawberry.type

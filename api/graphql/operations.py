@@ -8,7 +8,7 @@ from graphql import GraphQLError
 from strawberry.extensions import SchemaExtension
 
 from api.graphql.context import Context
-from api.monitoring import note_error
+from api.http.monitoring import note_error
 from graph.errors import BadInput, ErstwhileError
 from memory.access import Role
 

@@ -12,8 +12,8 @@ from api.graphql.timed import Timed
 from api.graphql.writes import Receipt
 from graph.records import Pending
 from graph.store.snapshot import position
-from memory import pending
 from memory.view import View
+from memory.writing import retrying
 
 
 @strawberry.type(description="A source on which extraction, embedding or the assist model failed.")
@@ -61,4 +61,4 @@ class PendingMutation(Root):
 
         Those that fail again are in the receipt's `pending`.
         """
-        return Receipt.of(pending.retry(self.session, ids))
+        return Receipt.of(retrying.retry(self.session, ids))

@@ -11,7 +11,7 @@ from api.graphql.writes import Receipt
 from graph import policy
 from graph.claims import SourceKind
 from graph.policy import Cardinality, ReviewMode
-from memory import policies
+from memory.admin import policies
 
 strawberry.enum(Cardinality, description="Which claims of a predicate compete at one time.")
 strawberry.enum(ReviewMode, description="Which candidates wait in the inbox.")

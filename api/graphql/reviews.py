@@ -13,7 +13,7 @@ from api.graphql.writes import Receipt
 from graph import records
 from graph.claims import Stance
 from graph.store.snapshot import position
-from memory import reviews
+from memory.review import reviews
 from memory.view import View
 
 strawberry.enum(records.ReviewOutcome, description="EDITED: changed, and approved as changed.")

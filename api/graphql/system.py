@@ -12,11 +12,12 @@ from api.graphql.workspaces import Workspace
 from api.settings import Settings
 from graph.claims import SourceKind
 from graph.store.keys import Key as StoredKey
-from memory import access, status
+from memory import access
 from memory.access import Role
-from memory.keys import Keys
+from memory.admin import status
+from memory.admin.keys import Keys
+from memory.admin.status import State
 from memory.service import Service
-from memory.status import State
 
 strawberry.enum(Role, description="What a key may do. Each includes the ones before it.")
 strawberry.enum(State, name="CheckState", description="OFF is an optional part that is not set up.")

@@ -10,8 +10,9 @@ from api.graphql.inputs import AssertionInput, MessageInput
 from api.graphql.memories import Memory
 from api.graphql.timed import Timed
 from graph.claims import Verdict
-from memory import differences, whatif
+from memory.history import differences
 from memory.view import View
+from memory.writing import whatif
 
 if TYPE_CHECKING:
     from api.graphql.schema import Query

@@ -8,7 +8,7 @@ from api.graphql.context import Root
 from api.graphql.fields import doc, field
 from api.graphql.timed import Timed
 from graph import records
-from memory import demo
+from memory.admin import demo
 from memory.view import View
 
 

@@ -6,10 +6,10 @@ from mcp.server.mcpserver import Context
 from pydantic import Field
 from starlette.requests import Request
 
-from api.connections import caller_of, workspace_of
+from api.http.connections import caller_of, workspace_of
 from api.results import Result
 from graph.clocks import Moment, parse_moment
-from memory import entities
+from memory.entities import lookup
 from memory.session import Session
 from memory.view import View
 
@@ -63,7 +63,7 @@ def moment_in(text: str | None, argument: str) -> Moment | None:
 
 
 def unknown_entity(view: View, name: str) -> str:
-    like = ", ".join(entity.name for entity in entities.entities_like(view, name, 5))
+    like = ", ".join(entity.name for entity in lookup.entities_like(view, name, 5))
     hint = f"Similar names: {like}." if like else "Try recall."
     return view.notice or f"No entity by that name is known{' at as_of' * view.pinned}. {hint}"
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from api.connections import caller_of
+from api.http.connections import caller_of
 from api.mcp.arguments import (
     AsOf,
     Call,
@@ -20,9 +20,10 @@ from api.mcp.arguments import (
     view_of,
 )
 from api.results import Memory, Result, Verification, moment
-from memory import entities, guard
 from memory import recall as recalling
 from memory.agents.current import current as holding
+from memory.entities import lookup
+from memory.guard import verifying
 from memory.history import explore as exploring
 from memory.recall import Only, Order
 
@@ -161,16 +162,16 @@ def explore(
     )
     if found is None:
         return Neighbourhood(notice=unknown_entity(view, entity))
-    known = entities.entities(view, found.hops).values()
+    known = lookup.entities(view, found.hops).values()
     return Neighbourhood(
         notice=found.notice,
         entities=[Neighbour(name=e.name, kind=e.kind, hops=found.hops[e.id]) for e in known],
         relationships=[
             Relationship(
                 **vars(memory),
-                subject=entities.entity_name(view, edge.subject),
+                subject=lookup.entity_name(view, edge.subject),
                 predicate=edge.predicate,
-                object=entities.entity_name(view, edge.object or ""),
+                object=lookup.entity_name(view, edge.object or ""),
             )
             for edge, memory in zip(found.edges, Memory.each(view, found.edges), strict=True)
         ],
@@ -192,4 +193,4 @@ def verify(
     UNSUPPORTED: stop and ask a person for review. Pass `as_of` for the verdict on a past date.
     """
     view = view_of(session_of(call, workspace), as_of, valid_at)
-    return Verification.of(view, guard.verify_statement(view, statement))
+    return Verification.of(view, verifying.verify_statement(view, statement))

@@ -9,9 +9,9 @@ from api.results import Memory, Result
 from extraction.documents import Entry
 from graph.claims import MemoryType, SourceKind
 from graph.errors import BadInput
-from memory import inbox
 from memory.history import writing
-from memory.history.acts import Written
+from memory.history.edits import Written
+from memory.review import inbox
 from memory.session import Session
 
 StatedAt = Annotated[

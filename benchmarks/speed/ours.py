@@ -20,8 +20,8 @@ from benchmarks.speed.history import HUB, MIDDLE, START, TIMED, WARM_UP, YEAR, H
 from benchmarks.speed.served import Served, serving
 from benchmarks.speed.timing import Figures, in_turn, latencies, percentiles, seconds
 from benchmarks.stories import DATA as STORIES
-from extraction.embedding import embed_afresh
-from extraction.models import spacy_model
+from extraction.models.download import spacy_model
+from extraction.models.embedding import embed_afresh
 from graph.local import running_login
 from graph.store import search, workspaces
 from graph.store.database import Database

@@ -22,7 +22,7 @@ from graphiti_core.utils.bulk_utils import add_nodes_and_edges_bulk
 
 from benchmarks.speed.history import MIDDLE, START, Fact, History, batches
 from benchmarks.speed.timing import Figures, percentiles
-from extraction.embedding import embed_afresh
+from extraction.models.embedding import embed_afresh
 
 GROUP = "team"
 AS_OF = SearchFilters(

@@ -10,7 +10,7 @@ from memvara.schema import Cardinality, PredicateRegistry, PredicateSpec
 
 from benchmarks.speed.history import MIDDLE, TIMED, WARM_UP, Fact, History, batches
 from benchmarks.speed.timing import Figures, latencies, seconds
-from extraction.embedding import DIMENSIONS, embed_afresh
+from extraction.models.embedding import DIMENSIONS, embed_afresh
 
 
 class Embedder:

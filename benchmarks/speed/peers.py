@@ -9,8 +9,8 @@ from pathlib import Path
 from rattler import VirtualPackage, install, solve
 
 from benchmarks.speed.timing import Figures
-from extraction.embedding import DIMENSIONS
-from extraction.models import cache_dir
+from extraction.models.download import cache_dir
+from extraction.models.embedding import DIMENSIONS
 from graph.local import LocalNeo4j
 
 PEERS = ("graphiti", "memvara")

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from extraction.documents import Entry
 from extraction.files.file import File, trim
-from extraction.sections import sections
+from extraction.text.sections import sections
 from graph.claims import SourceKind
 from graph.clocks import Moment
 

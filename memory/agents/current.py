@@ -2,7 +2,7 @@
 
 from graph.errors import BadInput
 from graph.records import Version
-from memory import entities
+from memory.entities import lookup
 from memory.history.focus import entity_called
 from memory.limits import MOST_IN_PAGE
 from memory.recall import Only, recall
@@ -17,8 +17,8 @@ def current(view: View, entity: str | None, topic: str | None, limit: int) -> li
         return None
     if not topic:
         assert known
-        holding = entities.holding(view)
-        return entities.memories_about(view, [known.id], limit, holding, mentions=True)[known.id]
+        holding = lookup.holding(view)
+        return lookup.memories_about(view, [known.id], limit, holding, mentions=True)[known.id]
     # Passages take some of the places, and are no memories.
     wanted, only = min(3 * limit, MOST_IN_PAGE), Only(entity=entity or None)
     hits = recall(view.shift(valid_at=view.valid_at), topic, wanted, only=only)

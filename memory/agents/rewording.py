@@ -9,8 +9,8 @@ from extraction.values import literal
 from graph.claims import EntityKind
 from graph.clocks import day_of
 from graph.records import Version
-from memory import entities
-from memory.guard import Checked, Verification
+from memory.entities import lookup
+from memory.guard.verifying import Checked, Verification
 from memory.view import View
 
 
@@ -46,18 +46,18 @@ def _swaps(view: View, checked: Checked) -> dict[str, str]:
         return {}
     swaps: dict[str, str] = {}
     if view.terms.survivor(old.subject) != view.terms.survivor(new.subject):
-        name = entities.entity_name(view, new.subject)
+        name = lookup.entity_name(view, new.subject)
         swaps |= dict.fromkeys(_names(view, old.subject), name)
     if (old.object, old.value) != (new.object, new.value):
         written = _names(view, old.object) if old.object else [old.value_text or ""]
         written += [said.value.text] if said.value else []
-        target = entities.entity_name(view, new.object) if new.object else _value(view, new)
+        target = lookup.entity_name(view, new.object) if new.object else _value(view, new)
         swaps |= dict.fromkeys(written, target)
     return swaps
 
 
 def _names(view: View, entity_id: str) -> list[str]:
-    if not (entity := entities.entity(view, entity_id)):
+    if not (entity := lookup.entity(view, entity_id)):
         return []
     words = entity.name.split() if entity.kind == EntityKind.PERSON else []
     return [entity.name, *entity.aliases, *words[:1], *words[-1:]]

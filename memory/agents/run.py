@@ -12,7 +12,7 @@ from graph.errors import BadInput, ErstwhileError
 from graph.records import Version
 from memory.agents.rewording import reworded
 from memory.agents.upstream import ModelFailed, Upstream
-from memory.guard import Verification, verify_statement
+from memory.guard.verifying import Verification, verify_statement
 from memory.limits import LONGEST_QUERY, check_text
 from memory.recall import Block, context, count_use
 from memory.session import Session

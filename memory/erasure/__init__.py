@@ -5,11 +5,11 @@ import secrets
 from graph.records import SHARED, Change, Erasure
 from graph.store import erasing
 from memory.access import Role
-from memory.draft import Draft
 from memory.erasure.plan import Plan, plan
 from memory.erasure.targets import Target, find_target
 from memory.session import Session
 from memory.view import Present, View
+from memory.writing.pending_write import Draft
 
 __all__ = ["Plan", "Target", "erase", "preview"]
 

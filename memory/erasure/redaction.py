@@ -8,10 +8,10 @@ from extraction import reader
 from extraction.candidates import Span
 from extraction.context import Context
 from graph.records import Passage, Said, Source
-from memory.assertions import LONGEST_WORDING
 from memory.erasure.targets import Marks
-from memory.known import as_message
-from memory.passages import passages_of
+from memory.reading.context_lookup import as_message
+from memory.writing.assertions import LONGEST_WORDING
+from memory.writing.passages import passages_of
 
 BLOCK = "█"
 S = TypeVar("S", bound=Said)

@@ -14,7 +14,7 @@ from functools import cached_property
 from graph.claims import digest
 from graph.clocks import FOREVER
 from graph.records import Step, Version
-from memory import chains
+from memory.history import chains
 from memory.view import View
 
 CLOSING = (Step.ENDED, Step.REVISED)

@@ -9,7 +9,7 @@ from graph.steps import step_between
 from graph.store import history
 from graph.store.history import Selection
 from graph.store.snapshot import Position
-from memory import chains
+from memory.history import chains
 from memory.history.focus import Window, selection
 from memory.view import View
 

@@ -13,8 +13,8 @@ from graph.records import Version
 from graph.store import likeness
 from graph.store.filters import UNREVISED
 from graph.store.snapshot import Position, position
-from memory.entities import entities
-from memory.history.acts import Act, Written, check, in_scope_of, memory_by_id, perform
+from memory.entities.lookup import entities
+from memory.history.edits import Act, Written, check, in_scope_of, memory_by_id, perform
 from memory.history.notes import AFFIRMING, Note, new_subject, read_note
 from memory.limits import check_batch
 from memory.session import Session

@@ -12,7 +12,7 @@ from graph.records import Version
 from graph.store import disputes
 from graph.store.disputes import Contested
 from graph.store.snapshot import Position
-from memory import chains
+from memory.history import chains
 from memory.history.focus import selection
 from memory.view import View
 

@@ -15,7 +15,7 @@ from graph.rules import resolve
 from graph.rules.outcome import Rule, Ruling
 from graph.store import disputes
 from graph.store.snapshot import Position
-from memory import chains
+from memory.history import chains
 from memory.view import View
 
 _WITHDRAWN = "It no longer counts: its source was edited, or the note it was read from revised."

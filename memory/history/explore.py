@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from graph.errors import BadInput
 from graph.records import Version
 from graph.store.filters import Filter
-from memory import entities
-from memory.claims import predicate_name
-from memory.entities import KnownEntity
+from memory.entities import lookup
+from memory.entities.lookup import KnownEntity
 from memory.history.focus import entity_called
 from memory.limits import check_batch, check_page
+from memory.reading.stated_claims import predicate_name
 from memory.view import View
 
 MOST_HOPS = 3
@@ -59,7 +59,7 @@ def explore(
     check_batch(len(predicates or ()), "predicates")
     if not (centre := entity_called(view, entity)):
         return None
-    only = entities.holding(view, include_ended=include_ended).having("object")
+    only = lookup.holding(view, include_ended=include_ended).having("object")
     only = only.where("predicate", "IN", tuple(map(predicate_name, predicates or ())) or None)
     walk = _Walk(view, Neighbourhood(centre, {centre.id: 0}), only, limit, per_entity)
     for hop in range(hops):
@@ -86,7 +86,7 @@ class _Walk:
     def expand(self, ids: list[str], hop: int) -> None:
         # One more than can be taken or is known already tells whether there is a cut.
         wanted = self._room + max(self._degrees[id_] for id_ in ids) + 1
-        for id_, edges in entities.memories_about(self.view, ids, wanted, self.only).items():
+        for id_, edges in lookup.memories_about(self.view, ids, wanted, self.only).items():
             new, room = [edge for edge in edges if edge.id not in self._taken], self._room
             if len(new) > room:
                 self.found.cut.add(id_)

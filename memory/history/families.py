@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from graph.records import Version
-from memory import chains
+from memory.history import chains
 from memory.view import View
 
 

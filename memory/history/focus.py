@@ -6,8 +6,8 @@ from datetime import datetime
 from graph.clocks import BEGINNING, Moment, end_of, start_of
 from graph.errors import BadInput
 from graph.store.history import Selection
-from memory import entities
-from memory.entities import KnownEntity
+from memory.entities import lookup
+from memory.entities.lookup import KnownEntity
 from memory.limits import LONGEST_FIELD, LONGEST_NAME, check_text
 from memory.view import View
 
@@ -15,7 +15,7 @@ from memory.view import View
 def entity_called(view: View, text: str) -> KnownEntity | None:
     """By id, name, alias or identifier."""
     check_text(text, "entity", LONGEST_NAME)
-    return entities.entity(view, text) or entities.entity_named(view, text)
+    return lookup.entity(view, text) or lookup.entity_named(view, text)
 
 
 def selection(view: View, entity: str | None, topic: str | None = None) -> Selection | None:

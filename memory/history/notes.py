@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from extraction.candidates import Candidate, Mention, Reading, Span, Value
-from extraction.embedding import embed
+from extraction.models.embedding import embed
 from graph.claims import MemoryType, Stance, digest, name_key
 from graph.policy import NOTE
 from graph.records import SHARED, Evidence, Source, Version
-from memory import chains
-from memory.entities import KnownEntity, entities, entities_named
-from memory.history.acts import Act
+from memory.entities.lookup import KnownEntity, entities, entities_named
+from memory.history import chains
+from memory.history.edits import Act
 from memory.limits import LONGEST_NAME, check_batch, check_text
-from memory.reading import Failure, read_sources, what_was_read
+from memory.reading.new_sources import Failure, read_sources, what_was_read
 from memory.session import Session
 from memory.view import View
 

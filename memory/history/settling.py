@@ -9,14 +9,14 @@ from graph.clocks import Moment, known
 from graph.errors import BadInput, Conflict, NotFound
 from graph.records import Version
 from memory.access import Role
-from memory.history.acts import Act, check, in_scope_of, perform
 from memory.history.contradictions import Contradiction, contradiction
-from memory.history.rewording import stated_claim
+from memory.history.edits import Act, check, in_scope_of, perform
+from memory.history.new_claim import stated_claim
 from memory.history.writing import put_in_place
 from memory.limits import LONGEST_FIELD, check_text
-from memory.receipts import Receipt
 from memory.session import Session
 from memory.view import View
+from memory.writing.receipts import Receipt
 
 SYSTEM = "erstwhile"
 

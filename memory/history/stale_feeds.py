@@ -10,7 +10,7 @@ from graph.records import Evidence, Flag, FlagReason, Version
 from graph.rules import judge
 from graph.store import disputes
 from graph.store.filters import Filter
-from memory import chains
+from memory.history import chains
 from memory.history.notes import AFFIRMING
 from memory.view import View
 

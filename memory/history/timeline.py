@@ -9,7 +9,7 @@ from graph.records import Version
 from graph.store import history
 from graph.store.history import TIMELINE_STEPS, Selection
 from graph.store.snapshot import Position, Snapshot
-from memory import chains
+from memory.history import chains
 from memory.history.accounts import Account, accounts_holding, accounts_of
 from memory.history.families import Family, family_of
 from memory.history.focus import Window, selection

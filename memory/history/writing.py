@@ -6,18 +6,18 @@ from datetime import datetime
 
 from extraction.candidates import Candidate
 from extraction.documents import Entry
-from extraction.embedding import embed
+from extraction.models.embedding import embed
 from graph.claims import MemoryType, Stance
 from graph.clocks import Moment, known, last_day_held, start_of
 from graph.errors import BadInput, Conflict
 from graph.policy import NOTE
 from graph.records import Version
-from memory.history.acts import Act, Written, check, in_scope_of, memory_by_id, perform
+from memory.history.edits import Act, Written, check, in_scope_of, memory_by_id, perform
+from memory.history.new_claim import claim_in, stated_claim
 from memory.history.notes import Note, new_subject, own_facts, read_note
-from memory.history.rewording import claim_in, stated_claim
 from memory.limits import LONGEST_FIELD, check_text
 from memory.session import Session
-from memory.sources import check_period
+from memory.writing.sources import check_period
 
 
 def remember(

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from graph.clocks import day_of
 from graph.errors import BadInput, LimitExceeded
 from graph.records import Passage
-from memory.entities import holding, memories_about
+from memory.entities.lookup import holding, memories_about
 from memory.recall.finding import recall
 from memory.recall.hits import Hit, Only
 from memory.view import View

@@ -6,7 +6,7 @@ from enum import StrEnum
 from graph.claims import MemoryType
 from graph.clocks import Moment
 from graph.records import Passage, Version
-from memory import tags
+from memory.recall import tags
 from memory.view import View
 
 

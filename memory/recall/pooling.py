@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from extraction.dates import find_dates
-from extraction.embedding import embed, embed_afresh
+from extraction.models.embedding import embed, embed_afresh
 from graph.claims import MemoryType, name_key
 from graph.clocks import BEGINNING, FOREVER, Interval, day_of, start_of
 from graph.records import Name, Passage, Version
@@ -13,7 +13,7 @@ from graph.store.filters import Filter
 from graph.store.gathering import Bounds, Pool, Search, gather
 from graph.store.search import words_query
 from graph.store.sketches import MemorySketch, PassageSketch, Sketch, sketch_of
-from memory.entities import memories_about
+from memory.entities.lookup import memories_about
 from memory.recall.common import is_common
 from memory.recall.question import Question
 from memory.recall.ranking import DATE_SLACK_DAYS

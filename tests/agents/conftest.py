@@ -4,8 +4,8 @@ import pytest
 
 from api.app import create_app
 from api.settings import Settings
-from memory import demo
 from memory.access import Caller
+from memory.admin import demo
 from tests.agents.doors import KEY, MODEL
 from tests.agents.upstream import ScriptedUpstream
 from tests.harness import Space, serving

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from memory import archive
 from memory.access import Caller
+from memory.admin import archive
 from tests.harness import (
     Refused,
     Space,

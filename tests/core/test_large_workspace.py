@@ -2,7 +2,7 @@
 
 import pytest
 
-from memory.known import LATEST, PER_ENTITY, SMALL_WORKSPACE
+from memory.reading.context_lookup import LATEST, PER_ENTITY, SMALL_WORKSPACE
 from tests.harness import claim, source
 
 KNOWN = [

@@ -1,6 +1,6 @@
 """A long message is read in sections, and gives what it would give read whole."""
 
-from extraction.sections import LONGEST_SECTION
+from extraction.text.sections import LONGEST_SECTION
 from tests.harness import source
 
 # Wide, so that few words fill a section.

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 import spacy
 
-import extraction.language.learned  # noqa: F401
-from extraction.language.learned.network import Example, Network, softmax
-from extraction.models import spacy_model
+import extraction.claims.learned  # noqa: F401
+from extraction.claims.learned.network import Example, Network, softmax
+from extraction.models.download import spacy_model
 from training import corpus
 from training.fitting import Lesson, fit
 

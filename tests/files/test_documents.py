@@ -9,7 +9,7 @@ from fpdf import FPDF
 from PIL import Image
 
 from extraction.files import FileOptions, read_file
-from extraction.sections import LONGEST_SECTION
+from extraction.text.sections import LONGEST_SECTION
 from graph.errors import UnreadableFile
 from tests.files.samples import ids, read
 

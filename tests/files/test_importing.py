@@ -5,10 +5,10 @@ import pytest
 
 from graph.claims import SourceKind
 from graph.errors import Forbidden, Unavailable
-from memory import ingest, uploads
 from memory.access import Caller, Role
-from memory.importing import import_files
-from memory.uploads import ImportOptions, Upload
+from memory.writing import ingest, uploads
+from memory.writing.importing import import_files
+from memory.writing.uploads import ImportOptions, Upload
 from tests.files.samples import mail, slack_export
 from tests.files.test_archives import write
 from tests.harness import Space, assert_clean, claim, everything_stored
@@ -91,7 +91,7 @@ def test_namesakes_in_two_folders_are_not_editions(cli, space, tmp_path):
 
 
 def test_a_shortened_document_loses_its_last_parts(upload, space, monkeypatch):
-    monkeypatch.setattr("extraction.sections.LONGEST_SECTION", 24)
+    monkeypatch.setattr("extraction.text.sections.LONGEST_SECTION", 24)
     upload({"n.md": "Jon leads Atlas.\n\nKim leads Nova.\n\nMara works at Globex."})
     assert (len(sources(space)), space.verdict(GLOBEX)) == (3, "CURRENT")
     upload({"n.md": "Jon leads Atlas."})

@@ -9,7 +9,7 @@ import neo4j
 import psutil
 import pytest
 
-from extraction.models import cache_dir
+from extraction.models.download import cache_dir
 from graph.errors import BadInput, Conflict, Unavailable
 from graph.local import FolderInUse, LocalNeo4j, Options, running_login
 from graph.local.java import inspect_java

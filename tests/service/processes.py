@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 
-from extraction.models import cache_dir
+from extraction.models.download import cache_dir
 
 ROOT = Path(__file__).parents[2]
 # The suite points these at a closed port of its own.

@@ -7,10 +7,10 @@ from starlette.routing import Route
 
 from api.warming import warm
 from graph.store import health, migrations
-from memory import status
 from memory.access import Caller
+from memory.admin import status
+from memory.admin.status import State
 from memory.recall import uses
-from memory.status import State
 from tests.harness import everything_stored, serving
 
 

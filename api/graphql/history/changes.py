@@ -14,8 +14,7 @@ from api.graphql.sources import Source
 from api.graphql.timed import Timed
 from graph.records import Step
 from graph.store.snapshot import Position
-from memory import chains
-from memory.history import changes
+from memory.history import chains, changes
 from memory.view import View
 
 POLL_SECONDS = 0.25

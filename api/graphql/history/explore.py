@@ -6,7 +6,7 @@ from api.graphql.context import Root
 from api.graphql.entities import Entity, Relationship
 from api.graphql.fields import doc, field
 from api.graphql.timed import Timed
-from memory import entities
+from memory.entities import lookup
 from memory.history import explore
 
 
@@ -61,7 +61,7 @@ class ExploreQuery(Root):
             centre=Entity.of(found.centre),
             entities=[
                 Neighbour(entity=Entity.of(known), hops=found.hops[id_], cut=id_ in found.cut)
-                for id_, known in entities.entities(self.view, found.hops).items()
+                for id_, known in lookup.entities(self.view, found.hops).items()
             ],
             relationships=list(map(Relationship.of, found.edges)),
             truncated=bool(found.cut),

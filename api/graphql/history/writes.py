@@ -14,7 +14,7 @@ from api.graphql.writes import Receipt
 from graph.claims import MemoryType
 from graph.store.snapshot import position
 from memory.history import consolidating, writing
-from memory.history.acts import Written
+from memory.history.edits import Written
 from memory.history.versions import latest_version
 from memory.limits import check_page
 

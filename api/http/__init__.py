@@ -1,0 +1,1 @@
+"""Plain HTTP routes: uploads, exports, the dashboard's files and monitoring."""

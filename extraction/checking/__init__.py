@@ -1,0 +1,1 @@
+"""Reads a statement that is to be verified."""

@@ -1,0 +1,1 @@
+"""Splits sentences into clauses, and marks how each is meant and when it holds."""

@@ -1,0 +1,356 @@
+"""What pronouns, ambiguous names and plain nouns refer to."""
+
+import re
+from dataclasses import replace
+
+from extraction.candidates import Mention
+from extraction.entities.linking import GROUP_WORDS, core, marked_kind
+from extraction.entities.reading_state import ReadingState
+from extraction.entities.topics import is_empty, is_general
+from extraction.text.clauses import Clause, Form
+from extraction.text.phrases import Phrase, phrases
+from extraction.text.units import Class, Unit
+from extraction.vocabulary.lexicon import KIND_WORDS, listed, stem
+from graph.claims import EntityKind
+
+DEPARTMENTS = listed("grammar", "lists", "departments")
+_ADDRESSEE = re.compile(
+    r"\s*(?:(?i:subject):.*\n\s*)?(?:(?i:hi|hello|hey|dear|morning) )?([A-Z][\w'-]+)[,!:]?\s*\n"
+)
+_SELF = ("i", "me", "my", "mine", "myself")
+_US = ("we", "us", "our", "ours", "ourselves")
+_YOU = ("you", "your", "yours")
+_HE_OR_SHE = ("he", "him", "his", "she", "her", "hers")
+_IT_OR_THEY = ("it", "its", "they", "them", "their", "theirs", "there")
+# After a name, these leave it the same thing.
+_TRANSPARENT = GROUP_WORDS | {"account", "client", "customer", "relationship", "side", "staff"}
+_PAPERS = ("list", "note", "log", "record", "detail", "info", "update", "news")
+"""Who has the Elm list does not have Elm."""
+_BODIES = ("board", "council", "committee", "management", "exec", "leadership")
+_HELD = ("leads", "owns", "member_of")
+
+
+def resolve_pronouns(state: ReadingState, clause: Clause) -> None:
+    _spell_out(state, clause)
+    units = [*clause.lead, *clause.units, *clause.rejected]
+    for i, unit in enumerate(units):
+        if unit.rivals:
+            _narrow(state, clause, unit)
+        if (unit.cls in (Class.PRON, Class.POSS) and not unit.things) and (
+            meant := _antecedent(state, clause, unit, units[:i])
+        ):
+            unit.things = (_of_gender(state, unit, meant),)
+
+
+def _of_gender(state: ReadingState, pronoun: Unit, meant: Mention) -> Mention:
+    """ "She chose Bo, he starts today": whoever was "she" is not "he"."""
+    if pronoun.word not in _HE_OR_SHE:
+        return meant
+    gender = "he" if pronoun.word in _HE_OR_SHE[:3] else "she"
+    fitting = (p for p in (meant, *state.people) if state.genders.get(p.id, gender) == gender)
+    person = next(fitting, meant)
+    state.genders.setdefault(person.id, gender)
+    return person
+
+
+def _spell_out(state: ReadingState, clause: Clause) -> None:
+    """Puts "the audit" in place of "it", where a plain noun was the last thing spoken of."""
+    if not state.noun or state.checking:
+        return
+    wanted = ("they", "them") if state.noun[-1].tag == "NNS" else ("it",)
+    for units in (clause.subject, clause.body):
+        for i, unit in enumerate(units):
+            if unit.word in wanted:
+                units[i : i + 1] = [
+                    replace(u, start=unit.start, end=unit.end, used=False) for u in state.noun
+                ]
+                clause.__dict__.pop("acts", None)
+                clause.__dict__.pop("subjects", None)
+                return
+
+
+def _antecedent(
+    state: ReadingState, clause: Clause, unit: Unit, before: list[Unit]
+) -> Mention | None:
+    named = [thing for u in before if u.cls == Class.NAME for thing in u.things]
+    if unit.word in _SELF:
+        speaker = clause.sentence[0]
+        labelled = speaker.things and clause.sentence[1].text == ":" and unit is not speaker
+        return (
+            speaker.things[0] if labelled and state.is_person(speaker.things[0]) else state.author
+        )
+    if unit.word in _US:
+        return state.home
+    if unit.word in _YOU:
+        return _addressee(state, clause)
+    if unit.word in _HE_OR_SHE:
+        people = [thing for thing in named if state.is_person(thing)]
+        subject = {t.id for u in clause.subject for t in u.things}
+        # In "she is his manager" and "Ada reports to him" the pronoun is somebody else.
+        if (unit in clause.body and (unit.cls == Class.PRON or clause.body[0].lemma == "be")) and (
+            others := [p for p in (*reversed(people), *state.people) if p.id not in subject]
+        ):
+            return others[0]
+        if people and (unit.cls == Class.POSS or unit in clause.subject):
+            return people[-1]
+        return (
+            state.person
+            or (named[-1] if named and unit.cls == Class.POSS else None)
+            or _recent(state, True)
+        )
+    if unit.word in _IT_OR_THEY and unit.tag != "EX":
+        others = [thing for thing in named if not state.is_person(thing)]
+        if others and (unit.cls == Class.POSS or unit in clause.subject):
+            return others[-1]
+        if unit.word == "their" and named:
+            return named[-1]
+        meant = state.thing if unit.word == "it" else state.focus or state.thing
+        if not meant and unit.word == "it" and not state.noun and _is_handed(clause, unit):
+            return _just_named(state, False)
+        return meant or (_recent(state, False) if unit.word != "it" else None)
+    return None
+
+
+def _is_handed(clause: Clause, it: Unit) -> bool:
+    """Whether "it" is something that a person has or gives, and so no dummy subject."""
+    people = (unit for unit in clause.units if unit is not it)
+    return it in clause.body or any(u.word == "mine" or u.cls == Class.NAME for u in people)
+
+
+def _recent(state: ReadingState, person: bool) -> Mention | None:
+    """Who or what the last message was about."""
+    if state.checking:
+        return None
+    if (
+        state.previous
+        and state.previous.stated_at
+        > max((fact.stated_at for fact in state.context.facts), default=state.previous.stated_at)
+        and state.lately_named
+    ):
+        return _just_named(state, person)
+    named = (
+        m
+        for fact in (*state.last_stated(), *reversed(state.context.facts[-5:]))
+        for m in (fact.subject, fact.object, *fact.about)
+        if m
+    )
+    fitting = (m for m in named if state.is_person(m) == person and not state.is_home(m))
+    return next((m for m in fitting if not state.author or m.id != state.author.id), None)
+
+
+def _just_named(state: ReadingState, person: bool) -> Mention | None:
+    """From a message that stated nothing, such as a question. It has changed the subject."""
+    others = (m for m in state.lately_named if not state.author or m.id != state.author.id)
+    fitting = [m for m in others if state.is_person(m) == person and not state.is_home(m)]
+    if fitting or not person:
+        return next(iter(fitting), None)
+    held = [f for thing in state.lately_named for f in state.live("leads", "owns", object=thing)]
+    return held[0].subject if len(held) == 1 else None
+
+
+def _addressee(state: ReadingState, clause: Clause) -> Mention | None:
+    called = [
+        t for u in (*clause.lead, *clause.sentence[:1]) if u.cls == Class.NAME for t in u.things
+    ]
+    if called and state.is_person(called[0]):
+        return called[0]
+    greeted = _ADDRESSEE.match(state.message.text)
+    found = state.directory.find(greeted[1]) if greeted else []
+    return found[0] if len(found) == 1 else None
+
+
+def _narrow(state: ReadingState, clause: Clause, name: Unit) -> None:
+    """Settles an ambiguous name if just one of its bearers fits the message."""
+    if name.things[1:]:
+        return
+    sure = {t.id for c in state.clauses for u in c.sentence if not u.rivals for t in u.things}
+    place = next((i for i, unit in enumerate(clause.sentence) if unit is name), 0)
+    near = {unit.word for unit in clause.sentence[max(0, place - 1) : place + 3]}
+    nearby = {
+        t.id for u in clause.sentence if u is not name and u.cls == Class.NAME for t in u.things
+    }
+    author = state.author.id if state.author else None
+    wanted = {author} if near & {"my", "mine"} else nearby
+
+    def related(rival: Mention) -> bool:
+        facts = (
+            f
+            for f in state.facts
+            if rival.id in (m.id for m in (f.subject, f.object, *f.about) if m)
+        )
+        return any(m.id in wanted for f in facts for m in (f.subject, f.object) if m)
+
+    tests = (lambda rival: rival.id in sure, related, lambda rival: rival.id != author)
+    for test in tests:
+        if len(fitting := list(filter(test, name.rivals))) == 1:
+            name.things, name.rivals = (fitting[0],), ()
+            return
+
+
+def remember(state: ReadingState, clause: Clause) -> None:
+    """Notes who and what a clause spoke of, for the pronouns that follow."""
+    subject = [t for u in clause.subject if u.word not in _SELF + _US for t in u.things]
+    lead = clause.lead[is_spoken_to(state, clause) :]
+    named = [t for u in (*lead, *clause.body) if u.cls == Class.NAME for t in u.things]
+    addressed = named if clause.form == Form.COMMAND else named[::-1]
+    people = [thing for thing in (*subject, *addressed) if state.is_person(thing)]
+    others = [thing for thing in (*subject, *named) if not state.is_person(thing)]
+    # After "the fee is £5" or "the venue is Elm Hall", "it" goes by the topic instead.
+    valued = (
+        clause.read
+        and any(u.value or u.things for u in clause.body)
+        and clause.body[0].lemma == "be"
+    )
+    head = clause.subjects[0] if clause.subjects else None
+    body = head and head.head and head.head.lemma in _BODIES and others
+    if (
+        head
+        and head.head
+        and head.head.cls == Class.NOUN
+        and not (valued or body)
+        and _is_telling(head)
+    ):
+        state.noun = [unit for unit in head.units if not unit.value]
+    elif others or valued:
+        state.noun = []
+    if people:
+        state.person = people[0]
+    held = [
+        c.object
+        for c in state.candidates[-1:]
+        if c.object and c.predicate in _HELD and c.span == clause.span
+    ]
+    if others or held:
+        state.thing = (held or others)[0]
+        state.noun = [] if held else state.noun
+    spoken_of = [
+        p
+        for p in phrases(clause.lead + clause.body)
+        if p.units[0].word == "the" and _is_telling(p) and not p.names
+    ]
+    if spoken_of and not (others or held or valued or state.noun):
+        state.noun = [unit for unit in spoken_of[0].units if not unit.value]
+    state.people = [*people, *state.people][:4]
+    values = {
+        t.id for c in state.candidates if c.value and c.value.type == "NAME" for t in c.about[:1]
+    }
+    places = (EntityKind.PLACE,) if state.focus else ()
+    labels = {
+        t.id
+        for t in others
+        if any(c.isdigit() for c in t.name) and t.id not in state.directory.known
+    }
+    others = sorted(others, key=lambda thing: thing.id in labels)
+    topics = [
+        t for t in others if t.id not in values and (t in subject or state.kind(t) not in places)
+    ]
+    if (
+        topics
+        and clause.form != Form.PAIR
+        and (topics[0] in subject or not state.focus or not clause.subject or not clause.read)
+    ):
+        state.focus = topics[0]
+
+
+def _is_telling(phrase: Phrase) -> bool:
+    return any(not is_empty(noun.lemma) for noun in phrase.nouns) and not phrase.indefinite
+
+
+def is_spoken_to(state: ReadingState, clause: Clause) -> bool:
+    """Whether the sentence opens by calling on someone: "Ada, the fee has changed"."""
+    first, *rest = clause.sentence
+    if not (first.things and rest and rest[0].text == "," and first in clause.lead):
+        return False
+    return state.is_person(first.things[0]) or first.things[0].id not in state.directory.known
+
+
+def things_in(state: ReadingState, phrase: Phrase, *, loosely: bool = False) -> tuple[Mention, ...]:
+    """What a phrase stands for. Loosely, plain nouns may name something new: "the night shift"."""
+    if phrase.named:
+        return phrase.named
+    if phrase.head and phrase.head.lemma in _PAPERS:
+        return ()
+    own = [u for u in phrase.own if u.cls == Class.NAME or not is_empty(u.lemma)]
+    names = [unit for unit in own if unit.cls == Class.NAME]
+    nouns = [unit for unit in own if unit.cls in (Class.NOUN, Class.ADJ)]
+    if not nouns or any(
+        unit.value and unit.value.type != "NAME" and not unit.is_date for unit in own
+    ):
+        return names[0].things if names and not nouns else ()
+    if all(noun.lemma in _TRANSPARENT for noun in nouns):
+        owner = phrase.possessor
+        found = names[0].things if names else _definite(state, nouns[-1].lemma, owner)
+    else:
+        found = _by_words(state, own, loosely)
+    for unit in own if found else ():
+        unit.used = True
+    return found
+
+
+def _definite(state: ReadingState, noun: str, owner: Unit | None) -> tuple[Mention, ...]:
+    """ "The account", "her team": the one last spoken of."""
+    if owner and owner.things and not state.is_home(owner.things[0]):
+        holder = owner.things[0]
+        if not state.is_person(holder):
+            return owner.things
+        wanted = ("owns",) if noun not in GROUP_WORDS else ("leads", "member_of")
+        held = {f.object.id: f.object for f in state.links(*wanted, subject=holder) if f.object}
+        return tuple(held.values()) if noun == "account" or len(held) == 1 else ()
+    kinds = (
+        (EntityKind.TEAM,)
+        if noun in KIND_WORDS["TEAM"]
+        else tuple(set(EntityKind) - {EntityKind.TEAM})
+    )
+    spoken = [t for t in (state.focus, state.thing) if t and not state.is_home(t)]
+    stated = {
+        f.object.id: f.object
+        for f in state.links(*_HELD)
+        if f.object and state.kind(f.object) in kinds
+    }
+    fitting = [thing for thing in spoken if state.kind(thing) in kinds]
+    return tuple(fitting[:1] or (stated.values() if len(stated) == 1 else ()))
+
+
+def _by_words(state: ReadingState, own: list[Unit], loosely: bool) -> tuple[Mention, ...]:
+    written = " ".join(u.things[0].name if u.things else u.text for u in own)
+    if found := state.directory.named(written):
+        return (found[0],)
+    words = {stem(word) for word in core(written)}
+    named = [unit for unit in own if unit.things]
+    held = {f.object.id: f.object for f in state.links(*_HELD) if f.object}
+    held |= {
+        m.id: m for m in state.directory.with_word(core(written)[0]) if m.kind == EntityKind.TEAM
+    }
+    alike = [m for m in held.values() if {stem(word) for word in core(m.name)} == words]
+    if not alike:
+        alike = [m for m in held.values() if _overlaps(words, {stem(w) for w in core(m.name)}, own)]
+    if len(alike) == 1:
+        return (alike[0],)
+    kind = marked_kind(written) or (EntityKind.TEAM if written.lower() in DEPARTMENTS else None)
+    premises = named and kind in (EntityKind.PLACE, EntityKind.PROJECT) and len(own) == 2
+    if (
+        premises
+        and state.kind(named[0].things[0]) not in (EntityKind.PLACE, EntityKind.PERSON)
+        and not state.links("customer_of", "works_at", object=named[0].things[0])
+        and kind == EntityKind.PLACE
+    ):
+        return (state.directory.alias(named[0].things[0], written),)
+    if not (loosely or premises or kind == EntityKind.TEAM) or len(own) > 4:
+        return ()
+    if not named and all(is_general(u.lemma) for u in own) and not own[1:] and not kind:
+        return ()
+    return (state.directory.add(written, kind or EntityKind.THING),)
+
+
+def _overlaps(said: set[str], known: set[str], own: list[Unit]) -> bool:
+    """ "The migration" is the payroll migration, and "the Atlas rollout" is Atlas."""
+    if said < known:
+        return True
+    kind_words = {stem(u.lemma) for u in own if any(u.lemma in ws for ws in KIND_WORDS.values())}
+    return known < said and said - known <= kind_words | {
+        "work",
+        "contract",
+        "deal",
+        "case",
+        "matter",
+    }

@@ -1,1 +1,0 @@
-"""The spaCy pipeline: what people write in, candidate claims out."""

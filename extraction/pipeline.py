@@ -1,0 +1,58 @@
+"""The two halves of the spaCy pipeline: what needs only the text, and what needs its context."""
+
+import threading
+from collections.abc import Iterable
+from functools import cache
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from extraction import dispatch
+from extraction.claims import prose
+from extraction.clauses import mood, splitting
+from extraction.entities import names, tags
+from extraction.entities.reading_state import ReadingState
+from extraction.text import english, layout, units
+
+# Importing a module registers its component with spaCy.
+_MODULES = (layout, units, names, tags, splitting, mood, dispatch, prose)
+INTERPRETING = ("names_and_values", "word_classes", "clauses", "mood", "claims", "prose")
+
+# spaCy's vocabulary grows as it reads, and is not safe to share between threads meanwhile.
+_lock = threading.Lock()
+
+
+@cache
+def _parser() -> Language:
+    nlp = english.model()
+    nlp.add_pipe("sentence_starts", before="parser")
+    nlp.add_pipe("units")
+    return nlp
+
+
+@cache
+def _interpreter() -> Language:
+    nlp = Language(_parser().vocab)
+    for name in INTERPRETING:
+        nlp.add_pipe(name)
+    return nlp
+
+
+def load() -> None:
+    with _lock:
+        _interpreter()
+
+
+def parse(texts: Iterable[str]) -> list[Doc]:
+    with _lock:
+        _interpreter()
+        return list(_parser().pipe(map(layout.own_words, texts)))
+
+
+def interpret(doc: Doc, state: ReadingState, until: str = "prose") -> Doc:
+    doc.user_data["state"] = state
+    for name, component in _interpreter().pipeline:
+        doc = component(doc)
+        if name == until:
+            break
+    return doc

@@ -1,0 +1,1 @@
+"""The shape of a text: sections, layout, sentences, words and phrases. Knows no names."""

@@ -1,0 +1,1 @@
+"""Entities as they were known at a moment, their names, and merges."""

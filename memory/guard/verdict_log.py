@@ -1,0 +1,159 @@
+"""Logs what agents were told, and finds who was cleared to act on what has changed since."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from enum import StrEnum
+
+from graph.claims import Stance, Verdict, digest
+from graph.errors import BadInput
+from graph.records import SHARED, LoggedVerdict, Version
+from graph.rules import judge
+from graph.store import journal
+from graph.store.filters import Filter
+from graph.store.snapshot import Position, position
+from memory.access import Role
+from memory.guard.verifying import Verification
+from memory.history.chains import successors, versions_of
+from memory.limits import LONGEST_NAME, check_text
+from memory.session import Session
+from memory.view import View
+
+BATCH = 500
+
+
+class Fate(StrEnum):
+    STANDS = "STANDS"
+    ENDED = "ENDED"
+    REVISED = "REVISED"
+    RESUMED = "RESUMED"
+
+
+@dataclass(frozen=True, slots=True)
+class Clearance:
+    logged: LoggedVerdict
+    cleared: Version
+    """The memory as it was then."""
+    latest: Version
+    """The same period of the same claim, as it is in the view."""
+    fate: Fate = Fate.STANDS
+    overtaken_at: datetime | None = None
+
+    @property
+    def held_then(self) -> bool:
+        held = not self.latest.revised and self.logged.recorded_at in self.latest.valid
+        return held != self.logged.negated
+
+
+def log_verdict(session: Session, view: View, verification: Verification, agent: str) -> None:
+    """Keeps a row for each claim that matched a memory."""
+    session.caller.require(Role.WRITE, "Logging a verdict")
+    check_text(agent, "agent", LONGEST_NAME)
+    if view.pinned or view.true_on or view.snapshot.hypothetical:
+        raise BadInput("Only a verdict on the present can be logged.", argument="agent")
+    matched = [(c, c.finding.memory) for c in verification.claims if c.finding.memory]
+    # One sentence may hold several claims, so one personal memory makes every row personal.
+    scope = next((memory.scope for _, memory in matched if memory.scope != SHARED), SHARED)
+    check, now = secrets.token_hex(12), max(datetime.now(UTC), view.snapshot.at)
+    rows = [
+        LoggedVerdict(
+            scope=scope,
+            id=digest(check, place),
+            recorded_at=now,
+            check=check,
+            agent=agent.strip(),
+            actor=session.caller.user,
+            verdict=checked.finding.verdict,
+            overall=verification.worst.verdict,
+            negated=checked.candidate.stance in (Stance.ENDS, Stance.DENIES),
+            words=checked.candidate.span.of(verification.statement),
+            memory_id=memory.id,
+            version_at=memory.recorded_at,
+        )
+        for place, (checked, memory) in enumerate(matched)
+    ]
+    if rows:
+        pairs = [(row, memory) for row, (_, memory) in zip(rows, matched, strict=True)]
+        journal.log_verdicts(session.database, view.workspace, pairs)
+
+
+def clearances(
+    view: View,
+    limit: int,
+    before: Position | None = None,
+    *,
+    memory: str | None = None,
+    agent: str | None = None,
+    overtaken: bool = True,
+) -> list[Clearance]:
+    """Newest first, the logged claims of statements that were allowed."""
+    check_text(agent, "agent", LONGEST_NAME)
+    check_text(memory, "memory", LONGEST_NAME)
+    only = Filter().where("overall", "=", Verdict.CURRENT).where("agent", "=", agent)
+    found: list[Clearance] = []
+    for rows in _logged(view, only, memory, before):
+        found += [c for c in _followed(view, rows) if not overtaken or c.fate != Fate.STANDS]
+        if len(found) >= limit:
+            break
+    return found[:limit]
+
+
+def replacement_for(view: View, clearance: Clearance) -> Version | None:
+    if clearance.fate in (Fate.STANDS, Fate.RESUMED):
+        return clearance.latest if clearance.fate == Fate.RESUMED else None
+    chain = list(successors(view, clearance.latest, view.valid_at))[-1:]
+    return chain[0] if judge(chain, view.valid_at)[0] == Verdict.CURRENT else None
+
+
+def _logged(
+    view: View, only: Filter, memory: str | None, before: Position | None
+) -> Iterator[list[LoggedVerdict]]:
+    # The log runs on past the last stamp. A what-if has no later log of its own.
+    until = view.snapshot.at if view.snapshot.hypothetical else view.as_of or view.present.now
+    log = replace(view.snapshot, at=until)
+    field, keys = ("memory_id", [memory]) if memory else (None, [""])
+    while rows := log.latest(
+        LoggedVerdict, BATCH, field=field, keys=keys, only=only, before=before
+    )[:BATCH]:
+        yield rows
+        before = position(rows[-1])
+
+
+def _followed(view: View, rows: list[LoggedVerdict]) -> Iterator[Clearance]:
+    histories: dict[str, list[Version]] = defaultdict(list)
+    found = view.snapshot.find(Version, "id", (row.memory_id for row in rows), past=True)
+    for version in sorted(found, key=position):
+        histories[version.id].append(version)
+    for row in rows:
+        history = histories[row.memory_id]
+        if then := [version for version in history if version.recorded_at <= row.version_at]:
+            follow = _of_denial if row.negated else _of_claim
+            yield follow(view, Clearance(row, then[-1], history[-1]), history)
+
+
+def _of_claim(view: View, clearance: Clearance, history: list[Version]) -> Clearance:
+    cleared, latest = clearance.cleared, clearance.latest
+    if view.terms.claim(latest.claim) != view.terms.claim(cleared.claim):
+        # An update by id gave the id to the new claim, and left the old one under another.
+        left = [v for v in versions_of(view, cleared.claim) if v.former_of == cleared.id]
+        if not left:
+            return replace(clearance, fate=Fate.REVISED, overtaken_at=latest.recorded_at)
+        history = [latest := left[-1]]
+    clearance = replace(clearance, latest=latest)
+    if latest.revised or clearance.logged.recorded_at < latest.valid_from:
+        learned = latest.revised_at or latest.recorded_at
+        return replace(clearance, fate=Fate.REVISED, overtaken_at=learned)
+    if view.ended(latest):
+        learned = next(v.recorded_at for v in history if v.valid_to == latest.valid_to)
+        return replace(clearance, fate=Fate.ENDED, overtaken_at=max(learned, latest.valid_to))
+    return clearance
+
+
+def _of_denial(view: View, clearance: Clearance, _: list[Version]) -> Clearance:
+    verdict, holder = judge(versions_of(view, clearance.cleared.claim), view.valid_at)
+    if holder is None or verdict not in (Verdict.CURRENT, Verdict.CONFLICTED):
+        return clearance
+    learned = max(holder.recorded_at, holder.valid_from)
+    return replace(clearance, latest=holder, fate=Fate.RESUMED, overtaken_at=learned)

@@ -1,0 +1,1 @@
+"""Reads new sources and claims by what is known already. Writes nothing."""

@@ -1,0 +1,216 @@
+"""Imports files in bounded batches. What is stored already is passed over, so a rerun resumes."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, timedelta
+from itertools import groupby
+
+from extraction.candidates import Reading
+from extraction.files.parts import next_part
+from graph.clocks import BEGINNING, TICK
+from graph.errors import Conflict, Unavailable
+from graph.records import Source
+from memory.access import Role
+from memory.limits import check_page
+from memory.reading.new_sources import Failure, read_sources, what_was_read
+from memory.session import Session
+from memory.writing import ingest, sources
+from memory.writing.pending_write import Draft
+from memory.writing.receipts import Receipt, receipt_for
+from memory.writing.uploads import (
+    Contents,
+    ImportOptions,
+    Item,
+    Problem,
+    Status,
+    Upload,
+    batches,
+    read_uploads,
+    statuses,
+)
+
+# Messages of one instant that fill several batches take stamps a tick apart.
+_REPLAY_DRIFT = timedelta(seconds=1)
+_PREVIEW_CHARACTERS = 200_000
+
+
+@dataclass(kw_only=True)
+class Progress:
+    """Counts of sources, then of what came of them."""
+
+    files: int
+    problems: list[Problem] = field(default_factory=list)
+    total: int
+    done: int = 0
+    imported: int = 0
+    duplicates: int = 0
+    edited: int = 0
+    """Of those imported, how many superseded an earlier edition."""
+    pending: int = 0
+    added: int = 0
+    confirmed: int = 0
+    ended: int = 0
+    revised: int = 0
+    contested: int = 0
+    held: int = 0
+    not_understood: int = 0
+    recorded_at: datetime | None = None
+
+    @classmethod
+    def of(cls, contents: Contents) -> "Progress":
+        return cls(files=contents.files, problems=contents.problems, total=len(contents.items))
+
+    def count_sources(self, found: Sequence[Status]) -> None:
+        self.done += len(found)
+        self.duplicates += found.count(Status.DUPLICATE)
+        self.imported += len(found) - found.count(Status.DUPLICATE)
+        self.edited += found.count(Status.EDIT)
+
+    def count(self, receipt: Receipt) -> None:
+        self.duplicates += receipt.duplicates
+        self.imported -= receipt.duplicates
+        for name in ("pending", "added", "confirmed", "ended", "revised", "contested"):
+            setattr(self, name, getattr(self, name) + len(getattr(receipt, name)))
+        self.held += len(receipt.held) + len(receipt.proposed)
+        self.not_understood += len(receipt.not_understood)
+        self.recorded_at = receipt.recorded_at
+
+
+@dataclass(frozen=True, slots=True)
+class Previewed:
+    item: Item
+    status: Status
+    reading: Reading
+
+
+def import_files(
+    session: Session, uploads: Iterable[Upload], options: ImportOptions, *, replay: bool = False
+) -> Iterator[Progress]:
+    """Yields once the files are read and before any write, and then after each batch.
+
+    With `replay`, each dated source is recorded at the time it was stated.
+    """
+    session.caller.require(Role.WRITE, "Importing")
+    if replay:
+        session.caller.require(Role.ADMIN, "Replaying")
+    contents = read_uploads(session.view(), uploads, options)
+    if replay:
+        _check_replay(session, contents.items)
+    progress = Progress.of(contents)
+    yield replace(progress)
+    for batch in batches(contents.items):
+        session.refresh()
+        found = statuses(session.view(), batch)
+        progress.count_sources(found)
+        fresh = [item for item, s in zip(batch, found, strict=True) if s != Status.DUPLICATE]
+        for receipt in _write(session, fresh, replay) if fresh else ():
+            progress.count(receipt)
+        yield replace(progress)
+    if cut := _parts_cut_off(session, contents.items):
+        progress.count(_supersede(session, cut))
+        yield progress
+
+
+def preview_files(
+    session: Session, uploads: Iterable[Upload], options: ImportOptions, first: int
+) -> tuple[Progress, list[Previewed]]:
+    """Counts every source, and reads the first few. Writes nothing."""
+    check_page(first)
+    view = session.view()
+    contents = read_uploads(view, uploads, options)
+    progress = Progress.of(contents)
+    found = [status for batch in batches(contents.items) for status in statuses(view, batch)]
+    progress.count_sources(found)
+    shown, characters = list[Item](), 0
+    for item in contents.items[:first]:
+        if characters < _PREVIEW_CHARACTERS:
+            shown.append(item)
+            characters += len(item.entry.text)
+    drafts = sources.new_sources([i.entry for i in shown], view.caller, view.zone, view.present.now)
+    claims = {s.id: i.entry.claim for s, i in zip(drafts, shown, strict=True) if i.entry.claim}
+    results = read_sources(view, drafts, claims, session.assistant)
+    return progress, [
+        Previewed(item, status, _reading(results[source.id]))
+        for item, status, source in zip(shown, found, drafts, strict=False)
+    ]
+
+
+def _reading(result: Reading | Failure) -> Reading:
+    if isinstance(result, Failure) and not result.read:
+        raise Unavailable(result.error)
+    return what_was_read(result) or Reading()
+
+
+def _write(session: Session, items: Sequence[Item], replay: bool) -> Iterator[Receipt]:
+    entries = [item.entry for item in items]
+    intake = ingest.prepare(session.view(), entries, assistant=session.assistant)
+    if not replay:
+        yield intake.commit(session)
+        return
+    start, last = 0, session.workspace.last_write or BEGINNING
+    for stated, group in groupby(
+        items, lambda i: i.source.stated_at if i.entry.stated_at else None
+    ):
+        end = start + len(list(group))
+        stamp = None
+        if stated and stated < datetime.now(UTC) - _REPLAY_DRIFT:
+            _check_after(stated, last)
+            stamp = max(stated, last + TICK)
+        receipt = intake.part(start, end).commit(session, stamp)
+        start, last = end, receipt.recorded_at or last
+        yield receipt
+
+
+def _check_replay(session: Session, items: Sequence[Item]) -> None:
+    """The workspace must be empty, or hold only what came before: a replay that was cut off."""
+    last = session.workspace.last_write
+    for batch in batches(items) if last else ():
+        for item, status in zip(batch, statuses(session.view(), batch), strict=True):
+            if status != Status.DUPLICATE and item.entry.stated_at and last:
+                _check_after(item.source.stated_at, last)
+                return
+
+
+def _check_after(stated: datetime, last_write: datetime) -> None:
+    if stated + _REPLAY_DRIFT < last_write:
+        raise Conflict(
+            f"A replay needs an empty workspace, or one last written before the archive begins. "
+            f"This one was written on {last_write:%Y-%m-%d %H:%M} UTC, and there is a message of "
+            f"{stated:%Y-%m-%d %H:%M} UTC to record. Use a new workspace, or do not replay."
+        )
+
+
+def _parts_cut_off(session: Session, items: Sequence[Item]) -> list[Source]:
+    """The last parts of long texts that have since been shortened."""
+    view = session.view()
+    texts = [item.source for item in items if not item.entry.claim and item.source.external_id]
+    present = {(source.scope, source.record) for source in texts}
+    cut: list[Source] = []
+    while texts:
+        following = {
+            (s.scope, sources.record_of(s.kind, s.system, next_part(s.external_id or ""))): s
+            for s in texts
+        }
+        records = [record for scope, record in following if (scope, record) not in present]
+        texts = [
+            old
+            for start in range(0, len(records), 5_000)
+            for old in view.snapshot.find(Source, "record", records[start : start + 5_000])
+            if (new := following.get((old.scope, old.record or "")))
+            and old.stated_at <= new.stated_at
+        ]
+        cut += texts
+        # The further parts are held to the same time as this one.
+        texts = [
+            replace(old, stated_at=following[old.scope, old.record or ""].stated_at)
+            for old in texts
+        ]
+    return cut
+
+
+def _supersede(session: Session, editions: Sequence[Source]) -> Receipt:
+    def work(draft: Draft) -> Receipt:
+        ingest.supersede(draft, draft.snapshot.find(Source, "id", (old.id for old in editions)))
+        return receipt_for(draft)
+
+    return session.write(work)

@@ -1,0 +1,234 @@
+"""Takes in messages and claims: read and embedded first, then committed at one stamp."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+from pydantic import TypeAdapter
+
+from extraction.candidates import Reading
+from extraction.documents import Entry, StatedClaim
+from extraction.models.assist import Assistant
+from extraction.models.embedding import EmbeddingAhead
+from graph.clocks import Moment, start_of
+from graph.records import Evidence, Passage, Pending, Proposal, Source
+from graph.rules.outcome import Rule
+from memory.access import Role
+from memory.limits import check_batch
+from memory.reading.new_sources import Failure, as_read, read_sources, what_was_read
+from memory.session import Session
+from memory.view import View
+from memory.writing import sources
+from memory.writing.assertions import as_mentioned, evidence_for, proposal_for, review_reason
+from memory.writing.passages import passages_of, texts_to_embed
+from memory.writing.pending_write import Draft
+from memory.writing.receipts import Receipt, receipt_for
+
+CLAIM_JSON = TypeAdapter(StatedClaim)
+
+
+def ingest(
+    session: Session,
+    entries: Sequence[Entry],
+    recorded_at: Moment | None = None,
+    *,
+    argument: str = "messages",
+    edits: bool = True,
+) -> Receipt:
+    """All or nothing. With `edits`, a new text under a known external id supersedes the old."""
+    session.caller.require(Role.WRITE, "Writing")
+    if recorded_at:
+        entries = sources.dated(entries, start_of(recorded_at, session.workspace.zone))
+    intake = prepare(
+        session.view(),
+        entries,
+        recorded_at,
+        argument=argument,
+        edits=edits,
+        assistant=session.assistant,
+    )
+    if intake.readings:
+        return intake.commit(session, recorded_at)
+    last = session.workspace.last_write
+    return Receipt(recorded_at=last, sources=[*intake.stored.values()], duplicates=len(entries))
+
+
+def preview(
+    view: View, entry: Entry, argument: str = "message", assistant: Assistant | None = None
+) -> tuple[Source, Reading | Failure]:
+    """What would be read from an entry that arrived at the view's moment."""
+    arrival = min(view.as_of or view.present.now, view.present.now)
+    sources.check_entry(entry, argument, view.zone, view.present.now)
+    source = sources.new_source(entry, view.caller, view.zone, arrival)
+    claims = {source.id: entry.claim} if entry.claim else {}
+    result = read_sources(view, [source], claims, assistant)[source.id]
+    return source, what_was_read(result) or result
+
+
+def prepare(
+    view: View,
+    entries: Sequence[Entry],
+    recorded_at: Moment | None = None,
+    *,
+    argument: str = "messages",
+    edits: bool = True,
+    assistant: Assistant | None = None,
+) -> "Intake":
+    """Does the slow part of a write, which needs no lock."""
+    check_batch(len(entries), argument)
+    arrival = start_of(recorded_at, view.zone) if recorded_at else datetime.now(UTC)
+    for place, entry in enumerate(entries):
+        view.caller.require_kind(entry.kind)
+        sources.check_entry(entry, f"{argument}[{place}]", view.zone, arrival)
+    drafts = sources.new_sources(entries, view.caller, view.zone, arrival)
+    stored = sources.duplicates(view.snapshot, drafts)
+    fresh = list({s.id: s for s in reversed(drafts) if s.id not in stored}.values())[::-1]
+    claims = {s.id: e.claim for s, e in zip(drafts, entries, strict=True) if e.claim}
+    readings, embedding = _read_and_embed(view, fresh, claims, assistant)
+    return Intake(
+        entries=entries,
+        readings={source.position: readings[source.id] for source in fresh},
+        stored={s.position: stored[s.id] for s in drafts if s.id in stored},
+        edits=edits,
+        embedding=embedding,
+    )
+
+
+def understand(
+    view: View,
+    fresh: Sequence[Source],
+    claims: dict[str, StatedClaim],
+    assistant: Assistant | None = None,
+) -> dict[str, Reading | Failure]:
+    """Reads sources, and embeds what will be stored for them."""
+    readings, embedding = _read_and_embed(view, fresh, claims, assistant)
+    error = embedding.error()
+    return dict.fromkeys(readings, Failure.of("Embedding", error)) if error else readings
+
+
+def _read_and_embed(
+    view: View, fresh: Sequence[Source], claims: dict[str, StatedClaim], assistant: Assistant | None
+) -> tuple[dict[str, Reading | Failure], EmbeddingAhead]:
+    readings = {}
+    with EmbeddingAhead() as embedding:
+        for source, result in as_read(view, fresh, claims, assistant):
+            readings[source.id] = result
+            embedding.add(_to_embed(source, what_was_read(result)))
+    return readings, embedding
+
+
+def _to_embed(source: Source, reading: Reading | None) -> list[str]:
+    if reading is None:
+        return []
+    return [c.content for c in reading.candidates] + texts_to_embed(source, reading)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Intake:
+    """Entries that have been read. Both maps are by an entry's place."""
+
+    entries: Sequence[Entry]
+    readings: dict[int, Reading | Failure]
+    stored: dict[int, Source]
+    edits: bool
+    embedding: EmbeddingAhead
+
+    def commit(self, session: Session, recorded_at: Moment | None = None) -> Receipt:
+        """The last vectors are made while the rules run. If that fails, the sources are kept."""
+        try:
+            return session.write(self.apply, recorded_at, self.embedding.vectors)
+        except Exception as error:
+            if error is not self.embedding.error():
+                raise
+            failed: dict[int, Reading | Failure] = dict.fromkeys(
+                self.readings, Failure.of("Embedding", error)
+            )
+            return session.write(replace(self, readings=failed).apply, recorded_at)
+
+    def part(self, start: int, end: int) -> "Intake":
+        """Some of the entries, to be committed at a stamp of their own."""
+        places = range(start, end)
+        return replace(
+            self,
+            entries=self.entries[start:end],
+            readings={p - start: self.readings[p] for p in places if p in self.readings},
+            stored={p - start: self.stored[p] for p in places if p in self.stored},
+        )
+
+    def apply(self, draft: Draft) -> Receipt:
+        zone = draft.snapshot.workspace.zone
+        drafts = sources.new_sources(self.entries, draft.caller, zone, draft.stamp)
+        snapshot = draft.snapshot.within(*{source.scope for source in drafts})
+        # Again under the lock: another writer may have brought the same meanwhile.
+        stored = sources.duplicates(snapshot, [drafts[place] for place in self.readings])
+        stored |= {drafts[place].id: source for place, source in self.stored.items()}
+        fresh = [drafts[place] for place in self.readings if drafts[place].id not in stored]
+        if self.edits:
+            supersede(draft, sources.earlier_editions(snapshot, fresh))
+        draft.add(*fresh)
+        read = []
+        for source in fresh:
+            if isinstance(result := self.readings[source.position], Failure):
+                draft.add(_pending(source, result, self.entries[source.position].claim))
+            if reading := what_was_read(result):
+                read.append((source, reading))
+        receipt = take_readings(draft, read)
+        stored |= {source.id: source for source in fresh}
+        receipt.sources = [stored[source.id] for source in drafts]
+        receipt.duplicates = len(drafts) - len(fresh)
+        return receipt
+
+
+def take_readings(draft: Draft, read: Sequence[tuple[Source, Reading]]) -> Receipt:
+    """Adds what was read from some sources, and settles the draft."""
+    stated = [state_reading(draft, source, reading) for source, reading in read]
+    receipt = receipt_for(draft)
+    for (source, reading), evidence in zip(read, stated, strict=True):
+        passages = _passages(source, reading, evidence)
+        repeats = [draft.rulings[e.id].rule == Rule.REPEAT for e in evidence]
+        if not repeats or not all(repeats) or any(passage.rest for passage in passages):
+            draft.add(*passages)
+        receipt.not_understood += [(source, span) for span in reading.unread]
+    return receipt
+
+
+def supersede(draft: Draft, editions: Sequence[Source]) -> None:
+    """Stored sources stop counting, with all that was taken from them."""
+    snapshot, ids = draft.snapshot, [source.id for source in editions]
+    draft.close(*editions, *snapshot.find(Pending, "id", ids))
+    draft.close(
+        *snapshot.find(Passage, "source_id", ids), *snapshot.find(Proposal, "source_id", ids)
+    )
+    draft.withdraw(*snapshot.find(Evidence, "source_id", ids))
+
+
+def state_reading(draft: Draft, source: Source, reading: Reading) -> list[Evidence]:
+    terms = draft.terms
+    evidence: dict[str, Evidence] = {}
+    proposals: dict[str, Proposal] = {}
+    for candidate in (as_mentioned(c, source, terms) for c in reading.candidates):
+        if doubt := review_reason(candidate, terms.policy):
+            proposals.setdefault((p := proposal_for(candidate, source, doubt)).id, p)
+        else:
+            evidence.setdefault((e := evidence_for(candidate, source)).id, e)
+    draft.state(*evidence.values())
+    draft.add(*(proposal for id_, proposal in proposals.items() if id_ not in evidence))
+    return list(evidence.values())
+
+
+def _passages(source: Source, reading: Reading, evidence: Sequence[Evidence]) -> list[Passage]:
+    """None for a claim given field by field whose text is only that claim written out."""
+    if source.structured and any(source.text.endswith(c.content) for c in reading.candidates):
+        return []
+    return passages_of(source, reading.sentences, evidence, reading.unread)
+
+
+def _pending(source: Source, failure: Failure, claim: StatedClaim | None) -> Pending:
+    return Pending(
+        scope=source.scope,
+        id=source.id,
+        recorded_at=source.recorded_at,
+        error=failure.error,
+        claim=CLAIM_JSON.dump_json(claim).decode() if claim else None,
+        assist_only=failure.read is not None,
+    )
