@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import secrets
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -43,6 +44,9 @@ _KINDS: dict[str, type[Record]] = {t.label: kind for kind, t in TABLES.items()} 
 _LABELS = {kind: label for label, kind in _KINDS.items()}
 # Written at the wall clock, without a stamp.
 _UNSTAMPED = ("Use", "LoggedVerdict")
+# `record` names a line's kind, so a source's property of that name goes by this one.
+_EXTERNAL_RECORD = "external_record"
+_DIGEST = re.compile("[0-9a-f]{24}")
 T = TypeVar("T")
 _ADAPTERS: dict[type, TypeAdapter[Any]] = {kind: TypeAdapter(kind) for kind in _LABELS}
 _ADAPTERS[Workspace] = TypeAdapter(Workspace)
@@ -65,7 +69,7 @@ def export_scopes(snapshot: Snapshot) -> Iterator[bytes]:
     digest.update(first := _line(header))
     yield first
     for records in _records(snapshot):
-        rows = ({"record": _LABELS[type(r)], **_plain(_at(r, snapshot.at))} for r in records)
+        rows = (_row(_at(record, snapshot.at)) for record in records)
         digest.update(chunk := b"".join(map(_line, rows)))
         yield chunk
     after = workspaces.find(snapshot.run, workspace.name)
@@ -86,6 +90,21 @@ def _records(snapshot: Snapshot) -> Iterator[list[Any]]:
 
 def _at(record: Record, stamp: datetime) -> Record:
     return replace(record, superseded_at=FOREVER) if record.superseded_at > stamp else record
+
+
+def _row(record: Record) -> dict[str, Any]:
+    values = _plain(record)
+    if "record" in values:
+        values[_EXTERNAL_RECORD] = values.pop("record")
+    return {"record": _LABELS[type(record)], **values}
+
+
+def _label_and_values(row: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+    label = str(row["record"])
+    # The first release wrote a source's own `record` over the kind of its line.
+    if _DIGEST.fullmatch(label):
+        return "Source", row
+    return label, row | {"record": row.get(_EXTERNAL_RECORD)}
 
 
 def _plain(record: object) -> dict[str, Any]:
@@ -180,9 +199,10 @@ class _Reader:
                 self._finish(row)
                 yield batch
                 return
-            if not (kind := _KINDS.get(str(row["record"]))):
+            label, values = _label_and_values(row)
+            if not (kind := _KINDS.get(label)):
                 raise BadInput(f"Line {self._number} is of an unknown kind, {row['record']!r:.40}.")
-            batch.append(record := self._read(kind, row))
+            batch.append(record := self._read(kind, values))
             if record.scope not in (SHARED, *self.workspace.scopes):
                 raise BadInput(f"Line {self._number} is in a scope that the first line lacks.")
             if len(batch) == BATCH:
