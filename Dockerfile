@@ -15,6 +15,6 @@ RUN python -c "from extraction.models import download; download.spacy_model(); d
 
 EXPOSE 8765
 HEALTHCHECK --start-period=60s CMD ["python", "-c", \
-    "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8765/readyz', timeout=10)"]
+    "import httpx; httpx.get('http://127.0.0.1:8765/readyz', trust_env=False).raise_for_status()"]
 ENTRYPOINT ["erstwhile"]
 CMD ["serve"]

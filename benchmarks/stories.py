@@ -17,6 +17,8 @@ from typing import Any
 
 import httpx
 
+from graph.network import client_for
+
 Json = dict[str, Any]
 DATA = Path(__file__).with_name("data")
 VERDICTS = ("CURRENT", "STALE", "CONFLICTED", "UNSUPPORTED")
@@ -121,7 +123,7 @@ def main() -> None:
     parser.add_argument("--url", default="http://127.0.0.1:8765")
     parser.add_argument("--misses", action="store_true", help="print each miss")
     arguments = parser.parse_args()
-    with httpx.Client(base_url=arguments.url, timeout=300) as client:
+    with client_for(arguments.url, base_url=arguments.url, timeout=300) as client:
         for path in arguments.files or sorted(DATA.glob("stories-*.jsonl")):
             score(client, path, arguments.misses)
 

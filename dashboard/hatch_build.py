@@ -94,7 +94,7 @@ def _install_node(scratch: Path) -> list[Path]:
 
     async def solve_and_install() -> None:
         records = await solve(
-            ["conda-forge"],
+            [os.environ.get("ERSTWHILE_CONDA_MIRROR") or "conda-forge"],
             [MANAGED_NODE],
             gateway=Gateway(cache_dir=scratch / "index"),
             virtual_packages=VirtualPackage.detect(),

@@ -4,22 +4,12 @@ A browser lends its place on loopback to any page that it shows, so being local 
 """
 
 from collections.abc import Collection
-from ipaddress import IPv6Address, ip_address
 from urllib.parse import urlsplit
 
 from starlette.requests import HTTPConnection
 
 from graph.errors import Forbidden
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        address = ip_address(host)
-    except ValueError:
-        return host.lower() == "localhost"
-    if isinstance(address, IPv6Address) and address.ipv4_mapped:
-        return address.ipv4_mapped.is_loopback
-    return address.is_loopback
+from graph.network import is_loopback
 
 
 def require_local(request: HTTPConnection) -> None:

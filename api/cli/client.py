@@ -4,12 +4,13 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Literal
 
 import httpx
 
 from api.cli.discovery import the_running_service
 from graph.errors import ErstwhileError, Unavailable
+from graph.network import client_for, stays_here
 
 DEFAULT_URL = "http://127.0.0.1:8765"
 
@@ -33,7 +34,8 @@ class Client:
     def __init__(self, workspace: str | None = None) -> None:
         self.url = service_url()
         key = os.environ.get("ERSTWHILE_KEY")
-        self.http = httpx.Client(
+        self.http = client_for(
+            self.url,
             base_url=self.url,
             params={"workspace": workspace} if workspace else {},
             headers={"Authorization": f"Bearer {key}"} if key else {},
@@ -83,8 +85,9 @@ class Client:
         key = {"Authorization": self.http.headers.get("Authorization")}
         protocols = [Subprotocol("graphql-transport-ws")]
         operation = {"query": query, "variables": variables}
+        proxy: Literal[True] | None = None if stays_here(self.url) else True
         try:
-            with connect(address, subprotocols=protocols, max_size=None) as socket:
+            with connect(address, subprotocols=protocols, max_size=None, proxy=proxy) as socket:
                 socket.send(json.dumps({"type": "connection_init", "payload": key}))
                 socket.recv()
                 socket.send(json.dumps({"type": "subscribe", "id": "1", "payload": operation}))

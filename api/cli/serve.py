@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from api.access.sites import is_loopback
 from api.cli.discovery import Running, announced, running_services
 from api.cli.options import data_dir_option, say
 from api.cli.startup import data_dir_of, opened_database, progress
@@ -21,6 +20,7 @@ from api.logs import configure_logging
 from api.settings import Settings, load_settings
 from extraction.models import download
 from graph.errors import BadInput, Conflict, Forbidden, Unavailable
+from graph.network import is_loopback
 from memory.admin.keys import Keys
 
 if TYPE_CHECKING:

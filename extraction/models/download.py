@@ -9,8 +9,12 @@ from pathlib import Path
 import platformdirs
 from filelock import FileLock
 
+from graph.network import conda_channel
+
 SPACY_PACKAGE = "spacy-model-en_core_web_md ==3.8.0"
 EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
+# Stored vectors are comparable only with those of the same weights.
+EMBEDDING_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 EMBEDDING_FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
 
 
@@ -38,7 +42,7 @@ async def _fetch_conda_package(spec: str, folder: Path) -> None:
     from rattler import Client, Gateway
     from rattler.package_streaming import download_and_extract
 
-    found = await Gateway().query(["conda-forge"], ["noarch"], [spec], recursive=False)
+    found = await Gateway().query([conda_channel()], ["noarch"], [spec], recursive=False)
     record = max((r for records in found for r in records), key=lambda r: r.build_number)
     await download_and_extract(Client(), record.url, folder, record.sha256)
 
@@ -50,5 +54,5 @@ def embedding_model() -> Path:
         if not (folder / name).exists():
             from huggingface_hub import hf_hub_download
 
-            hf_hub_download(EMBEDDING_MODEL, name, local_dir=folder)
+            hf_hub_download(EMBEDDING_MODEL, name, revision=EMBEDDING_REVISION, local_dir=folder)
     return folder

@@ -12,6 +12,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from graph.errors import BadInput, Unavailable
+from graph.network import conda_channel
 
 MANAGED_RELEASE = 25
 OLDEST_RELEASE = 21
@@ -65,7 +66,7 @@ def _install(prefix: Path, downloads: Path) -> None:
 
     async def solve_and_install() -> None:
         records = await solve(
-            ["conda-forge"],
+            [conda_channel()],
             [f"openjdk {MANAGED_RELEASE}.*"],
             gateway=Gateway(cache_dir=downloads / "index"),
             virtual_packages=VirtualPackage.detect(),
@@ -79,6 +80,7 @@ def _install(prefix: Path, downloads: Path) -> None:
     except Exception as error:  # rattler's errors share no base class
         raise Unavailable(
             f"Java could not be installed from conda-forge: {error}. Start again to resume, "
+            "set ERSTWHILE_CONDA_MIRROR to a mirror, "
             f"or set ERSTWHILE_JAVA to a Java {OLDEST_RELEASE} or {MANAGED_RELEASE}."
         ) from error
     shutil.rmtree(downloads, ignore_errors=True)

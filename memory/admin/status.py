@@ -12,6 +12,7 @@ from extraction import reader
 from extraction.context import Context
 from extraction.models.embedding import embed_afresh
 from graph.errors import ErstwhileError, Unavailable
+from graph.network import client_for
 from graph.store import health
 from graph.store.database import Database
 
@@ -82,7 +83,8 @@ def _llm(url: str, model: str, key: str | None) -> str:
     """Lists the models, which costs nothing, where a completion would be billed."""
     headers = {"Authorization": f"Bearer {key}"} if key else {}
     try:
-        response = httpx.get(f"{url.rstrip('/')}/models", headers=headers, timeout=LLM_SECONDS)
+        with client_for(url, headers=headers, timeout=LLM_SECONDS) as http:
+            response = http.get(f"{url.rstrip('/')}/models")
     except httpx.HTTPError as error:
         raise Unavailable(f"ERSTWHILE_LLM_URL does not answer ({type(error).__name__}).") from None
     if response.is_error:
