@@ -16,6 +16,14 @@ _UNINDEXED = re.compile(
     "a|an|and|are|as|at|be|but|by|for|if|in|into|is|it|no|not|of|on|or|such|that|the|their|then|"
     "there|these|they|this|to|was|will|with"
 )
+# Thai, Lao, Myanmar, Khmer, Katakana and Hangul. The index keeps each run of these as one term,
+# although it is several words, or in Korean a word with its particles.
+_RUNS = "\\u0e00-\\u0eff\\u1000-\\u109f\\u1780-\\u17d3\\u30a1-\\u30fa\\u30fc\\uac00-\\ud7a3"
+_IN_A_RUN = re.compile(f"[{_RUNS}]+")
+# With Hiragana and Han, which it keeps letter by letter.
+UNSPACED = re.compile(f"[{_RUNS}\\u3005\\u3041-\\u3096\\u3400-\\u9fff\\U00020000-\\U000323af]+")
+# Each one reads through all the index's terms.
+MOST_WILDCARDS = 12
 
 
 def every_word(snapshot: Snapshot, text: str) -> str | None:
@@ -78,11 +86,18 @@ def words_query(
     snapshot: Snapshot, needed: Sequence[Sequence[str]], optional: Iterable[str] = ()
 ) -> str | None:
     """Matches a word or phrase from each group of `needed`. The others only add to the score."""
-    if not needed or not all(groups := [_phrases(group) for group in needed]):
+    if not needed or not all(groups := [_in_texts(group) for group in needed]):
         return None
     clauses = [f"+search_text:({group})" for group in groups]
     clauses += [f"search_text:({more})"] if (more := _phrases(optional)) else []
     return " ".join([_within(snapshot), *clauses])
+
+
+def _in_texts(words: Iterable[str]) -> str:
+    """Each as a phrase, and also inside a longer term where the index does not cut runs."""
+    words = list(words)
+    inside = [f"*{word}*" for word in words if len(word) <= 2 and _IN_A_RUN.fullmatch(word)]
+    return " ".join([_phrases(words), *inside[:MOST_WILDCARDS]]).strip()
 
 
 def _phrases(texts: Iterable[str]) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from graph.policy import Policy
+from graph.store.search import UNSPACED
 from graph.store.sketches import MemorySketch, Sketch
 from memory.recall.question import Question
 from memory.recall.words import terms_for, terms_in, words_in
@@ -55,6 +56,7 @@ class Matcher:
     ) -> None:
         self._asked = question.emphasis
         self._policy = policy
+        self._letters = [t for t in self._asked if len(t) == 1 and UNSPACED.match(t)]
         words = {s.id: (words_in(s.text), words_in(s.around), words_in(s.author)) for s in sketches}
         terms = terms_for(word for lists in words.values() for each in lists for word in each)
         self._terms = {word: term for word, term in terms.items() if term in self._asked}
@@ -80,6 +82,7 @@ class Matcher:
                     match |= dict.fromkeys(self._implied(kind) & self._asked.keys(), IMPLIED)
         share = min(1 / (1 + LENGTH_COST * (len(sketch.text) / USUAL_LENGTH - 1)), 1.05)
         match |= {terms[word]: share for word in shown if word in terms}
+        match |= {letter: share for letter in self._letters if letter in sketch.text}
         if self._speakers and not isinstance(sketch, MemorySketch):
             self._discount_greetings(sketch, match)
         if spoken := self._speakers.get(sketch.author):

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 
 import Stemmer
 
+from graph.store.search import UNSPACED
+
 _WORD = re.compile(r"\w+(?:[.,]\d+)*")
 _FUNCTION_WORDS = """
 a an the and or but if of at by for with about to from in on into over under as is are was were be
@@ -30,7 +32,13 @@ _local = threading.local()
 
 
 def words_in(text: str) -> list[str]:
-    return _WORD.findall(text.lower())
+    """Where a script does not set words apart, each two letters in a row stand in for one."""
+    text = text.lower()
+    if text.isascii():
+        return _WORD.findall(text)
+    runs = UNSPACED.findall(text)
+    pairs = [run[start : start + 2] for run in runs for start in range(len(run) - 1 or 1)]
+    return _WORD.findall(UNSPACED.sub(" ", text)) + pairs
 
 
 def terms_for(words: Iterable[str]) -> dict[str, str]:

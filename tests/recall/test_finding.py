@@ -161,3 +161,19 @@ class TestFilters:
         block = cli("recall", "Elm", "--context", "--as-of", "2026-01-31").output
         assert block.startswith("# Memory as of 2026-01-31\n") and self.ELM in block
         assert cli("recall", "Elm", "--as-of", "July").exit_code == 2
+
+
+def test_a_word_is_found_inside_a_script_that_does_not_set_words_apart(space):
+    notes = {
+        "倉庫": "大阪の倉庫は来月閉鎖されます。",
+        "犬": "事務所に犬を連れてこないでください。",
+        "サーバー": "新しいメールサーバーは金曜日に届きます。",
+        "예약": "회의실예약은 금요일까지 해주세요.",
+        "合同": "新的供应商合同已经签署。",
+        "ประชุม": "ห้องประชุมปิดวันศุกร์",
+    }
+    # More than the search by meaning gives, to which all of these look alike.
+    others = [f"{word} {n}" for word in ("점심 메뉴", "東京の天気", "감사") for n in range(8)]
+    chatter(space, *notes.values(), *others)
+    assert {word: texts(space, word, 1)[0] for word in notes} == notes
+    assert texts(space, "倉庫はいつ閉鎖？", 1) == [notes["倉庫"]]
