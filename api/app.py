@@ -17,7 +17,7 @@ from api.graphql.endpoint import Endpoint
 from api.http import archives, dashboard, monitoring
 from api.http.upload import import_route
 from api.mcp.server import Server
-from api.refusals import refusal
+from api.refusals import no_such_route, refusal
 from api.settings import Settings
 from extraction.files import MAX_UNPACKED_BYTES
 from graph.errors import ErstwhileError
@@ -61,7 +61,7 @@ def create_app(
     app = Starlette(
         routes=routes,
         middleware=_middleware(routes, settings, keyring),
-        exception_handlers={ErstwhileError: refusal},
+        exception_handlers={ErstwhileError: refusal, 404: no_such_route, 405: no_such_route},
         lifespan=lifespan,
     )
     app.state.service, app.state.settings = service, settings

@@ -1,11 +1,15 @@
 """An error as an HTTP response, in the shape that the door's clients expect."""
 
 import re
+from http import HTTPStatus
 
+from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
-from starlette.responses import JSONResponse
+from starlette.responses import JSONResponse, PlainTextResponse, Response
 
 from api.access.rate import RateLimited
+from api.graphql.media import content_type
+from api.http.connections import first_segment
 from graph import errors
 from memory.agents import upstream
 
@@ -26,6 +30,8 @@ _CAMEL_CASE = re.compile(r"(?<![\w'])(as|valid|stated|expected)(Of|At|From|To|Ve
 
 
 def status_for(error: Exception) -> int:
+    if isinstance(error, upstream.Passed) and error.status:
+        return error.status
     return next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 500)
 
 
@@ -39,7 +45,24 @@ def respelt(text: str) -> str:
 def openai_error(error: errors.ErstwhileError) -> dict[str, object]:
     kind = "server_error" if status_for(error) >= 500 else "invalid_request_error"
     details = {"type": kind, "param": error.argument, "code": error.code.lower()}
-    return {"error": {"message": str(error), **details}}
+    theirs = error.details if isinstance(error, upstream.Passed) else {}
+    return {"error": {"message": str(error), **details, **theirs}}
+
+
+def no_such_route(connection: HTTPConnection, error: Exception) -> Response:
+    """OpenAI's clients look for an error object, whatever the path."""
+    assert isinstance(error, HTTPException)
+    if not _is_openai(connection):
+        return PlainTextResponse(error.detail, error.status_code, error.headers)
+    unknown = errors.NotFound(
+        f"{error.detail}. Erstwhile offers POST /v1/chat/completions and GET /v1/models."
+    )
+    unknown.code = HTTPStatus(error.status_code).name
+    return JSONResponse(openai_error(unknown), error.status_code, error.headers)
+
+
+def _is_openai(connection: HTTPConnection) -> bool:
+    return first_segment(connection.scope["path"]) == "v1"
 
 
 def refusal(connection: HTTPConnection, error: Exception) -> JSONResponse:
@@ -47,10 +70,10 @@ def refusal(connection: HTTPConnection, error: Exception) -> JSONResponse:
     status, headers = status_for(error), {}
     if status == 401:
         headers["WWW-Authenticate"] = "Bearer"
-    if status in (429, 503):
-        headers["Retry-After"] = str(getattr(error, "retry_after", 5))
-    if connection.scope["path"].startswith("/v1/"):
+    if status in (429, 503) and (wait := getattr(error, "retry_after", 5)) is not None:
+        headers["Retry-After"] = str(wait)
+    if _is_openai(connection):
         return JSONResponse(openai_error(error), status, headers)
     extensions = {"code": error.code} | ({"argument": error.argument} if error.argument else {})
     body = {"errors": [{"message": str(error), "extensions": extensions}]}
-    return JSONResponse(body, status, headers)
+    return JSONResponse(body, status, headers, content_type(connection))

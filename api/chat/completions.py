@@ -58,28 +58,37 @@ async def _streamed(
     accepted = asyncio.ensure_future(run_sync(exchange.accepted))
 
     async def events() -> AsyncGenerator[str, None]:
-        words = [words_of(first)]
+        words, last, held = [words_of(first)], first, False
         try:
             async with aclosing(chunks):
                 yield _event(first)
                 async for chunk in chunks:
+                    if held:
+                        yield _event(last)
                     words.append(words_of(chunk))
-                    yield _event(chunk)
+                    # Clients read the usage from the last chunk, and some add up all that have it.
+                    last, held = chunk, reports and bool(chunk.get("usage")) and not words[-1]
+                    if not held:
+                        yield _event(chunk)
             await asyncio.shield(accepted)
             await run_sync(exchange.answered, body["model"], "".join(words))
             if reports:
-                yield _event(_wordless(first) | {"erstwhile": await run_sync(report, exchange)})
+                bearer = last if held else _wordless(first, last.get("usage"))
+                yield _event(bearer | {"erstwhile": await run_sync(report, exchange)})
             yield "data: [DONE]\n\n"
         except ErstwhileError as error:
+            if held:
+                yield _event(last)
             yield _event(openai_error(error))
 
     unbuffered = {"X-Accel-Buffering": "no"}
     return StreamingResponse(events(), media_type="text/event-stream", headers=unbuffered)
 
 
-def _wordless(like: Json) -> Json:
+def _wordless(like: Json, usage: Json | None) -> Json:
     """With one choice, since many clients read the first without looking."""
     head = {name: like.get(name) for name in ("id", "object", "created", "model")}
+    head |= {"usage": usage} if usage else {}
     return head | {"choices": [{"index": 0, "delta": {}, "finish_reason": None}]}
 
 

@@ -8,10 +8,12 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.websockets import WebSocket
 from strawberry.asgi import GraphQL
+from strawberry.types import ExecutionResult
 from strawberry.types.unset import UNSET, UnsetType
 
 from api.graphql.context import Context
 from api.graphql.documents import BadQuery
+from api.graphql.media import JSON, content_type, wants_graphql_response
 from api.graphql.schema import schema
 from api.http.connections import caller_of, workspace_of
 from api.http.monitoring import note_error
@@ -34,13 +36,27 @@ class Endpoint(GraphQL[Context, None]):
     async def run(self, request: Any, *args: Any, **options: Any) -> Any:
         """Strawberry refuses a malformed request in plain text, which no GraphQL client reads."""
         try:
-            return await super().run(request, *args, **options)
+            response = await super().run(request, *args, **options)
         except HTTPException as error:
-            note_error(request, BadQuery.code)
-            cause = error.reason.encode(errors="replace").decode().rstrip(".")
-            response = refusal(request, BadQuery(f"{cause}. {_FORM}"))
-            response.status_code = error.status_code
-            return response
+            return _malformed(request, error)
+        if isinstance(response, Response) and response.media_type == JSON:
+            response.headers["Content-Type"] = content_type(request)
+            response.headers.add_vary_header("Accept")
+        return response
+
+    async def process_result(self, request: Request, result: ExecutionResult) -> Any:
+        """Under the newer media type, an operation that never began has no `data`."""
+        answer = await super().process_result(request, result)
+        began = result.data is not None or any(error.path for error in result.errors or ())
+        if not began and wants_graphql_response(request):
+            answer.pop("data", None)
+        return answer
+
+    def create_response(self, response_data: Any, sub_response: Response) -> Response:
+        response = super().create_response(response_data, sub_response)
+        if "data" not in response_data:
+            response.status_code = 400
+        return response
 
     def should_render_graphql_ide(self, request: object) -> bool:
         """A browser's visit never comes here, so a GET with no query is told that it has none."""
@@ -66,3 +82,15 @@ class Endpoint(GraphQL[Context, None]):
     async def on_ws_connect(self, context: Context) -> UnsetType:
         context.caller = caller_of(context.connection)
         return cast(UnsetType, UNSET)
+
+
+def _malformed(request: Request, error: HTTPException) -> Response:
+    note_error(request, BadQuery.code)
+    cause = error.reason.encode(errors="replace").decode().rstrip(".")
+    response = refusal(request, BadQuery(f"{cause}. {_FORM}"))
+    response.status_code = error.status_code
+    if request.method == "GET" and "not allowed when using GET" in cause:
+        response.status_code, response.headers["Allow"] = 405, "POST"
+    elif error.status_code == 405:
+        response.headers["Allow"] = "GET, POST"
+    return response

@@ -31,6 +31,7 @@ ValidAt = Annotated[
     Field(description="What held in the world then, past or future. Defaults to as_of, or now."),
 ]
 Limit = Annotated[int, Field(ge=1, le=MOST)]
+After = Annotated[str | None, Field(description="`next` from the call before.")]
 MemoryId = Annotated[str, Field(description="A memory's id, from another tool.")]
 EntityName = Annotated[str | None, Field(description="A person, company or thing, by name.")]
 

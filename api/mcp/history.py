@@ -6,6 +6,7 @@ from pydantic import Field
 
 from api.graphql.paging import cursor_for, position_of
 from api.mcp.arguments import (
+    After,
     AsOf,
     Call,
     EntityName,
@@ -107,7 +108,7 @@ def timeline(
     as_of: AsOf = None,
     valid_at: ValidAt = None,
     limit: Limit = 30,
-    after: Annotated[str | None, Field(description="`next` from the call before.")] = None,
+    after: After = None,
     workspace: Workspace = None,
 ) -> Timeline:
     """Tells what was recorded, ended or revised, oldest first, with what replaced each.

@@ -4,8 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from api.graphql.paging import cursor_for, position_of
 from api.http.connections import caller_of
 from api.mcp.arguments import (
+    After,
     AsOf,
     Call,
     EntityName,
@@ -20,6 +22,7 @@ from api.mcp.arguments import (
     view_of,
 )
 from api.results import Memory, Result, Verification, moment
+from graph.store.snapshot import position
 from memory import recall as recalling
 from memory.agents.current import current as holding
 from memory.entities import lookup
@@ -49,6 +52,10 @@ class Workspaces(Result):
 
 class Memories(Reading):
     memories: list[Memory] = Field(default_factory=list)
+
+
+class Holding(Memories):
+    next: str | None = Field(None, description="Give it as `after` for more.")
 
 
 class Neighbour(Result):
@@ -120,19 +127,25 @@ def current(
     as_of: AsOf = None,
     valid_at: ValidAt = None,
     limit: Limit = 20,
+    after: After = None,
     workspace: Workspace = None,
-) -> Memories:
+) -> Holding:
     """Gives what holds for an entity, a topic or both, with nothing that is over or yet to begin.
 
     It is about now, unless you pass `valid_at` (what was true then) or `as_of` (what we believed
     then). A memory tagged disputed or unreviewed needs review before you act on it.
     """
     view = view_of(session_of(call, workspace), as_of, valid_at)
-    if (found := holding(view, entity, topic, limit + 1)) is None:
-        return Memories(notice=unknown_entity(view, entity or ""))
-    cut = "More holds than is shown. Give a topic, or raise limit." if len(found) > limit else None
-    notice = view.notice or (None if topic else cut)
-    return Memories(notice=notice, memories=Memory.each(view, found[:limit]))
+    before = position_of(after) if after else None
+    if (found := holding(view, entity, topic, limit + 1, before)) is None:
+        return Holding(notice=unknown_entity(view, entity or ""))
+    more = not topic and len(found) > limit
+    cut = "More holds than is shown. Give `next` as `after`, or give a topic." if more else None
+    return Holding(
+        notice=view.notice or cut,
+        memories=Memory.each(view, found[:limit]),
+        next=cursor_for(position(found[limit - 1])) if more else None,
+    )
 
 
 def explore(

@@ -7,12 +7,19 @@ from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from typing import Any
 
+from mcp import MCPError
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError, UnexpectedToolError
 from mcp.server.streamable_http_manager import StreamableHTTPASGIApp
 from mcp.server.transport_security import TransportSecuritySettings
-from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
+from mcp.types import (
+    INVALID_PARAMS,
+    CallToolResult,
+    InputRequiredResult,
+    TextContent,
+    ToolAnnotations,
+)
 from starlette.routing import Route
 
 from api import __version__
@@ -85,9 +92,10 @@ class Server(MCPServer[None]):
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[None, Any] | None = None
     ) -> CallToolResult | InputRequiredResult:
+        if (known := self._arguments.get(name)) is None:
+            raise MCPError(INVALID_PARAMS, self._why_unknown(name))
         # The SDK ignores unknown arguments, and a misspelt as_of would read the present.
-        known = self._arguments.get(name)
-        if known is not None and (unknown := sorted(arguments.keys() - known)):
+        if unknown := sorted(arguments.keys() - known):
             takes = ", ".join(known) or "none"
             raise ToolError(f"{name} has no argument {unknown[0]!r:.80}. It takes {takes}.")
         try:
@@ -101,6 +109,14 @@ class Server(MCPServer[None]):
         data = _without_nulls(result.structured_content)
         text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
         return CallToolResult(content=[TextContent(text=text)], structured_content=data)
+
+    def _why_unknown(self, name: str) -> str:
+        if name in (tool.__name__ for tool in WRITES):
+            return (
+                f"The tool {name} is off. The operator turns it on with "
+                "`erstwhile serve --mcp-writes` or ERSTWHILE_MCP_WRITES=true."
+            )
+        return f"Unknown tool: {name!r:.80}. There are {', '.join(self._arguments)}."
 
 
 def _without_nulls(data: Any) -> Any:

@@ -51,6 +51,7 @@ def remember(
         about=about or (),
         valid_from=moment_in(valid_from, "valid_from"),
         valid_to=moment_in(valid_to, "valid_to"),
+        once=True,
     )
     return _receipt(session, written)
 

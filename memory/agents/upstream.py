@@ -1,20 +1,31 @@
 """The operator's language model, behind any endpoint compatible with OpenAI's."""
 
 import json
-from collections.abc import AsyncGenerator, Iterator
+import re
+from collections.abc import AsyncGenerator, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 import httpx
 
 from graph.errors import BadInput, ErstwhileError, Unavailable
+from graph.network import async_client_for
 
 Json = dict[str, Any]
 CONNECT_SECONDS = 5
 LISTING_SECONDS = 5
+BUSY_SECONDS = 5
 
 
-class ModelFailed(Unavailable):
+class Passed(ErstwhileError):
+    """It may bear the endpoint's own status and fields, by which clients decide what to do."""
+
+    status: int | None = None
+    details: Mapping[str, object] = {}
+    retry_after: int | None = None
+
+
+class ModelFailed(Passed, Unavailable):
     code = "MODEL_FAILED"
 
 
@@ -24,10 +35,9 @@ class ModelSlow(ModelFailed):
 
 class ModelBusy(ModelFailed):
     code = "MODEL_RATE_LIMITED"
-    retry_after = 5
 
 
-class ModelRefused(BadInput):
+class ModelRefused(Passed, BadInput):
     """The request itself is at fault, as with an unknown model or too long a conversation."""
 
     code = "MODEL_REFUSED"
@@ -36,7 +46,8 @@ class ModelRefused(BadInput):
 class Upstream:
     def __init__(self, url: str, model: str | None, key: str | None, timeout: float) -> None:
         self.model, self._url, self._key, self._timeout = model, url.rstrip("/"), key, timeout
-        self._http = httpx.AsyncClient(
+        self._http = async_client_for(
+            url,
             headers={"Authorization": f"Bearer {key}"} if key else {},
             timeout=httpx.Timeout(timeout, connect=CONNECT_SECONDS),
             limits=httpx.Limits(max_connections=None),
@@ -125,33 +136,49 @@ class Upstream:
         if (body := _object_in(text)) is None:
             raise self._not_a_completion()
         if body.get("error"):
-            raise ModelFailed(f"The language model failed: {self._cause(body)}")
+            failure = ModelFailed(f"The language model failed: {self._cause(body)}")
+            failure.details = self._details(body)
+            raise failure
         return body
 
     def _refusal(self, response: httpx.Response) -> ErstwhileError:
         status, body = response.status_code, _object_in(response.text) or {}
-        if status in (401, 403):
-            # Not its message, which often quotes part of the key.
+        if status in (401, 407):
+            # Passed on, this status would blame the caller's key, which is not the one refused.
             return ModelFailed(f"The language model refused ERSTWHILE_LLM_KEY (status {status}).")
+        if status < 400 or (status < 500 and status != 429 and not body):
+            return ModelFailed(
+                f"The language model at ERSTWHILE_LLM_URL answered with status {status}."
+            )
+        error = self._error(status, self._cause(body) if body else response.reason_phrase)
+        error.status, error.details = status, self._details(body)
+        if (wait := response.headers.get("retry-after", "")).isdecimal():
+            error.retry_after = int(wait)
+        elif status == 429 and "insufficient_quota" not in error.details.values():
+            error.retry_after = BUSY_SECONDS
+        return error
+
+    def _error(self, status: int, cause: str) -> Passed:
         if status == 429:
-            busy = ModelBusy("The language model is rate-limited. Try again later.")
-            if (wait := response.headers.get("retry-after", "")).isdecimal():
-                busy.retry_after = int(wait)
-            return busy
-        if status in (400, 404, 413, 422) and body:
-            refused = ModelRefused(f"The language model refused the request: {self._cause(body)}")
-            # Clients look for codes such as context_length_exceeded.
-            if isinstance(error := body.get("error"), dict) and isinstance(error.get("code"), str):
-                refused.code = error["code"].upper()
-            return refused
-        return ModelFailed(
-            f"The language model at ERSTWHILE_LLM_URL answered with status {status}."
-        )
+            return ModelBusy(f"The language model is rate-limited or out of quota: {cause}")
+        if status in (400, 404, 413, 422):
+            return ModelRefused(f"The language model refused the request: {cause}")
+        return ModelFailed(f"The language model answered with status {status}: {cause}")
+
+    def _details(self, body: Json) -> Json:
+        """Clients look for codes such as context_length_exceeded and insufficient_quota."""
+        error = body["error"] if isinstance(body.get("error"), dict) else body
+        given = {name: error.get(name) for name in ("code", "type", "param")}
+        return {n: self._keyless(str(v)) for n, v in given.items() if isinstance(v, str | int)}
 
     def _cause(self, body: Json) -> str:
         error = body.get("error") or body
-        cause = str(error.get("message", error) if isinstance(error, dict) else error)
-        return (cause.replace(self._key, "[key]") if self._key else cause)[:500]
+        return self._keyless(str(error.get("message", error) if isinstance(error, dict) else error))
+
+    def _keyless(self, text: str) -> str:
+        """Endpoints quote the key whole, or its two ends with stars between."""
+        text = text.replace(self._key, "[key]") if self._key else text
+        return re.sub(r"[\w-]+\*{3,}[\w-]*", "[key]", text[:500])
 
     def _not_a_completion(self) -> ModelFailed:
         return ModelFailed("ERSTWHILE_LLM_URL did not answer as a chat completions endpoint does.")

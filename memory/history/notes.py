@@ -37,6 +37,24 @@ class Note:
         read = what_was_read(self.reading)
         return read.candidates if read else ()
 
+    def said_once(self) -> tuple["Note", bool]:
+        """Without what would only repeat a lone sentence, and whether its facts stand for it."""
+        read = self.reading
+        if isinstance(read, Failure) or len(read.sentences) != 1:
+            return self, False
+        if not (sure := [fact for fact in read.candidates if not fact.doubt]):
+            return replace(self, reading=replace(read, candidates=())), False
+        if read.unread or len(sure) < len(read.candidates):
+            return replace(self, reading=replace(read, candidates=tuple(sure))), False
+        return replace(self, reading=replace(read, candidates=tuple(map(self._as_own, sure)))), True
+
+    def _as_own(self, fact: Candidate) -> Candidate:
+        """With the type and the entities that were given for the note."""
+        named = {mention.id for mention in (fact.subject, fact.object, *fact.about) if mention}
+        more = (mention for mention in self.about if mention.id not in named)
+        type_ = fact.type if self.type == MemoryType.FACT else self.type
+        return replace(fact, type=type_, about=(*fact.about, *more))
+
     def also_about(self, known: Iterable[KnownEntity]) -> "Note":
         mentions = (*self.about, *map(_mention, known))
         return replace(self, about=tuple({mention.id: mention for mention in mentions}.values()))

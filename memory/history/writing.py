@@ -29,13 +29,18 @@ def remember(
     valid_from: Moment | None = None,
     valid_to: Moment | None = None,
     recorded_at: Moment | None = None,
+    once: bool = False,
 ) -> Written:
+    """With `once`, a lone sentence is stored as its facts or as a note, and not as both."""
     view = session.view()
     check_period(valid_from, valid_to, view.zone, "validTo")
     start, end = (start_of(m, view.zone) if m else None for m in (valid_from, valid_to))
     note = read_note(session, check(session, entry, recorded_at), type, about)
+    note, as_facts = note.said_once() if once else (note, False)
 
     def work(act: Act) -> Written:
+        if as_facts:
+            return _only_facts(act, note, start, end)
         subject = new_subject(act.source)
         act.put(replace(note.candidate(subject), valid_from=start, valid_to=end))
         note.put_facts(act, start, end)
@@ -44,6 +49,14 @@ def remember(
         return Written(memory.id if memory else None, bool(memory and not memory.revised), receipt)
 
     return perform(session, entry, (NOTE, type, start, end, *about), recorded_at, work)
+
+
+def _only_facts(act: Act, note: Note, start: datetime | None, end: datetime | None) -> Written:
+    note.put_facts(act, start, end)
+    receipt = act.finish()
+    applied = not (receipt.held or receipt.overruled or receipt.proposed)
+    memory = act.holder(note.facts[0].claim)
+    return Written(memory.id if memory else None, applied, receipt)
 
 
 def update(

@@ -167,25 +167,43 @@ def test_a_malformed_request_is_a_400(story, model, body):
 
 @pytest.mark.parametrize("stream", [False, True])
 @pytest.mark.parametrize(
-    ("theirs", "status", "code", "says"),
+    ("theirs", "code", "status", "ours", "says"),
     [
-        (429, 429, "model_rate_limited", "rate-limited"),
-        (500, 502, "model_failed", "status 500"),
-        (401, 502, "model_failed", "ERSTWHILE_LLM_KEY"),
-        (400, 400, "context_length_exceeded", "Too long for"),
+        (429, None, 429, "model_rate_limited", "Not for"),
+        (429, "insufficient_quota", 429, "insufficient_quota", "Not for"),
+        (403, "RegionNotSupported", 403, "RegionNotSupported", "Not for"),
+        (503, "overloaded", 503, "overloaded", "Not for"),
+        (500, None, 500, "model_failed", "status 500: Not for"),
+        (401, "invalid_api_key", 502, "model_failed", "ERSTWHILE_LLM_KEY"),
+        (400, "context_length_exceeded", 400, "context_length_exceeded", "Not for"),
     ],
 )
-def test_an_upstream_error_is_told(space, model, stream, theirs, status, code, says):
-    model.fail(
-        theirs, f"Too long for {KEY}.", {"Retry-After": "17"}, code="context_length_exceeded"
-    )
+def test_an_upstream_error_is_told(space, model, stream, theirs, code, status, ours, says):
+    model.fail(theirs, f"Not for {KEY}, sk-ups****cret.", {"Retry-After": "17"}, code=code)
     with pytest.raises(openai.APIStatusError, match=says) as failed:
         chat(space, "Noor Haddad works at Acme.", stream=stream)
     response = failed.value.response
-    assert (response.status_code, failed.value.code) == (status, code)
-    assert response.headers.get("Retry-After") == ("17" if status == 429 else None)
-    assert KEY not in response.text
+    assert (response.status_code, failed.value.code) == (status, ours)
+    assert response.headers.get("Retry-After") == ("17" if status in (429, 503) else None)
+    assert "cret" not in response.text
     assert space.call("{ sources { nodes { id } } }")["sources"]["nodes"] == []
+
+
+@pytest.mark.parametrize("bearer", [chunk() | {"choices": []}, chunk("stop")])
+def test_a_streams_usage_comes_once_and_last_beside_the_report(story, model, bearer):
+    usage = completion()["usage"]
+    model.stream(chunk(content="It is"), chunk(content=" so."), bearer | {"usage": usage}, "[DONE]")
+    *parts, last = chat(story, QUESTION, QUIET, stream=True, stream_options={"include_usage": True})
+    assert words(parts) == "It is so." and not any(part.usage for part in parts)
+    assert last.usage.total_tokens == 10 and last.erstwhile["memories"]
+
+
+def test_an_unknown_path_or_method_gets_an_openai_error(story):
+    with pytest.raises(openai.NotFoundError, match="/v1/chat/completions") as missing:
+        openai_for(story).embeddings.create(model="erstwhile", input="Hello")
+    assert (missing.value.type, missing.value.code) == ("invalid_request_error", "not_found")
+    wrong = httpx.get(f"{story.url}/v1/chat/completions")
+    assert (wrong.status_code, wrong.json()["error"]["code"]) == (405, "method_not_allowed")
 
 
 @pytest.mark.parametrize("stream", [False, True])

@@ -62,8 +62,10 @@ def test_the_tools_say_what_they_are(tools):
 def test_there_are_no_writes_unless_the_operator_allows_them(story, url, tools, transport):
     with mcp_tools(Space(url, story.name), transport) as unwritable:
         assert unwritable.listed() == {n: t for n, t in tools.listed().items() if n not in WRITES}
-        with pytest.raises(ToolFailed, match="Unknown tool"):
-            unwritable("remember", text=NOOR)
+        for name, says in (("remember", "--mcp-writes"), ("forget", "Unknown tool: 'forget'")):
+            with pytest.raises(mcp.MCPError, match=says) as refused:
+                unwritable(name, text=NOOR)
+            assert refused.value.code == -32602
 
 
 def test_every_tool_gives_iso_moments(space, tools):
@@ -101,6 +103,36 @@ def test_current_leaves_out_what_is_over(tools):
         assert leader(**asked, valid_at="2026-02-01") == ["Joss"]
         assert leader(**asked, as_of="2026-04-03") == []
     assert "More holds" in tools("current", entity="Larkspur Logistics", limit=1)["notice"]
+
+
+def test_current_pages_through_all_that_holds(space, tools):
+    many = [{"claim": claim("Acme", "uses", f"Tool {n}"), "source": source()} for n in range(103)]
+    space.assert_claims(many)
+    asked = {"entity": "Acme", "limit": 100, "workspace": space.name}
+    first = tools("current", **asked)
+    rest = tools("current", **asked, after=first["next"])
+    assert rest.keys() == {"memories"}
+    assert len({*texts(first["memories"] + rest["memories"])}) == 100 + len(rest["memories"]) == 103
+
+
+@pytest.mark.parametrize("text", [NOOR, "The Acme fee is $5k.", "Try the blue logo first."])
+def test_one_sentence_is_remembered_once(space, tools, text):
+    here = {"workspace": space.name}
+    noted = tools("remember", text=text, type="DECISION", about=["Launch"], **here)
+    assert (noted["applied"], noted["added"]) == (True, [])
+    assert tools("remember", text=text, type="DECISION", about=["Launch"], **here) == noted
+    assert tools("recall", query=text, **here)["memories"] == [noted["memory"]]
+    assert tools("current", entity="Launch", **here)["memories"] == [noted["memory"]]
+    stored = space.call("{ inbox { nodes { id } } memories { nodes { type } } }")
+    assert len(stored["inbox"]["nodes"]) == 1
+    assert stored["memories"]["nodes"] == [{"type": "DECISION"}]
+
+
+def test_a_sentence_against_a_better_source_is_held_and_not_kept_as_a_note(space, tools):
+    space.say("The Acme fee is $5k.")
+    noted = tools("remember", text="The Acme fee is $9k.", workspace=space.name)
+    assert not noted["applied"] and len(noted["not_applied"]) == 1
+    assert "9k" not in str(tools("current", entity="Acme", workspace=space.name))
 
 
 def test_explore_gives_the_shape_at_a_moment(tools):
@@ -265,7 +297,7 @@ def test_stdout_holds_only_answers_and_nothing_heavy_is_imported(story):
     by_id = {answer["id"]: answer for answer in answers}
     assert (len(answers), done.returncode) == (3, 0)
     assert by_id[None]["error"]["code"] == -32700
-    assert by_id[7]["result"]["tools"] and by_id[8]["result"]["isError"]
+    assert by_id[7]["result"]["tools"] and by_id[8]["error"]["code"] == -32602
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "httpx" in imported and not imported & {"spacy", "neo4j", "mcp", "strawberry"}
 

@@ -38,7 +38,7 @@ def test_a_malformed_get_or_another_method(url):
 
     assert "No GraphQL query" in cause_of(get())
     assert "not valid JSON" in cause_of(get(query="{ __typename }", variables="{"))
-    assert "mutations are not allowed" in cause_of(get(query="mutation { __typename }"))
+    assert "mutations are not allowed" in cause_of(get(query="mutation { __typename }"), 405)
     assert "GET and POST" in cause_of(httpx.put(f"{url}/graphql", json={}), 405)
     assert get(query="{ __typename }", variables="null").json()["data"] == {"__typename": "Query"}
 
@@ -65,3 +65,29 @@ def test_an_operation_that_cannot_be_run_this_way(space, document, cause):
 def test_one_of_several_operations_is_run_by_its_name(url):
     body = {"query": "query A { a: __typename } query B { b: __typename }", "operationName": "B"}
     assert httpx.post(f"{url}/graphql", json=body).json()["data"] == {"b": "Query"}
+
+
+NEWER = "application/graphql-response+json"
+
+
+@pytest.mark.parametrize(
+    ("accept", "given"),
+    [
+        (NEWER, NEWER),
+        (f"{NEWER}; charset=utf-8, application/json;q=0.9", NEWER),
+        (f"{NEWER};q=0.5, application/json", "application/json"),
+        (f"{NEWER};q=0", "application/json"),
+        ("*/*", "application/json"),
+    ],
+)
+def test_the_media_type_is_the_one_accepted_and_decides_the_status(url, accept, given):
+    def ask(query):
+        response = httpx.post(f"{url}/graphql", json={"query": query}, headers={"Accept": accept})
+        assert response.headers["Content-Type"].partition(";")[0] == given
+        return response.status_code, "data" in response.json()
+
+    assert ask("{ __typename }") == (200, True)
+    assert ask('mutation { eraseSource(id: "none") { id } }') == (200, True)
+    assert ask(7) == (400, False)
+    for never_begun in ("{", "{ nothing }", "query ($i: ID!) { memory(id: $i) { id } }"):
+        assert ask(never_begun) == ((400, False) if given == NEWER else (200, True))
