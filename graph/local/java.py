@@ -1,10 +1,13 @@
 """The Java that runs Neo4j: conda-forge's, installed once, or one that the operator names."""
 
 import asyncio
+import locale
+import os
 import re
 import shutil
 import subprocess
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +19,8 @@ from graph.network import conda_channel
 
 MANAGED_RELEASE = 25
 OLDEST_RELEASE = 21
+# On Windows, Java reads its arguments in the system's code page, and not as UTF-8.
+NATIVE_ENCODING = locale.getencoding() if os.name == "nt" else sys.getfilesystemencoding()
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,7 @@ class Java:
     program: Path
     release: int
     has_vector_module: bool
+    has_compiler: bool
 
 
 def inspect_java(program: str | Path) -> Java:
@@ -40,7 +46,25 @@ def inspect_java(program: str | Path) -> Java:
             f"{f'Java {release}' if release else 'not Java'}. "
             "Unset ERSTWHILE_JAVA to have one installed."
         )
-    return Java(Path(shutil.which(program) or program), release, "jdk.incubator.vector" in modules)
+    path = Path(shutil.which(program) or program)
+    return Java(path, release, "jdk.incubator.vector" in modules, "jdk.compiler" in modules)
+
+
+def argument_file(words: Iterable[str], encoding: str = NATIVE_ENCODING) -> bytes:
+    """Java's launcher undoes escapes byte by byte, and in Shift JIS a letter may end in `\\`."""
+    encoded = (native(word, encoding) for word in words)
+    escaped = (word.replace(b"\\", b"\\\\").replace(b'"', b'\\"') for word in encoded)
+    return b"".join(b'"%s"\n' % word for word in escaped)
+
+
+def native(word: str, encoding: str = NATIVE_ENCODING) -> bytes:
+    try:
+        return word.encode(encoding, "surrogateescape")
+    except UnicodeEncodeError as error:
+        raise BadInput(
+            f"Java cannot open a path with {word[error.start]!r} in it on this system. Set "
+            "ERSTWHILE_DATA_DIR and ERSTWHILE_CACHE_DIR to folders with plainer names."
+        ) from None
 
 
 def managed_java(cache_dir: Path, progress: Callable[[str], None]) -> Java:

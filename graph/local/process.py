@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 from pathlib import Path
+from typing import IO
 
 import psutil
 
@@ -19,38 +20,47 @@ _KEEPER = "import os, signal, sys; sys.stdin.read(); os.kill(int(sys.argv[1]), s
 
 
 class Child:
-    def __init__(self, command: list[str], folder: Path, log: Path) -> None:
-        # Both get sessions of their own, so that Ctrl-C lets the service finish its writes first.
+    """Asked to stop by a signal or, with `by_input`, by the closing of its standard input."""
+
+    def __init__(self, command: list[str], folder: Path, log: Path, *, by_input: bool) -> None:
         with log.open("wb") as output:
-            self.process = subprocess.Popen(
-                command,
-                cwd=folder,
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=subprocess.STDOUT,
-                start_new_session=True,
-            )
-        self._keeper = subprocess.Popen(
-            [sys.executable, "-I", "-S", "-c", _KEEPER, str(self.process.pid)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
+            stdin = subprocess.PIPE if by_input else subprocess.DEVNULL
+            self.process = _apart(command, stdin, output, folder)
+        keep = [sys.executable, "-I", "-S", "-c", _KEEPER, str(self.process.pid)]
+        self._keeper = None if by_input else _apart(keep, subprocess.PIPE, subprocess.DEVNULL)
 
     @property
     def alive(self) -> bool:
         return self.process.poll() is None
 
     def stop(self) -> None:
-        self.process.terminate()
+        if self.process.stdin:
+            self.process.stdin.close()
+        else:
+            self.process.terminate()
         try:
             self.process.wait(STOP_SECONDS)
         except subprocess.TimeoutExpired:
             self.process.kill()
             self.process.wait()
-        with self._keeper:
-            self._keeper.kill()
+        if self._keeper:
+            with self._keeper:
+                self._keeper.kill()
+
+
+def _apart(
+    command: list[str], stdin: int, output: IO[bytes] | int, folder: Path | None = None
+) -> subprocess.Popen[bytes]:
+    """Out of the reach of Ctrl-C, so that the service can finish its writes first."""
+    return subprocess.Popen(
+        command,
+        cwd=folder,
+        stdin=stdin,
+        stdout=output,
+        stderr=subprocess.STDOUT,
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
 
 
 def processes_with(argument: str) -> list[psutil.Process]:

@@ -19,13 +19,17 @@ from neo4j.exceptions import AuthError, DriverError, Neo4jError
 from graph.errors import Conflict, Unavailable
 from graph.local.config import HOST, Options, jvm_flags, neo4j_conf
 from graph.local.jars import fetch_jars, pinned_jars
-from graph.local.java import inspect_java, managed_java
+from graph.local.java import argument_file, inspect_java, managed_java, native
 from graph.local.process import Child, end, free_port, processes_with
 
 log = logging.getLogger(__name__)
 
 START_SECONDS = 600  # long enough to recover a large store after a kill
 LONGEST_PAUSE_SECONDS = 30
+# Windows can only kill a process outright, so there Neo4j runs under a program that can be asked.
+HAS_SIGNALS = os.name != "nt"
+_MAIN_CLASS = "org.neo4j.server.Neo4jCommunity"
+_STOP_ON_CLOSE = Path(__file__).with_name("StopOnClose.java")
 
 
 class FolderInUse(Conflict):
@@ -123,6 +127,8 @@ class LocalNeo4j:
             end(leftover)
 
     def _install(self) -> None:
+        for folder in (self.home, self._cache_dir):
+            native(str(folder))  # refused by name, and before any download
         self._cache_dir.mkdir(parents=True, exist_ok=True)
         chosen, mirror = self._options.java, self._options.maven_mirror
         self._java = (
@@ -145,15 +151,14 @@ class LocalNeo4j:
         done = subprocess.run(command, env=os.environ | folders, capture_output=True, text=True)
         if done.returncode:
             raise Unavailable(f"Neo4j's password could not be set:\n{done.stdout}{done.stderr}")
-        _write_private(file, password)
+        _write_private(file, password.encode())
         return password
 
     def _command(self, *arguments: str) -> list[str]:
         """In an argument file, which keeps the password and 225 paths off the process list."""
         words = [*jvm_flags(self._java, self._options), "-cp", self._class_path, *arguments]
-        escaped = (word.replace("\\", "\\\\").replace('"', '\\"') for word in words)
         file = self.home / "conf" / "java.args"
-        _write_private(file, "".join(f'"{word}"\n' for word in escaped))
+        _write_private(file, argument_file(words))
         return [str(self._java.program), f"@{file}"]
 
     def _start_on_some_port(self) -> None:
@@ -174,9 +179,10 @@ class LocalNeo4j:
     def _start(self) -> None:
         conf = self.home / "conf"
         (conf / "neo4j.conf").write_text(neo4j_conf(self._options, self._port))
-        command = self._command("org.neo4j.server.Neo4jCommunity")
+        by_input = not HAS_SIGNALS and self._java.has_compiler
+        command = self._command(str(_STOP_ON_CLOSE) if by_input else _MAIN_CLASS)
         command += [f"--home-dir={self.home}", f"--config-dir={conf}", "--console-mode"]
-        self._child = Child(command, self.home, self.home / "console.log")
+        self._child = Child(command, self.home, self.home / "console.log", by_input=by_input)
         try:
             self._wait_until_ready()
         except BaseException:
@@ -225,12 +231,12 @@ class LocalNeo4j:
                 pause = min(pause * 4, LONGEST_PAUSE_SECONDS)
 
 
-def _write_private(file: Path, text: str) -> None:
+def _write_private(file: Path, content: bytes) -> None:
     """Whole or absent after a crash, and never readable by other users."""
     partial = file.with_suffix(".partial")
     partial.touch(0o600)
     with partial.open("wb") as output:
-        output.write(os.fsencode(text))
+        output.write(content)
         output.flush()
         os.fsync(output.fileno())
     partial.replace(file)

@@ -4,6 +4,8 @@ import socket
 import stat
 import subprocess
 import sys
+from contextlib import ExitStack
+from unittest.mock import patch
 
 import neo4j
 import psutil
@@ -12,14 +14,20 @@ import pytest
 from extraction.models.download import cache_dir
 from graph.errors import BadInput, Conflict, Unavailable
 from graph.local import FolderInUse, LocalNeo4j, Options, running_login
-from graph.local.java import inspect_java
+from graph.local.java import argument_file, inspect_java
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with LocalNeo4j(tmp_path_factory.mktemp("local") / "my dätä", cache_dir()) as running:
+    """Started and stopped as on Windows. Every other server of the tests gets a signal."""
+    with ExitStack() as stack:
+        with patch("graph.local.server.HAS_SIGNALS", False):
+            folder = tmp_path_factory.mktemp("local") / "my dätä"
+            running = stack.enter_context(LocalNeo4j(folder, cache_dir()))
+        assert "StopOnClose" in (running.home / "conf" / "java.args").read_text()
         yield running
     assert not psutil.pid_exists(running.pid)
+    assert "Stopped." in (running.home / "console.log").read_text()
 
 
 def query(server, cypher, password=None):
@@ -106,3 +114,10 @@ def test_an_old_java_is_refused_by_its_release(tmp_path):
     java.chmod(0o755)
     with pytest.raises(BadInput, match="is Java 17"):
         inspect_java(java)
+
+
+def test_arguments_are_written_in_the_systems_code_page():
+    assert argument_file(["C:\\José"], "cp1252") == b'"C:\\\\Jos\xe9"\n'
+    assert argument_file(["表"], "cp932") == b'"\x95\\\\"\n'
+    with pytest.raises(BadInput, match=r"'表' in it.*ERSTWHILE_DATA_DIR"):
+        argument_file(["表"], "cp1252")
