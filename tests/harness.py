@@ -1,5 +1,7 @@
 """Drives the service through GraphQL, as its users do."""
 
+import hashlib
+import json
 import socket
 import threading
 import time
@@ -192,6 +194,13 @@ def exported(space):
     answer = _http.get(f"{space.url}/export", headers=space.headers)
     assert answer.status_code == 200, answer.text
     return answer.content
+
+
+def with_checksum(rows):
+    """An export of these rows, the header first."""
+    lines = (json.dumps(row, ensure_ascii=False, separators=(",", ":")) for row in rows)
+    body = "".join(f"{line}\n" for line in lines).encode()
+    return body + json.dumps({"sha256": hashlib.sha256(body).hexdigest()}).encode()
 
 
 def restored(url, content, name=None):

@@ -69,6 +69,7 @@ def _run(settings: Settings, listener: socket.socket, stack: ExitStack, *, demo:
     from api.access.size import LARGEST_REQUEST
     from api.app import create_app
     from api.warming import warming
+    from memory.admin.deleting import sweeping
     from memory.service import Service
     from memory.writing.retrying import retrying
 
@@ -95,6 +96,7 @@ def _run(settings: Settings, listener: socket.socket, stack: ExitStack, *, demo:
     running = Running(_url_of(listener), folder)
     stack.enter_context(announced(running))
     stack.enter_context(retrying(service))
+    stack.enter_context(sweeping(database, alone=folder is not None))
     stack.enter_context(warming(service))
     _show(running, keyed=keyed, demo=demo)
     # The models are millions of objects that live for good; a full collection would walk them all.

@@ -3,17 +3,23 @@
 import click
 
 from api.cli.client import Client
-from api.cli.options import json_option, say, say_json
+from api.cli.options import counted, json_option, say, say_json
 
 _FIELDS = "name timezone dayFirst demo createdAt firstWrite lastWrite"
 _CREATE = f"""mutation ($name: String!, $timezone: String, $dayFirst: Boolean) {{
   createWorkspace(name: $name, timezone: $timezone, dayFirst: $dayFirst) {{ {_FIELDS} }}
 }}"""
 
+_DELETE = """mutation ($name: String!, $confirm: String!) {
+  deleteWorkspace(name: $name, confirm: $confirm) {
+    name deletedAt deletedBy sources memories entities otherUsers
+  }
+}"""
+
 
 @click.group()
 def workspaces() -> None:
-    """Make and list workspaces. Each is a separate memory."""
+    """Make, list and delete workspaces. Each is a separate memory."""
 
 
 @workspaces.command()
@@ -46,3 +52,26 @@ def list_workspaces(as_json: bool) -> None:
     for each in found["workspaces"]:
         written = f"last written {each['lastWrite'][:10]}" if each["lastWrite"] else "empty"
         say(f"{each['name']}  ({each['timezone']}, {written})")
+
+
+@workspaces.command()
+@click.argument("name")
+@click.option("--confirm", metavar="NAME", help="The name again, so as not to be asked for it.")
+@json_option
+def delete(name: str, confirm: str | None, as_json: bool) -> None:
+    """Delete a workspace, all its history and everyone's personal memories in it, for good."""
+    client = Client(name)
+    if confirm is None:
+        client.graphql("{ workspace { name } }")  # one that does not exist is not asked about
+        say("This cannot be undone. `erstwhile export --everyone` keeps a copy.", err=True)
+        confirm = click.prompt("Type the name to delete it", err=True)
+    receipt = client.graphql(_DELETE, name=name, confirm=confirm)["deleteWorkspace"]
+    if as_json:
+        say_json(receipt)
+        return
+    say(
+        f"Deleted the workspace {name}: {counted(receipt['sources'], 'source')}, "
+        f"{counted(receipt['memories'], 'memory')} and {counted(receipt['entities'], 'entity')}."
+    )
+    if receipt["otherUsers"]:
+        say(f"The personal memories of {counted(receipt['otherUsers'], 'other user')} went too.")

@@ -1,5 +1,6 @@
 """Workspaces."""
 
+from dataclasses import asdict
 from datetime import datetime
 
 import strawberry
@@ -8,7 +9,7 @@ from api.graphql.context import Root
 from api.graphql.fields import doc, field
 from api.graphql.timed import Timed
 from graph import records
-from memory.admin import demo
+from memory.admin import deleting, demo
 from memory.view import View
 
 
@@ -42,6 +43,17 @@ class Workspace(Timed):
         return Workspace.of(view.workspace, view) if view.workspace.name == self.name else self
 
 
+@strawberry.type(description="That a workspace was deleted. It is given once, and not stored.")
+class DeletionReceipt(Timed):
+    name: str = doc("The workspace's name, which is free again.")
+    deleted_at: datetime = doc("When.")
+    deleted_by: str = doc("The user who deleted it.")
+    sources: int = doc("How many sources went, of those shared or the user's own.")
+    memories: int = doc("How many such memories, from every date.")
+    entities: int = doc("How many such entities.")
+    other_users: int = doc("How many other users' personal memories went too.")
+
+
 @strawberry.type
 class WorkspaceQuery(Root):
     @field
@@ -59,6 +71,16 @@ class WorkspaceMutation(Root):
         """Makes an empty workspace. The zone is UTC and days come first, unless given."""
         made = self.service.create_workspace(self.caller, name, timezone, day_first=day_first)
         return Workspace.of(made)
+
+    @field
+    def delete_workspace(self, name: str, confirm: str) -> DeletionReceipt:
+        """Removes a workspace with all its history, and every user's personal memories in it.
+
+        It needs the admin role, and the name again as `confirm`. `default` is left there, empty.
+        """
+        receipt = deleting.delete_workspace(self.service.database, self.caller, name, confirm)
+        self.session.refresh()
+        return DeletionReceipt(**asdict(receipt))
 
     @field
     def reset_demo(self) -> Workspace:

@@ -12,7 +12,7 @@ from starlette.routing import Route
 from api.http.connections import caller_of, workspace_of
 from graph.errors import ErstwhileError
 from memory.access import Role
-from memory.admin import archive
+from memory.admin import archive, restoring
 from memory.service import Service
 
 LARGEST_EXPORT = 20_000_000_000
@@ -31,7 +31,7 @@ def routes(service: Service) -> list[Route]:
                 spool.write(chunk)
             spool.seek(0)
             workspace = await run_in_threadpool(
-                archive.restore, service.database, caller, spool, workspace_of(request)
+                restoring.restore, service.database, caller, spool, workspace_of(request)
             )
         return JSONResponse({"workspace": workspace.name})
 

@@ -40,6 +40,11 @@ def pages(snapshot: Snapshot, kind: type[R]) -> Iterator[list[R]]:
                 yield sorted(records, key=lambda record: (record.id, record.recorded_at))
 
 
+def count_ids(snapshot: Snapshot, kind: type[R]) -> int:
+    cypher = f"UNWIND $spaces AS space {_all(kind)} WHERE n.id > '' RETURN count(DISTINCT n.id)"
+    return int(snapshot.query(cypher)[0][0])
+
+
 def claims(snapshot: Snapshot, *, past: bool = False) -> dict[str, Tie]:
     """The claim and the successor of every assertion, by id."""
     rows = snapshot.query(

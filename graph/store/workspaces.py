@@ -5,9 +5,10 @@ from dataclasses import replace
 from graph.clocks import FOREVER
 from graph.errors import NotFound
 from graph.records import SHARED, Merge, PolicyVersion, Workspace
+from graph.store import leftovers
 from graph.store.database import Database, Rows, Run
 from graph.store.snapshot import Snapshot
-from graph.store.tables import TABLES, WORKSPACES
+from graph.store.tables import WORKSPACES
 from graph.terms import TermsHistory
 
 _RETURN = f"RETURN {WORKSPACES.columns('w')}"
@@ -15,9 +16,12 @@ _RETURN = f"RETURN {WORKSPACES.columns('w')}"
 
 def create(database: Database, workspace: Workspace) -> Workspace:
     """Returns the workspace of that name: this one, unless there was one already."""
+    return database.write(lambda run: create_in(run, workspace))
+
+
+def create_in(run: Run, workspace: Workspace) -> Workspace:
     cypher = f"MERGE (w:Workspace {{name: $new.name}}) ON CREATE SET w = $new {_RETURN}"
-    rows = database.write(lambda run: run(cypher, new=WORKSPACES.properties(workspace)))
-    return _only(rows, workspace.name)
+    return _only(run(cypher, new=WORKSPACES.properties(workspace)), workspace.name)
 
 
 def find(run: Run, name: str) -> Workspace:
@@ -26,7 +30,7 @@ def find(run: Run, name: str) -> Workspace:
 
 def every(run: Run) -> list[Workspace]:
     rows = run(f"MATCH (w:Workspace) WITH w ORDER BY w.name {_RETURN}")
-    return [WORKSPACES.read(cells) for (cells,) in rows]
+    return _existing(rows)
 
 
 def lock(run: Run, name: str) -> Workspace:
@@ -47,31 +51,26 @@ def terms_history(run: Run, workspace: Workspace) -> TermsHistory:
     return TermsHistory(tuple(snapshot.ever(PolicyVersion)), tuple(snapshot.ever(Merge)))
 
 
-def empty(database: Database, name: str, new_uid: str) -> None:
-    """Removes all that a workspace holds. Under its new uid it is empty at once."""
-
-    def detach(run: Run) -> Workspace:
-        old = lock(run, name)
-        blank = replace(old, first_write=None, last_write=None, terms_changed_at=None)
-        update(run, replace(blank, uid=new_uid, scopes=(SHARED,)))
-        return old
-
-    sweep(database, database.write(detach))
+def empty(run: Run, locked: Workspace, new_uid: str) -> None:
+    """Under its new uid it is empty at once. What it held waits for `leftovers` to sweep it."""
+    blank = replace(locked, first_write=None, last_write=None, terms_changed_at=None)
+    update(run, replace(blank, uid=new_uid, scopes=(SHARED,)))
+    leftovers.note(run, locked, abandoned=True)
 
 
-def sweep(database: Database, abandoned: Workspace) -> None:
-    """Deletes what was stored under a uid that no workspace has."""
-    for label in (table.label for table in TABLES.values()):
-        database.run(
-            f"""UNWIND $spaces AS space
-            MATCH (n:{label} {{space: space}}) USING INDEX SEEK n:{label}(space, id) WHERE n.id > ''
-            CALL (n) {{ DETACH DELETE n }} IN TRANSACTIONS OF 2000 ROWS""",
-            spaces=[abandoned.space(scope) for scope in abandoned.scopes],
-        )
+def delete(run: Run, locked: Workspace) -> None:
+    """What it held waits for `leftovers` to sweep it."""
+    run("MATCH (w:Workspace {name: $name}) DELETE w", name=locked.name)
+    leftovers.note(run, locked, abandoned=True)
+
+
+def _existing(rows: Rows) -> list[Workspace]:
+    """One that was deleted while the query waited for it comes with no name."""
+    return [WORKSPACES.read(cells) for (cells,) in rows if cells[0] is not None]
 
 
 def _only(rows: Rows, name: str) -> Workspace:
-    if not rows:
+    if not (found := _existing(rows)):
         advice = "Make it with `erstwhile workspaces create` or createWorkspace."
         raise NotFound(f"There is no workspace {name!r:.80}. {advice}")
-    return WORKSPACES.read(rows[0][0])
+    return found[0]

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import re
-import secrets
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
@@ -11,29 +10,20 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from extraction.models.embedding import embed_afresh
-from graph.clocks import BEGINNING, FOREVER
+from graph.clocks import FOREVER
 from graph.errors import BadInput, Conflict
 from graph.records import (
     SHARED,
-    Change,
-    Entity,
     Erasure,
-    Name,
-    NameRole,
     Record,
     Support,
     Version,
     Workspace,
 )
 from graph.store import scans, workspaces
-from graph.store.database import Database, Run
-from graph.store.saving import save
 from graph.store.snapshot import Snapshot
 from graph.store.tables import TABLES
-from memory.access import Caller, Role
-from memory.admin.integrity import conclusions
-from memory.service import check_workspace
+from memory.access import Role
 from memory.session import Session
 
 FORMAT = 1
@@ -116,69 +106,9 @@ def _line(row: dict[str, Any]) -> bytes:
     return json.dumps(row, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
 
 
-def restore(
-    database: Database, caller: Caller, lines: Iterable[bytes], name: str | None
-) -> Workspace:
-    """Into a new or empty workspace, by default under the exported name. Whole, or not at all."""
-    caller.require(Role.ADMIN, "Restoring")
-    reader = _Reader(lines)
-    # Until the last step no workspace has this uid, so nothing written under it can be read.
-    workspace = replace(
-        reader.workspace, name=name or reader.workspace.name, uid=secrets.token_hex(12)
-    )
-    # A copy under another name is somebody's own, so `demo reset` must not take it.
-    workspace = replace(workspace, demo=workspace.demo and workspace.name == reader.workspace.name)
-    check_workspace(workspace.name, workspace.timezone)
-    caller.require_workspace(workspace.name)
-    _refuse_if_used(
-        next((w for w in workspaces.every(database.read) if w.name == workspace.name), None)
-    )
-    try:
-        for records in reader.batches():
-            _save(database, workspace, Change(added=records))
-        if reader.busy:
-            _refile(database, workspace)
-        workspaces.create(database, workspace)
-        database.write(lambda run: _take_over(run, workspace))
-    except BaseException:
-        workspaces.sweep(database, workspace)
-        raise
-    return workspace
+class Reader:
+    """Gives an export's records. Only the last batch shows that the file is whole."""
 
-
-def _refuse_if_used(existing: Workspace | None) -> None:
-    if existing and existing.last_write:
-        raise Conflict(f"The workspace {existing.name!r} is not empty. Restore under a new name.")
-
-
-def _take_over(run: Run, workspace: Workspace) -> None:
-    if (existing := workspaces.lock(run, workspace.name)).uid != workspace.uid:
-        _refuse_if_used(existing)
-        workspaces.update(run, workspace)
-
-
-def _save(database: Database, workspace: Workspace, change: Change) -> None:
-    database.write(lambda run: save(run, workspace, change, embed_afresh))
-
-
-def _refile(database: Database, workspace: Workspace) -> None:
-    """Filing and present names are not versioned, so a busy export may have later ones."""
-    at = workspace.last_write or BEGINNING
-    terms = workspaces.terms_history(database.read, workspace).at(at)
-    for scope in workspace.scopes:
-        own = Snapshot(database.read, workspace, (scope,), at)
-        for found in conclusions(own, terms):
-            _save(database, workspace, Change(amended=list(found.filed.values())))
-        for names in scans.pages(own, Name):
-            entities = [
-                Entity(scope=scope, id=n.id, recorded_at=at, name=n.text, kind=n.kind)
-                for n in names
-                if n.role == NameRole.NAME and n.believed_at(at)
-            ]
-            _save(database, workspace, Change(amended=list(entities)))
-
-
-class _Reader:
     def __init__(self, lines: Iterable[bytes]) -> None:
         self._digest, self._number, self.busy = hashlib.sha256(), 0, False
         self._rows = self._parse(lines)
@@ -220,12 +150,12 @@ class _Reader:
             if not line.strip():
                 continue
             try:
-                row = dict(json.loads(line))
-            except (ValueError, TypeError):
+                written = _line(row := dict(json.loads(line)))
+            except (ValueError, TypeError, RecursionError):
                 raise BadInput(f"Line {self._number} is not a JSON object.") from None
             # Of the rows, not the bytes, so that other line endings or a BOM do no harm.
             if "record" in row or "erstwhile" in row:
-                self._digest.update(_line(row))
+                self._digest.update(written)
             yield row
 
     def _read(self, kind: type[T], row: object) -> T:

@@ -7,7 +7,7 @@ from extraction.documents import Entry
 from graph.claims import SourceKind
 from graph.clocks import BEGINNING
 from graph.errors import Conflict, Forbidden
-from graph.store import workspaces
+from graph.store import leftovers, workspaces
 from memory.access import Caller, Role
 from memory.service import Service
 from memory.writing.ingest import ingest
@@ -75,7 +75,9 @@ def reset(service: Service, caller: Caller, name: str = WORKSPACE) -> None:
     caller.require(Role.ADMIN, "Resetting the demo")
     if not service.session(caller, name).workspace.demo:
         raise Forbidden(f"The workspace {name!r} is not marked as the demo, so it is not reset.")
-    workspaces.empty(service.database, name, secrets.token_hex(12))
+    uid = secrets.token_hex(12)
+    service.database.write(lambda run: workspaces.empty(run, workspaces.lock(run, name), uid))
+    leftovers.sweep_name(service.database, name)
     tell(service, Caller(), name)
 
 

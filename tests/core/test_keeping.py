@@ -99,6 +99,8 @@ def test_only_the_operator_exports_other_users_memories(space, cli, keyed_url, k
         (lambda lines: [line.replace(b"Acme", b"Apex") for line in lines], "checksum"),
         (lambda lines: [lines[0], b"{oops", *lines[1:]], "Line 2 is not a JSON object"),
         (lambda lines: [b'{"erstwhile": 99}', *lines[1:]], "format 99"),
+        (lambda lines: [lines[0], lines[1], *lines[1:]], "checksum"),
+        (lambda lines: [lines[0], rb'{"record": "\ud83d"}'], "Line 2 is not a JSON object"),
         (lambda lines: [], "not an Erstwhile export"),
     ],
 )

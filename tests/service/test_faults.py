@@ -6,12 +6,23 @@ import random
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 
 import httpx
 import pytest
 
 from graph.local import running_login
-from tests.harness import Refused, Space, assert_clean, claim, source
+from graph.store.database import Database
+from tests.harness import (
+    Refused,
+    Space,
+    assert_clean,
+    claim,
+    exported,
+    restored,
+    source,
+    with_checksum,
+)
 from tests.service.processes import Machine, Served, eventually, gone
 
 BATCH = 4
@@ -164,14 +175,38 @@ def test_writes_survive_the_killing_of_neo4j(served):
     assert_clean(space)
 
 
-def test_writes_survive_the_killing_of_the_service(served):
+def restore_until_killed(url, content):
+    with suppress(httpx.TransportError):
+        restored(url, content, "half")
+
+
+def stored_under(data_dir, name):
+    login = running_login(data_dir)
+    with closing(Database(login.uri, login.username, login.password)) as database:
+        return database.read("MATCH (n {workspace: $name}) RETURN count(n)", name=name)[0][0]
+
+
+def long_export(space):
+    """With many batches of entities, which are quick to make and to sweep."""
+    header = json.loads(exported(space).splitlines()[0])
+    entity = {"record": "Entity", "scope": "shared", "name": "A", "kind": "THING"}
+    rows = (entity | {"id": str(n), "recorded_at": "2026-01-01T00:00:00Z"} for n in range(20_000))
+    return with_checksum([header, *rows])
+
+
+def test_writes_survive_the_killing_of_the_service_and_half_a_restore_does_not(served, data_dir):
+    content = long_export(Space.new(served.url))
     writers, neo4j = Writers(Space.new(served.url)), served.neo4j()
+    threading.Thread(target=restore_until_killed, args=(served.url, content)).start()
+    eventually(lambda: stored_under(data_dir, "half") > 1)
     served.process.kill()
     served.process.wait()
     writers.join()
     eventually(lambda: gone(neo4j))
 
     served.start()
+    eventually(lambda: stored_under(data_dir, "half") == 0)
+    assert "NOT_FOUND" in str(Space(served.url, "half").post("{ workspace { name } }"))
     writers.space = Space(served.url, writers.space.name)
     writers.assert_whole_or_absent()
     assert_clean(writers.space)

@@ -138,6 +138,7 @@ def questions(kind, name, ids):
         "mergeEntities": [{"id": ids.entity, "into": ids.shared_entity}],
         "retryPending": [{"ids": [ids.source]}],
         "createWorkspace": [{"name": "not-for-this-key"}],
+        "deleteWorkspace": [{"name": "not-for-this-key", "confirm": "not-for-this-key"}],
         "ingest": [{"messages": [{**message, "text": STATEMENT}]}],
         "assertClaims": [{"assertions": [{"claim": JOB, "source": origin, "stance": "DENIES"}]}],
         "setPolicy": [{"predicates": [{"name": "price", "cardinality": "MANY"}]}],
