@@ -40,7 +40,8 @@ def plain(text: str) -> str:
 def number(written: str) -> Decimal:
     """What a match of `DIGITS` or `WORDS` comes to."""
     if written[0].isalpha():
-        return Decimal(text2num(re.sub(r"^a\b", "one", written), "en"))
+        # text2num 2, which some platforms get, does not read "and".
+        return Decimal(text2num(re.sub(r"^a\b", "one", written).replace(" and ", " "), "en"))
     if re.fullmatch(_CONTINENTAL, written):
         return Decimal(written.replace(".", "").replace(",", "."))
     return Decimal(re.sub("[, ']", "", written))
