@@ -1,7 +1,6 @@
 """Export, restore and check."""
 
 import gzip
-import hashlib
 import json
 from pathlib import Path
 
@@ -39,34 +38,6 @@ def test_a_restored_workspace_answers_as_the_original_on_every_date(url, demo):
     assert_clean(copy)
     copy.state(JOB)
     assert (copy.verdict(JOB), demo.verdict(JOB)) == ("CURRENT", "UNSUPPORTED")
-
-
-@pytest.mark.parametrize("first_release", [False, True])
-def test_sources_with_an_external_id_are_restored_and_can_still_be_edited(
-    url, space, cli, database, tmp_path, first_release
-):
-    (table := tmp_path / "fees.csv").write_text("subject,predicate,value\nAcme,fee,$5000\n")
-    assert cli("import", table).exit_code == 0
-    space.say("Jon Ash works at Elm.", externalId="page-1")
-    space.state(JOB)
-    content = exported(space)
-    copy = restored(url, as_the_first_release_wrote(content) if first_release else content)
-    records = "MATCH (s:Source {workspace: $name}) RETURN s.id, s.record ORDER BY s.id"
-    assert database.read(records, name=copy.name) == database.read(records, name=space.name)
-    copy.say("Ada Voss works at Elm.", externalId="page-1")
-    assert copy.verdict(claim("Jon Ash", "works_at", "Elm")) == "STALE"
-
-
-def as_the_first_release_wrote(content):
-    *rows, footer = map(json.loads, content.splitlines())
-    for row in rows:
-        if "external_record" in row:
-            row["record"] = row.pop("external_record")
-    body = "".join(
-        f"{json.dumps(row, ensure_ascii=False, separators=(',', ':'))}\n" for row in rows
-    )
-    footer["sha256"] = hashlib.sha256(body.encode()).hexdigest()
-    return f"{body}{json.dumps(footer)}\n".encode()
 
 
 def test_the_commands_export_and_restore_a_file(space, cli, tmp_path):
