@@ -1,0 +1,1 @@
+"""The judge: what one passage means for one claim, by a small cross-encoder."""

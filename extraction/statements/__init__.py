@@ -1,0 +1,1 @@
+"""Cuts a text into statements: sentences, list items and table rows, each with its context."""

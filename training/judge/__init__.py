@@ -1,0 +1,1 @@
+"""Trains the judge on the examples here, and measures it."""
