@@ -36,5 +36,7 @@ class Entry:
     personal: bool = False
     current: bool = False
     """Whether it is its record as it stands now, so that going back to an old text is an edit."""
+    snapshot: bool = False
+    """Whether every copy repeats it, so that the same text at a later date is no news."""
     claim: StatedClaim | None = None
     """When given, it is taken as it is and the text is not read."""

@@ -2,8 +2,9 @@
 
 import json
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from api.cli.client import Client, Refused, json_of
 from api.cli.inbox import claim_line
 from api.cli.options import F, counted, say, say_json, writes
 from extraction.files import MAX_UNPACKED_BYTES, Unit, walk
+from extraction.files.notices import MOST_EXAMPLES, Notices
 from graph.claims import SourceKind
 from graph.errors import BadInput, LimitExceeded, Unavailable
 
@@ -44,7 +46,14 @@ _OPTIONS = [
     click.option(
         "--day-first/--month-first", default=None, help="How to read a date such as 03/04/2026."
     ),
-    click.option("--personal", is_flag=True, help="Keep it for yourself alone."),
+    click.option(
+        "--personal/--shared",
+        default=None,
+        help="Keep it all for yourself; or share channels whose readers the file does not name.",
+    ),
+    click.option(
+        "--keep-both", is_flag=True, help="Store a file beside an earlier one of the same name."
+    ),
 ]
 
 
@@ -58,7 +67,9 @@ def _file_options(command: F) -> F:
 class _Report:
     """The answers to several requests, added up."""
 
-    totals: Json = field(default_factory=lambda: {"files": 0, "total": 0, "problems": []})
+    totals: Json = field(
+        default_factory=lambda: {"files": 0, "total": 0, "problems": [], "notices": []}
+    )
 
     def add(self, answer: Json) -> None:
         for name, value in answer.items():
@@ -71,11 +82,18 @@ class _Report:
         message = str(error).removeprefix(f"{name}: ")
         self.add({"files": 1, "problems": [{"file": name, "code": error.code, "message": message}]})
 
+    def leave_out(self, name: str, why: str) -> None:
+        notices = Notices(name)
+        notices.left_out(why)
+        self.add({"files": 1, "notices": [asdict(notice) for notice in notices.all()]})
+
     def finish(self, as_json: bool, show: Callable[[Json], None]) -> None:
         if as_json:
             say_json(self.totals)
         elif self.totals["total"]:
             show(self.totals)
+        if not as_json:
+            _show_notices(self.totals["notices"])
         for problem in () if as_json else self.totals["problems"]:
             say(f"Not read: {problem['file']}: {problem['message']}", err=True)
         raise SystemExit(1 if self.totals["problems"] else 0)
@@ -139,7 +157,8 @@ def _parameters(client: Client, options: Json, **more: object) -> Json:
         "system": options["system"],
         "statedAt": options["stated_at"],
         "dayFirst": options["day_first"],
-        "visibility": "PERSONAL" if options["personal"] else None,
+        "visibility": {True: "PERSONAL", False: "SHARED"}.get(options["personal"]),
+        "keepBoth": options["keep_both"] or None,
     } | more
     return dict(client.http.params) | {k: v for k, v in given.items() if v is not None}
 
@@ -152,6 +171,9 @@ def _requests(units: list[Unit], report: _Report, *, whole: bool) -> Iterator[tu
     files: list[tuple[str, tuple[str, bytes]]] = []
     size = 0
     for unit in units:
+        if unit.left_out:
+            report.leave_out(unit.name, unit.left_out)
+            continue
         try:
             data = unit.load()
         except BadInput as error:
@@ -219,6 +241,19 @@ def _show_import(totals: Json) -> None:
         say(f"{counted(totals['notUnderstood'], 'sentence')} gave no claim, but can be recalled.")
     if totals["pending"]:
         say(f"{counted(totals['pending'], 'source')} pending; see `erstwhile inbox pending`.")
+
+
+def _show_notices(notices: list[Json]) -> None:
+    """Each kind once, however many files it applies to."""
+    kinds: dict[str, list[Json]] = defaultdict(list)
+    for notice in notices:
+        kinds[notice["message"]].append(notice)
+    for message, equals in kinds.items():
+        more = f" and {counted(len(equals) - 1, 'more file')}" if equals[1:] else ""
+        say(f"{message} ({sum(n['count'] for n in equals):,}, in {equals[0]['file']}{more})")
+        examples = dict.fromkeys(example for notice in equals for example in notice["examples"])
+        for example in list(examples)[:MOST_EXAMPLES]:
+            say(f"  {example}")
 
 
 def _show_preview(totals: Json) -> None:

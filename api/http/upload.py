@@ -3,24 +3,21 @@
 import json
 import logging
 from collections.abc import Iterator
-from contextlib import AsyncExitStack
 from dataclasses import asdict
 from datetime import UTC, datetime
-from functools import partial
 from itertools import chain
+from tempfile import TemporaryFile
 from typing import Annotated, Any
 
 from anyio import to_thread
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 from pydantic.alias_generators import to_camel
-from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 
 from api.http.connections import caller_of, workspace_of
+from api.http.receiving import receive
 from extraction.candidates import Candidate, Span
-from extraction.files import MAX_FILE_BYTES
-from extraction.files.file import check_size
 from graph.claims import SourceKind, Visibility
 from graph.clocks import parse_moment
 from graph.errors import BadInput, ErstwhileError
@@ -29,12 +26,11 @@ from memory.access import Role
 from memory.session import Session
 from memory.writing.assertions import review_reason
 from memory.writing.importing import Previewed, Progress, import_files, preview_files
-from memory.writing.uploads import PASTED, ImportOptions, Upload
+from memory.writing.uploads import ImportOptions, Upload
 
 log = logging.getLogger(__name__)
 
 LINES = "application/x-ndjson"
-MOST_FILES = 100_000
 Json = dict[str, Any]
 _upper = BeforeValidator(str.upper)
 
@@ -53,7 +49,8 @@ class Parameters(BaseModel):
     system: str | None = None
     stated_at: str | None = None
     day_first: bool | None = None
-    visibility: Annotated[Visibility, _upper] = Visibility.SHARED
+    visibility: Annotated[Visibility, _upper] | None = None
+    keep_both: bool = False
 
     @classmethod
     def of(cls, request: Request) -> "Parameters":
@@ -72,6 +69,8 @@ class Parameters(BaseModel):
             stated_at=parse_moment(self.stated_at, "statedAt") if self.stated_at else None,
             day_first=self.day_first,
             personal=self.visibility == Visibility.PERSONAL,
+            shared=self.visibility == Visibility.SHARED,
+            keep_both=self.keep_both,
         )
 
 
@@ -82,32 +81,10 @@ async def import_route(request: Request) -> Response:
     session.caller.require_workspace(session.name)
     if not given.preview:
         session.caller.require(Role.WRITE, "Importing")
-    async with AsyncExitStack() as stack:
-        try:
-            uploads = await _uploads(request, given.name, stack)
-        except ClientDisconnect:
-            raise BadInput("The upload was cut off.") from None
-        except HTTPException as error:
-            raise BadInput(f"The form cannot be read: {error.detail}") from None
+    with TemporaryFile() as disk:
+        uploads = await receive(request, given.name, disk)
         streamed = LINES in request.headers.get("accept", "")
         return await to_thread.run_sync(_answer, session, uploads, given, streamed)
-
-
-async def _uploads(request: Request, name: str | None, stack: AsyncExitStack) -> list[Upload]:
-    if not request.headers.get("content-type", "").startswith("multipart/form-data"):
-        check_size(name or PASTED, int(request.headers.get("content-length", 0)))
-        data = await request.body()
-        return [Upload(name or None, lambda: data)]
-    form = await stack.enter_async_context(request.form(max_files=MOST_FILES))
-    uploads = []
-    for key, part in form.multi_items():
-        if isinstance(part, str) or not part.filename:
-            cause = "It is not a named file. Options go in the query string."
-            raise BadInput(cause, argument=f"{key:.80}")
-        uploads.append(Upload(part.filename, partial(part.file.read, MAX_FILE_BYTES + 1)))
-    if not uploads:
-        raise BadInput("The form holds no file.")
-    return uploads
 
 
 def _answer(session: Session, uploads: list[Upload], given: Parameters, streamed: bool) -> Response:
@@ -125,7 +102,7 @@ def _answer(session: Session, uploads: list[Upload], given: Parameters, streamed
 
 def _whole(progress: Progress, **more: object) -> Response:
     report = _report(progress) | more
-    if progress.total:
+    if progress.total or not progress.problems:
         return JSONResponse(report)
     errors = [_error(f"{each.file}: {each.message}", each.code) for each in progress.problems]
     return JSONResponse(report | {"errors": errors}, 422)

@@ -1,5 +1,6 @@
 """A ChatGPT export: the branch of each conversation that the user last saw."""
 
+import json
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -11,6 +12,9 @@ from graph.claims import SourceKind
 
 Json = dict[str, Any]
 
+# A name that is shown as a link: a list of its type, its words and a description.
+_ENTITY = re.compile(r'\ue200\w*entity\ue202\[\s*"[^"]*",\s*("(?:[^"\\]|\\.)*")[^\ue201]*\ue201')
+_SPAN_MARKS = re.compile("[\ue203-\ue206]")
 _CITATION = re.compile("\ue200[^\ue201]*\ue201|【[^】]*†[^】]*】")
 
 
@@ -28,7 +32,11 @@ def _conversation(file: File, conversation: Json) -> Iterator[Entry]:
     own_id = conversation.get("conversation_id") or conversation.get("id")
     thread = own_id or file.record_id(conversation.get("create_time"))
     seconds = conversation.get("create_time")
-    for node_id, message in _branch(conversation):
+    branch = _branch(conversation)
+    written = sum(bool(node.get("message")) for node in conversation["mapping"].values())
+    unread = written - sum(bool(_text(message)) for _, message in branch)
+    file.notices.left_out("tool calls, reasoning and abandoned branches", count=unread)
+    for node_id, message in branch:
         seconds = message.get("create_time") or seconds
         if not (text := _text(message)):
             continue
@@ -66,4 +74,5 @@ def _text(message: Json) -> str:
     )
     parts = (content.get("parts") or []) if shown else []
     texts = [part.get("text", "") if isinstance(part, dict) else part or "" for part in parts]
-    return trim(tidy(_CITATION.sub("", "\n".join(texts))))
+    named = _ENTITY.sub(lambda match: str(json.loads(match[1], strict=False)), "\n".join(texts))
+    return trim(tidy(_SPAN_MARKS.sub("", _CITATION.sub("", named))))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 
 from extraction.documents import Entry
-from extraction.files.file import File, person
+from extraction.files.file import File, given_name_first, person
 from extraction.files.moments import Calendar, day_first_in
 from extraction.files.turns import TIME, Turn, find_turns
 from graph.claims import SourceKind
@@ -49,7 +49,7 @@ def _kind(who: str | None, given: SourceKind | None) -> SourceKind:
 def _author(label: str) -> str:
     address = re.search(r"[<(]([^\s<>()]+@[^\s<>()]+)[>)]", label)
     name = re.sub(r" ?(<[^<>]*>|\([^()]*\)| APP)$", "", label).lstrip("@~ ")
-    return person(name, address[1] if address else None) or label
+    return person(given_name_first(name), address[1] if address else None) or label
 
 
 def _times(file: File, turns: list[Turn]) -> Iterator[Moment | None]:

@@ -10,12 +10,14 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from extraction.documents import Entry
+from extraction.files.notices import Notices
 from graph.claims import SourceKind, digest
 from graph.clocks import Moment
 from graph.errors import BadInput, LimitExceeded, UnreadableFile
 
 MAX_FILE_BYTES = 100_000_000
 MAX_UNPACKED_BYTES = 500_000_000
+SHARE_IT = "If it is open to the team, import it as shared (visibility=SHARED; --shared)"
 
 _LINE_END = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 _SPACE = re.compile(r"[\xa0\u2007\u2009\u202f]")
@@ -39,6 +41,8 @@ class FileOptions:
     author: str | None = None
     system: str | None = None
     stated_at: Moment | None = None
+    shared: bool = False
+    """Whether a conversation whose readers are not named is open to the team."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,7 @@ class File:
     """Told of a part that cannot be read, when the other parts can."""
     read: Callable[["File"], Iterator[Entry]]
     """Reads a file of any format: for archives and attachments."""
+    notices: Notices
     depth: int = 0
     _seen: Counter[str] = field(default_factory=Counter, init=False)
 
@@ -113,6 +118,16 @@ def person(name: str | None, address: str | None) -> str:
     return (
         f"{name} <{address}>" if name and address and name.lower() != address else address or name
     )
+
+
+def given_name_first(name: str) -> str:
+    """Directories write "Holt, Dana", which must not become a second person."""
+    word = r"[^\W\d][\w'’-]*"
+    family = rf"(?:(?i:van|von|de|der|den|da|di|del|la|le) )*{word}"
+    match = re.fullmatch(rf"({family}), ({word}(?: {word}\.?)?)( \(.*\))?", name)
+    if not match or re.fullmatch(r"Inc|LLC|LLP|Ltd|GmbH|Jr|Sr|PhD|MD|CEO|CFO|CTO", match[2]):
+        return name
+    return f"{match[2]} {match[1]}"
 
 
 def check_size(name: str, size: int) -> None:

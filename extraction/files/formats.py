@@ -7,6 +7,7 @@ from dataclasses import replace
 from extraction.documents import Entry
 from extraction.files import archive, html, json_file, mail, pdf, plain, table, vtt, word
 from extraction.files.file import File, FileOptions, check_size
+from extraction.files.notices import Code, Notices
 from extraction.files.parts import split_entry
 from graph.errors import BadInput, ErstwhileError
 
@@ -41,6 +42,7 @@ def read_file(
     data: bytes,
     options: FileOptions,
     skip: Callable[[BadInput], None] | None = None,
+    notices: Notices | None = None,
 ) -> Iterator[Entry]:
     """The entries of one file. Raises `UnreadableFile` or `LimitExceeded`.
 
@@ -49,25 +51,27 @@ def read_file(
     """
     skipped: list[BadInput] = []
     count = 0
-    file = File(name, data, options, skipped.append, _read)
+    file = File(name, data, options, skipped.append, _read, notices or Notices(name))
     for entry in _read(file):
         count += 1
         # A file is the last word on its own records, but only a copy of a mail or a chat.
         own = bool(entry.external_id and entry.external_id.startswith(name))
-        yield from split_entry(replace(entry, current=own))
+        yield from split_entry(replace(entry, current=own or entry.current))
     if skipped and not skip:
         raise skipped[0]
-    if not count and not skipped:
+    left_out = any(notice.code == Code.LEFT_OUT for notice in file.notices.all())
+    if not (count or skipped or left_out):
         raise file.unreadable("It holds no message, claim or text.")
     while skip and skipped:
         skip(skipped.pop(0))
 
 
-def read_pasted(text: str, options: FileOptions) -> Iterator[Entry]:
+def read_pasted(text: str, options: FileOptions, notices: Notices | None = None) -> Iterator[Entry]:
     """A pasted conversation as one entry for each message; any other text as it is."""
     data = text.encode(errors="replace")
     check_size("text", len(data))
-    for entry in plain.read_pasted(File("text", data, options, lambda _: None, _read)):
+    file = File("text", data, options, lambda _: None, _read, notices or Notices("text"))
+    for entry in plain.read_pasted(file):
         yield from split_entry(entry)
 
 
@@ -84,8 +88,8 @@ def _read(file: File) -> Iterator[Entry]:
         raise
     except Exception as error:
         # The format libraries raise all sorts for a damaged file.
-        cause = f"{type(error).__name__}: {error}"[:200]
-        raise file.unreadable(f"It is damaged, or not what its name says ({cause}).") from error
+        cause = f" ({str(error)[:160]})" if str(error) else ""
+        raise file.unreadable(f"It is damaged, or not what its name says{cause}.") from error
 
 
 def _reader(file: File) -> Reader:

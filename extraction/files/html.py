@@ -9,15 +9,19 @@ from typing import TYPE_CHECKING
 from extraction.documents import Entry
 from extraction.files.file import File, tidy, trim
 from extraction.files.moments import Calendar
+from extraction.files.notices import Notices
 from extraction.files.parts import document
 
 if TYPE_CHECKING:
     from bs4 import BeautifulSoup, Tag
 
-_UNREAD = (
-    "head, script, style, template, noscript, svg, nav, button, select, del, s, strike, "
-    "[hidden], [role=navigation], [style*='display:none'], [style*='display: none']"
+_UNREAD = "head, script, style, template, noscript, svg, nav, button, select, [role=navigation]"
+_UNSEEN = "del, s, strike, [hidden]"
+_UNSEEN_STYLE = re.compile(
+    r"display\s*:\s*none|visibility\s*:\s*hidden|mso-hide\s*:\s*all|line-through", re.IGNORECASE
 )
+# Where mail programs begin the message that is answered.
+_HISTORY = "hr, #divRplyFwdMsg, #appendonsend, div[style*=border-top]"
 _KEPT = "h1 h2 h3 h4 h5 h6 p div section article br blockquote ul ol li pre table tr td th caption"
 
 
@@ -37,17 +41,33 @@ def read(file: File) -> Iterator[Entry]:
     for furniture in page.select("footer:not(article footer, main footer)"):
         furniture.extract()
     main = page.select("main, [role=main]")
-    text = _lines(main[0] if len(main) == 1 else page)
+    title = " ".join(tidy(page.title.get_text()).split()) if page.title else ""
+    text = _lines(main[0] if len(main) == 1 else page, file.notices)
     if not text:
         raise file.unreadable("The page has no text. If a script draws it, save it as PDF.")
+    if title and not re.search(r"(?m)^# ", text):
+        text = f"# {title}\n\n{text}"
     link = url if url and url.startswith(("http://", "https://")) else None
     yield from document(file, text, author=author, stated_at=stated_at, url=link)
 
 
-def to_text(markup: str) -> str:
+def to_text(markup: str, notices: Notices, *, reply: bool = False) -> str:
+    """In a `reply`, all that stands below a rule is quoted."""
     from bs4 import BeautifulSoup
 
-    return _lines(BeautifulSoup(f"<html>{markup}", "lxml"))
+    page = BeautifulSoup(f"<html>{markup}", "lxml")
+    if reply and (border := page.select_one(_HISTORY)):
+        _quote_from(border, page)
+    return _lines(page, notices)
+
+
+def _quote_from(border: "Tag", page: "BeautifulSoup") -> None:
+    if border.find_parent("blockquote") or not border.find_previous(string=re.compile(r"\w")):
+        return
+    below = [border, *(later for tag in (border, *border.parents) for later in tag.next_siblings)]
+    quote = page.new_tag("blockquote")
+    quote.extend(below)
+    page.append(quote)
 
 
 def _attribute(page: "BeautifulSoup", selector: str, name: str) -> str | None:
@@ -55,11 +75,13 @@ def _attribute(page: "BeautifulSoup", selector: str, name: str) -> str | None:
     return str(tag.get(name, "")).strip() if tag else None
 
 
-def _lines(root: "Tag") -> str:
+def _lines(root: "Tag", notices: Notices) -> str:
     from markdownify import MarkdownConverter
 
     for tag in root.select(_UNREAD):
         tag.extract()
+    for tag in [*root.select(_UNSEEN), *root.find_all(style=_UNSEEN_STYLE)]:
+        notices.left_out("struck or hidden text", count=bool(tag.extract().get_text().strip()))
     for tag in root.select("header, footer, aside, figure, figcaption, address, summary, dl"):
         tag.name = "div"
     for tag in root.select(".gmail_signature"):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from extraction.documents import Entry
-from extraction.files import chatgpt, records, slack
+from extraction.files import chatgpt, claude, discord, records, slack
 from extraction.files.fields import NEEDED, match_fields, plain_name
 from extraction.files.file import File, tidy, unfenced
 
@@ -19,6 +19,10 @@ def read(file: File) -> Iterator[Entry]:
     objects = [item for _, item in items if isinstance(item, dict)]
     if objects and all(map(chatgpt.is_conversation, objects)):
         yield from chatgpt.read(file, objects)
+    elif objects and all(map(claude.is_conversation, objects)):
+        yield from claude.read(file, objects)
+    elif objects and all(map(discord.is_channel, objects)):
+        yield from (entry for channel in objects for entry in discord.read(file, channel))
     elif objects and all(map(slack.is_message, objects)):
         yield from slack.read_day(file, objects)
     else:
@@ -88,6 +92,8 @@ def _record(
         raise file.unreadable(
             f"{place} is neither a message nor a claim. {NEEDED} It has {', '.join(keys):.120}."
         )
+    for key in (key for index, key in enumerate(keys) if index not in fields.values()):
+        file.notices.left_out("values under names that are not known", [key], bool(item[key]))
     cells = {field: _text(item[keys[index]]) for field, index in fields.items()}
     names = {field: keys[index] for field, index in fields.items()}
     return records.Record(f"{place}, key", inherited | cells, names)

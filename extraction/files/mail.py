@@ -9,17 +9,30 @@ from email.message import EmailMessage, MIMEPart
 from email.utils import parsedate_to_datetime
 
 from extraction.documents import Entry
-from extraction.files import html
-from extraction.files.file import File, decode, person, tidy, trim
+from extraction.files import html, mail_status
+from extraction.files.file import File, decode, given_name_first, person, tidy, trim
 from extraction.files.moments import Calendar
 from extraction.files.quotes import mark_quotes
 from graph.claims import SourceKind, digest
 from graph.clocks import Moment
 from graph.errors import BadInput
 
-_ENVELOPE = re.compile(rb"^From \S+ [^\n]*\d\d:\d\d[^\n]*\n", re.MULTILINE)
-_REPLY = re.compile(r"(re|fwd?|aw|wg|sv|tr)(\[\d+\])? ?:", re.IGNORECASE)
-_ATTACHMENTS = (".txt", ".md", ".pdf", ".docx", ".vtt", ".eml")
+# A separator with no time is one only above headers, since a sentence may begin with "From".
+_ENVELOPE = re.compile(
+    rb"^From \S+ [^\n]*\d\d:\d\d[^\n]*\n"
+    rb"|^From(?: \S*)? *\r?\n(?=[\w-]+:.*\n(?:[ \t].*\n)*[\w-]+:)",
+    re.MULTILINE,
+)
+# Gateways and lists put their own tags before a reply's prefix.
+_TAGS = r"(?:\[[^][]*\]:? *|\*+[^*]+\*+ *|[({][^(){}]*[)}] *|(?:ext(?:ernal)?|caution) ?[:-] *)*"
+_REPLY = re.compile(
+    rf"{_TAGS}(re|fwd?|aw|wg|sv|vs|vb|tr|rv|res|enc|antw|odp|отв|回复|答复|回覆|转发|返信"
+    r"|auto(matic|mated)?[ -]?(reply|response)|out of( the)? office( auto-?reply)?"
+    r"|automatische antwort|réponse automatique|respuesta automática|undeliver(able|ed)"
+    r"|(not )?read|accepted|declined|tentative|recall)(\[\d+\])? ?[:：]",
+    re.IGNORECASE,
+)
+_ATTACHMENTS = (".txt", ".md", ".pdf", ".docx", ".pptx", ".vtt", ".eml")
 _DEEPEST_ATTACHMENT = 5
 
 
@@ -46,22 +59,35 @@ def _or_skip(file: File) -> Iterator[Entry]:
 def _entries(file: File, message: EmailMessage) -> Iterator[Entry]:
     if not any(header in message for header in ("From", "Subject", "Message-ID", "Date")):
         raise file.unreadable("It is not an email: it has no From, Subject or Date.")
-    body = _body(message)
+    if why := mail_status.why_left_out(message, file.path):
+        file.notices.left_out(why)
+        return
+    body = _body(file, message)
     sealed = message.get_content_type() in ("multipart/encrypted", "application/pkcs7-mime")
     if sealed or body.startswith("-----BEGIN PGP MESSAGE"):
         raise file.unreadable("The message is encrypted. Save a decrypted copy.")
     entry = _entry(file, message, body)
-    if body:
-        yield entry
-    attached = list(_attachments(file, message, entry))
-    yield from attached
-    if not body and not attached:
+    entries = [entry] * bool(body) + list(_attachments(file, message, entry))
+    if not entries:
         raise file.unreadable("The message has no text, and no attachment that can be read.")
+    if mail_status.is_private(message):
+        file.notices.personal("chats, and mail marked as private", count=len(entries))
+        entries = [replace(each, personal=True) for each in entries]
+    yield from entries
+
+
+def _is_reply(message: EmailMessage) -> bool:
+    automatic = _raw(message, "Auto-Submitted").lower().startswith("auto-replied")
+    return automatic or bool(_REPLY.match(_subject(message)))
+
+
+def _subject(message: EmailMessage) -> str:
+    return " ".join(tidy(str(message["Subject"] or "")).split())
 
 
 def _entry(file: File, message: EmailMessage, body: str) -> Entry:
     options = file.options
-    subject = " ".join(tidy(str(message["Subject"] or "")).split())
+    subject = _subject(message)
     author = _sender(message) or options.author or "unknown"
     stated_at = _date(file, message)
     own_id = next(iter(_ids(message, "Message-ID")), None)
@@ -70,7 +96,7 @@ def _entry(file: File, message: EmailMessage, body: str) -> Entry:
     ancestors = _ids(message, "References") or _ids(message, "In-Reply-To")
     automatic = _raw(message, "Auto-Submitted").lower().startswith("auto-generated")
     # A reply's subject was written by someone else, and may state what the reply corrects.
-    heading = f"> Subject: {subject}" if _REPLY.match(subject) else f"# {subject}"
+    heading = f"> Subject: {subject}" if _is_reply(message) else f"# {subject}"
     return Entry(
         text=f"{heading}\n\n{body}" if subject else body,
         kind=options.kind or (SourceKind.SYNC if automatic else SourceKind.PERSON),
@@ -98,9 +124,7 @@ def _sender(message: EmailMessage) -> str:
         if not address.domain:
             return _raw(message, "From")
         name = decode(address.display_name.encode(errors="surrogateescape"))
-        if match := re.fullmatch(r"([\w'’-]+), ([\w'’-]+(?: \w\.?)?)", name):
-            name = f"{match[2]} {match[1]}"
-        return person(name, tidy(address.addr_spec))
+        return person(given_name_first(name), tidy(address.addr_spec))
     return ""
 
 
@@ -124,11 +148,15 @@ def _date(file: File, message: EmailMessage) -> Moment | None:
         ) from None
 
 
-def _body(message: EmailMessage) -> str:
+def _body(file: File, message: EmailMessage) -> str:
+    answers = _is_reply(message) or "In-Reply-To" in message
     for subtype in ("plain", "html"):
         if part := message.get_body((subtype,)):
             text = _content(part)
-            text = html.to_text(text) if subtype == "html" else _unflowed(text, part)
+            if subtype == "html":
+                text = html.to_text(text, file.notices, reply=answers)
+            else:
+                text = _unflowed(text, part)
             if text := trim(mark_quotes(text)):
                 return text
     return ""
@@ -149,8 +177,6 @@ def _unflowed(text: str, part: MIMEPart) -> str:
 
 def _attachments(file: File, message: EmailMessage, mail: Entry) -> Iterator[Entry]:
     """Documents and forwarded mail. Pictures, invitations and the like are left out."""
-    if file.depth >= _DEEPEST_ATTACHMENT:
-        return
     options = replace(file.options, author=None, stated_at=mail.stated_at, system=mail.system)
     for part in _leaves(message):
         name = tidy(part.get_filename() or "")
@@ -158,7 +184,9 @@ def _attachments(file: File, message: EmailMessage, mail: Entry) -> Iterator[Ent
             name, data = "forwarded.eml", part.get_content().as_bytes()
         else:
             data = part.get_payload(decode=True)
-        if not name.lower().endswith(_ATTACHMENTS) or not isinstance(data, bytes):
+        readable = name.lower().endswith(_ATTACHMENTS) and file.depth < _DEEPEST_ATTACHMENT
+        if not readable or not isinstance(data, bytes):
+            file.notices.left_out("attached files", [name], bool(name))
             continue
         inner = replace(file.inner(name, data), options=options)
         # Ids follow the message, not the file that it happens to be saved in.

@@ -2,14 +2,13 @@
 
 import re
 
+from extraction.text.mail_headers import LOOK_AHEAD, opens_headers
+
 _RULE = re.compile(
     r"-{2,} ?(original (message|appointment)|forwarded (message|by .*)|ursprüngliche nachricht"
     r"|message d'origine|mensaje original) ?-{2,}|begin forwarded message:",
     re.IGNORECASE,
 )
-_FROM = re.compile(r"\*?(From|Von|De|Van|Da|Från|Fra) ?:\*? \S")
-_SENT = re.compile(r"\*?(Sent|Date|Gesendet|Datum|Envoyé|Enviado( el)?|Verzonden|Inviato) ?:")
-_OTHER = re.compile(r"\*?(To|Subject|An|Betreff|À|Objet|Para|Asunto|Aan|Onderwerp|Oggetto) ?:")
 _WROTE = re.compile(r"(wrote|writes|schrieb\b.*|a écrit ?|escribió|schreef\b.*|ha scritto):$")
 _OPENS = re.compile(r"(On|Am|Le|El|Op|Il) .*\d|\d")
 _DATED = re.compile(r"\d\d?:\d\d|\d{4}")
@@ -22,12 +21,12 @@ def mark_quotes(text: str) -> str:
         line = lines[number].strip()
         if line.startswith(">"):
             continue
-        following = [lines[later].strip() for later in filled[place + 1 : place + 6]]
+        following = [lines[later].strip() for later in filled[place + 1 : place + LOOK_AHEAD]]
         first = _attribution(lines, number, following)
         if first is not None and following[0].startswith(">"):
             # The author may answer below or between the quotes, so only this line is marked.
             lines[first : number + 1] = _quoted(lines[first : number + 1])
-        elif first is not None or _RULE.fullmatch(line) or _is_header_block(line, following):
+        elif first is not None or _RULE.fullmatch(line) or opens_headers([line, *following]):
             start = number if first is None else first
             return "\n".join(lines[:start] + _quoted(lines[start:]))
     return "\n".join(lines)
@@ -45,12 +44,6 @@ def _attribution(lines: list[str], number: int, following: list[str]) -> int | N
         if len(whole) < 400 and telling and _OPENS.match(whole) and _DATED.search(whole):
             return max(first, 0)
     return None
-
-
-def _is_header_block(line: str, following: list[str]) -> bool:
-    return bool(
-        _FROM.match(line) and any(map(_SENT.match, following)) and any(map(_OTHER.match, following))
-    )
 
 
 def _quoted(lines: list[str]) -> list[str]:

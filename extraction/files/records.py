@@ -71,7 +71,10 @@ def read(file: File, records: list[Record], *, decimal_comma: bool | None = Fals
     if errors:
         more = len(errors) - _ERRORS_SHOWN
         raise file.unreadable(" ".join(errors[:_ERRORS_SHOWN] + [f"And {more} more."] * (more > 0)))
-    return list(_in_order(entry for entry in entries if entry.text or entry.claim))
+    said = [entry for entry in entries if entry.text or entry.claim]
+    file.notices.left_out("messages with no text", count=len(entries) - len(said))
+    file.notices.personal("records marked as personal", count=sum(e.personal for e in said))
+    return list(_in_order(iter(said)))
 
 
 def _in_order(entries: Iterator[Entry]) -> Iterator[Entry]:

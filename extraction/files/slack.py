@@ -1,40 +1,53 @@
-"""A Slack export: users.json, the lists of conversations, and a folder of days for each."""
+"""A Slack export: its users, the lists of conversations, and a folder of days for each.
 
-import html
+An Enterprise Grid export has these for the organisation, and again under `teams/` for each team.
+"""
+
 import json
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
 from extraction.documents import Entry
-from extraction.files.file import File, person, tidy, trim
+from extraction.files.file import SHARE_IT, File, person, tidy
+from extraction.files.slack_text import words_of
 from graph.claims import SourceKind
 from graph.errors import UnreadableFile
 
 Json = dict[str, Any]
 
-# Whether each list's conversations are private, and so kept for the importing user alone.
-_LISTS = {"channels.json": False, "groups.json": True, "dms.json": True, "mpims.json": True}
-_DAY = re.compile(r"([^/]+)/\d{4}-\d\d-\d\d\.json")
+_PRIVATE = "private channels and direct messages"
+_UNLISTED = "messages in folders that channels.json does not list"
+_ALONE = f"messages of a Slack channel that came without its export. {SHARE_IT}"
+# The open list is first, so that a name that is also in a private one is private.
+LISTS = ("channels.json", "groups.json", "dms.json", "mpims.json")
+_USERS = ("org_users.json", "users.json")
+_TEAM = r"(?P<team>(?:teams/[^/]+/)?)"
+_INDEX = re.compile(rf"{_TEAM}(?P<name>{'|'.join(LISTS + _USERS)})")
+_DAY = re.compile(rf"{_TEAM}(?P<folder>[^/]+)/\d{{4}}-\d\d-\d\d\.json")
 _SPOKEN = (None, "bot_message", "me_message", "thread_broadcast", "file_share")
-_MARKUP = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
+_PRIVATE_FLAGS = ("is_private", "is_group", "is_im", "is_mpim")
 
 
 @dataclass(frozen=True, slots=True)
 class Channel:
     id: str
     linkable: bool = False
-    private: bool = False
+    closed: str | None = None
+    """Why it is kept for the importing user alone."""
 
 
 def is_export(names: set[str]) -> bool:
-    return "users.json" in names and not names.isdisjoint(_LISTS)
+    if names.isdisjoint(LISTS):
+        return "org_users.json" in names
+    return not names.isdisjoint(_USERS) or any(map(_DAY.fullmatch, names))
 
 
 def is_needed(name: str) -> bool:
-    return name == "users.json" or name in _LISTS or bool(_DAY.fullmatch(name))
+    return bool(_INDEX.fullmatch(name) or _DAY.fullmatch(name))
 
 
 def is_message(item: Json) -> bool:
@@ -55,18 +68,20 @@ def read_export(
             raise file.inner(name, b"").unreadable("It is not a list of Slack records.")
         return items
 
-    users = {user["id"]: user for user in listed("users.json")}
+    indexes = list(filter(None, map(_INDEX.fullmatch, sorted(names))))
+    users = {u["id"]: u for index in indexes if index["name"] in _USERS for u in listed(index[0])}
     channels = {
-        item.get("name") or item["id"]: Channel(
-            item["id"], True, private or bool(item.get("is_private"))
-        )
-        for name, private in _LISTS.items()
-        if name in names
-        for item in listed(name)
+        index["team"] + folder: _channel(item, name)
+        for name in LISTS
+        for index in indexes
+        if index["name"] == name
+        for item in listed(index[0])
+        for folder in _folder_names(item)
     }
     entries: list[Entry] = []
     for day in filter(None, map(_DAY.fullmatch, sorted(names))):
-        channel = channels.get(day[1]) or Channel(f"{file.name}/{day[1]}")
+        folder = day["team"] + day["folder"]
+        channel = channels.get(folder) or Channel(f"{file.name}/{folder}", closed=_UNLISTED)
         try:
             entries += _entries(file, channel, listed(day[0]), users)
         except UnreadableFile as error:
@@ -81,31 +96,53 @@ def read_day(file: File, messages: list[Json]) -> Iterator[Entry]:
         for item in messages
         if "user_profile" in item
     }
-    return _entries(file, Channel(str(file.path.parent / file.path.stem)), messages, users)
+    closed = None if file.options.shared else _ALONE
+    channel = Channel(str(file.path.parent / file.path.stem), closed=closed)
+    return _entries(file, channel, messages, users)
+
+
+def _channel(item: Json, listed_in: str) -> Channel:
+    private = listed_in != LISTS[0] or any(map(item.get, _PRIVATE_FLAGS))
+    return Channel(item["id"], True, _PRIVATE if private else None)
+
+
+def _folder_names(item: Json) -> set[str]:
+    """Slack's ZIP does not say that its names are UTF-8, so they unpack as code page 437."""
+    name = item.get("name") or item["id"]
+    forms = {unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name)}
+    return {item["id"], *forms, *(form.encode().decode("cp437") for form in forms)}
 
 
 def _entries(
     file: File, channel: Channel, messages: list[Json], users: dict[str, Json]
 ) -> Iterator[Entry]:
     for message in messages:
-        text = _text(message, users)
+        text, struck = words_of(message, lambda user: _name(users.get(user, {})))
+        file.notices.left_out("struck or hidden text", count=struck)
         if message.get("subtype") not in _SPOKEN or not text or "ts" not in message:
+            file.notices.left_out("joins and other events, and messages with no words")
             continue
-        stamp, root = str(message["ts"]), message.get("thread_ts")
-        user = users.get(message.get("user", ""), {})
-        bot = user.get("is_bot") if user else "bot_id" in message
-        link = f"https://slack.com/archives/{channel.id}/p{stamp.replace('.', '')}"
-        yield Entry(
-            text=text,
-            kind=SourceKind.AGENT if bot else file.options.kind or SourceKind.PERSON,
-            author=_author(message, user),
-            system=file.options.system or "slack",
-            stated_at=datetime.fromtimestamp(float(stamp), UTC),
-            external_id=f"{channel.id}/{stamp}",
-            url=link if channel.linkable else None,
-            thread=f"{channel.id}/{root}" if root else channel.id,
-            personal=channel.private,
-        )
+        file.notices.left_out("attached files", count=len(message.get("files") or ()))
+        if channel.closed:
+            file.notices.personal(channel.closed)
+        yield _entry(file, channel, message, text, users.get(message.get("user", ""), {}))
+
+
+def _entry(file: File, channel: Channel, message: Json, text: str, user: Json) -> Entry:
+    stamp, root = str(message["ts"]), message.get("thread_ts")
+    bot = user.get("is_bot") if user else "bot_id" in message
+    link = f"https://slack.com/archives/{channel.id}/p{stamp.replace('.', '')}"
+    return Entry(
+        text=text,
+        kind=SourceKind.AGENT if bot else file.options.kind or SourceKind.PERSON,
+        author=_author(message, user),
+        system=file.options.system or "slack",
+        stated_at=datetime.fromtimestamp(float(stamp), UTC),
+        external_id=f"{channel.id}/{stamp}",
+        url=link if channel.linkable else None,
+        thread=f"{channel.id}/{root}" if root else channel.id,
+        personal=channel.closed is not None,
+    )
 
 
 def _name(user: Json) -> str:
@@ -123,23 +160,3 @@ def _author(message: Json, user: Json) -> str:
         or message.get("user", "unknown")
     )
     return person(name, (user.get("profile") or {}).get("email"))
-
-
-def _text(message: Json, users: dict[str, Json]) -> str:
-    def spelled(match: re.Match[str]) -> str:
-        target, label = match[1], match[2]
-        if target.startswith("@"):
-            return _name(users.get(target[1:], {})) or label or target
-        if target.startswith("#"):
-            return f"#{label or target[1:]}"
-        if target.startswith("!"):
-            return label or f"@{target[1:]}"
-        return label or target.removeprefix("mailto:")
-
-    text = message.get("text") or ""
-    for attached in message.get("attachments") or ():
-        # With no words beside it, a card is the bot's message; otherwise it is someone else's.
-        mark = "> " if message.get("text") or "bot_id" not in message else ""
-        card = attached.get("text") or attached.get("fallback") or ""
-        text += "".join(f"\n{mark}{line}" for line in card.splitlines())
-    return trim(tidy(html.unescape(_MARKUP.sub(spelled, text))))

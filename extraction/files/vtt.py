@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from extraction.documents import Entry
-from extraction.files.file import File, trim
+from extraction.files.file import File, given_name_first, trim
 from extraction.files.turns import is_name
 from graph.claims import SourceKind
 from graph.clocks import start_of
@@ -63,4 +63,4 @@ def _voices(cue: str) -> Iterator[tuple[str | None, str]]:
         if not who and (label := _LABEL.fullmatch(words)) and is_name(label[1]):
             who, words = label[1], label[2]
         if words:
-            yield who and html.unescape(who).strip(), words
+            yield who and given_name_first(html.unescape(who).strip()), words

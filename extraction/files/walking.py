@@ -8,7 +8,8 @@ from functools import partial
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from extraction.files.archive import is_clutter, member, open_zip, sort_out
+from extraction.files.archive import member, open_zip
+from extraction.files.exports import is_clutter, sort_out
 from extraction.files.file import check_size, check_unpacked_size
 from graph.errors import BadInput, UnreadableFile
 
@@ -21,6 +22,8 @@ class Unit:
     """The full path, so that namesakes in two folders are not taken for edits of each other."""
     load: Callable[[], bytes]
     """Raises `BadInput` with the cause. Nothing is read until it is called."""
+    left_out: str | None = None
+    """Why it is not worth sending, as a part of an export."""
 
 
 def walk(path: Path) -> Iterator[Unit]:
@@ -58,12 +61,12 @@ def _folder(root: Path) -> Iterator[Unit]:
 
 
 def _units(name: str, paths: Iterable[str], load: Callable[[str], bytes]) -> Iterator[Unit]:
-    exports, others = sort_out(paths)
-    for root, names in exports.items():
+    found = sort_out(paths)
+    for root, names in found.slack.items():
         unit = f"{name}/{root}".rstrip("/").removesuffix(".zip") + ".zip"
         yield Unit(unit, partial(_pack, unit, root, names, load))
-    for path in others:
-        yield Unit(f"{name}/{_name(Path(path))}", partial(load, path))
+    for path in [*sorted(found.files), *found.left_out]:
+        yield Unit(f"{name}/{_name(Path(path))}", partial(load, path), found.left_out.get(path))
 
 
 def _pack(unit: str, root: str, names: set[str], load: Callable[[str], bytes]) -> bytes:

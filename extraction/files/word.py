@@ -27,7 +27,7 @@ def read(file: File) -> Iterator[Entry]:
     converted = mammoth.convert_to_html(
         io.BytesIO(file.data), style_map="p.Title => h1:fresh", convert_image=lambda _: []
     )
-    text = html.to_text(converted.value)
+    text = html.to_text(converted.value, file.notices)
     if not text:
         raise file.unreadable("The document has no text. Pictures of text are not read.")
     stated_at = None

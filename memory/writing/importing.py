@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
-from itertools import groupby
+from itertools import groupby, islice
 
 from extraction.candidates import Reading
-from extraction.files.parts import next_part
+from extraction.files.notices import Notice
 from graph.clocks import BEGINNING, TICK
 from graph.errors import Conflict, Unavailable
 from graph.records import Source
@@ -15,19 +15,10 @@ from memory.limits import check_page
 from memory.reading.new_sources import Failure, read_sources, what_was_read
 from memory.session import Session
 from memory.writing import ingest, sources
+from memory.writing.editions import Item, Status, statuses
 from memory.writing.pending_write import Draft
 from memory.writing.receipts import Receipt, receipt_for
-from memory.writing.uploads import (
-    Contents,
-    ImportOptions,
-    Item,
-    Problem,
-    Status,
-    Upload,
-    batches,
-    read_uploads,
-    statuses,
-)
+from memory.writing.uploads import Contents, ImportOptions, Problem, Upload, batches, read_uploads
 
 # Messages of one instant that fill several batches take stamps a tick apart.
 _REPLAY_DRIFT = timedelta(seconds=1)
@@ -40,6 +31,7 @@ class Progress:
 
     files: int
     problems: list[Problem] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
     total: int
     done: int = 0
     imported: int = 0
@@ -58,7 +50,12 @@ class Progress:
 
     @classmethod
     def of(cls, contents: Contents) -> "Progress":
-        return cls(files=contents.files, problems=contents.problems, total=len(contents.items))
+        return cls(
+            files=contents.files,
+            problems=contents.problems,
+            notices=contents.notices,
+            total=len(contents.items),
+        )
 
     def count_sources(self, found: Sequence[Status]) -> None:
         self.done += len(found)
@@ -106,8 +103,8 @@ def import_files(
         for receipt in _write(session, fresh, replay) if fresh else ():
             progress.count(receipt)
         yield replace(progress)
-    if cut := _parts_cut_off(session, contents.items):
-        progress.count(_supersede(session, cut))
+    if contents.outdated:
+        progress.count(_supersede(session, contents.outdated))
         yield progress
 
 
@@ -122,7 +119,7 @@ def preview_files(
     found = [status for batch in batches(contents.items) for status in statuses(view, batch)]
     progress.count_sources(found)
     shown, characters = list[Item](), 0
-    for item in contents.items[:first]:
+    for item in islice(contents.items, first):
         if characters < _PREVIEW_CHARACTERS:
             shown.append(item)
             characters += len(item.entry.text)
@@ -161,7 +158,7 @@ def _write(session: Session, items: Sequence[Item], replay: bool) -> Iterator[Re
         yield receipt
 
 
-def _check_replay(session: Session, items: Sequence[Item]) -> None:
+def _check_replay(session: Session, items: Iterable[Item]) -> None:
     """The workspace must be empty, or hold only what came before: a replay that was cut off."""
     last = session.workspace.last_write
     for batch in batches(items) if last else ():
@@ -180,37 +177,9 @@ def _check_after(stated: datetime, last_write: datetime) -> None:
         )
 
 
-def _parts_cut_off(session: Session, items: Sequence[Item]) -> list[Source]:
-    """The last parts of long texts that have since been shortened."""
-    view = session.view()
-    texts = [item.source for item in items if not item.entry.claim and item.source.external_id]
-    present = {(source.scope, source.record) for source in texts}
-    cut: list[Source] = []
-    while texts:
-        following = {
-            (s.scope, sources.record_of(s.kind, s.system, next_part(s.external_id or ""))): s
-            for s in texts
-        }
-        records = [record for scope, record in following if (scope, record) not in present]
-        texts = [
-            old
-            for start in range(0, len(records), 5_000)
-            for old in view.snapshot.find(Source, "record", records[start : start + 5_000])
-            if (new := following.get((old.scope, old.record or "")))
-            and old.stated_at <= new.stated_at
-        ]
-        cut += texts
-        # The further parts are held to the same time as this one.
-        texts = [
-            replace(old, stated_at=following[old.scope, old.record or ""].stated_at)
-            for old in texts
-        ]
-    return cut
-
-
-def _supersede(session: Session, editions: Sequence[Source]) -> Receipt:
+def _supersede(session: Session, ids: Sequence[str]) -> Receipt:
     def work(draft: Draft) -> Receipt:
-        ingest.supersede(draft, draft.snapshot.find(Source, "id", (old.id for old in editions)))
+        ingest.supersede(draft, draft.snapshot.find(Source, "id", ids))
         return receipt_for(draft)
 
     return session.write(work)

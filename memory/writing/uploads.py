@@ -1,27 +1,31 @@
 """Uploaded files as checked entries, in the order they were stated, and what each would be."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from enum import StrEnum
+from itertools import count
+from posixpath import splitext
 
 from extraction.documents import Entry
 from extraction.files import FileOptions, read_file, read_pasted
 from extraction.files.file import decode
+from extraction.files.notices import Code, Notice, Notices
 from graph.claims import SourceKind
-from graph.clocks import FOREVER, Moment, day_of, start_of
+from graph.clocks import Moment, day_of
 from graph.errors import BadInput, ErstwhileError, Forbidden
-from graph.records import Source
 from memory.access import Caller
 from memory.limits import LONGEST_NAME, check_text
 from memory.view import View
 from memory.writing import sources
+from memory.writing.backlog import Backlog
+from memory.writing.editions import Comparison, Item
 
 PASTED = "pasted text"
 PROBLEMS_IN_A_FILE = 20
 LONGEST_PATH = 400
 BATCH_ENTRIES = 250
 BATCH_CHARACTERS = 60_000
+_UNDATED = "No date found, so taken as stated now. Say when it was (statedAt; --stated-at)."
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +43,10 @@ class ImportOptions:
     stated_at: Moment | None = None
     day_first: bool | None = None
     personal: bool = False
+    shared: bool = False
+    """Whether a conversation whose readers are not named is open to the team."""
+    keep_both: bool = False
+    """Whether a file takes a new name rather than replace an earlier one's records."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,51 +56,93 @@ class Problem:
     message: str
 
 
-@dataclass(frozen=True, slots=True)
-class Item:
-    file: str
-    entry: Entry
-    source: Source
-    """As it would be stored now."""
-
-
-class Status(StrEnum):
-    NEW = "NEW"
-    EDIT = "EDIT"
-    DUPLICATE = "DUPLICATE"
-
-
 @dataclass
 class Contents:
     files: int = 0
-    items: list[Item] = field(default_factory=list)
+    items: Backlog = field(default_factory=Backlog)
     problems: list[Problem] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+    outdated: list[str] = field(default_factory=list)
+    """Ids of stored sources that go although no new source has their record's id and time."""
+
+
+@dataclass(frozen=True, slots=True)
+class _File:
+    """An upload as it reads under one name."""
+
+    name: str
+    comparison: Comparison
+    notices: Notices
+    errors: list[ErstwhileError]
 
 
 def read_uploads(view: View, uploads: Iterable[Upload], options: ImportOptions) -> Contents:
     """A file or record that cannot be taken becomes a problem, and the rest go on."""
     check_text(options.author, "author", LONGEST_NAME)
     check_text(options.system, "system", LONGEST_NAME)
-    contents = Contents()
+    uploads = list(uploads)
+    sent = Counter(upload.name for upload in uploads)
+    contents, taken = Contents(files=len(uploads)), set[str]()
     for upload in uploads:
-        name, errors = upload.name or PASTED, list[ErstwhileError]()
-        try:
-            entries = list(_entries(view, upload, options, errors.append))
-        except BadInput as error:
-            entries = []
-            errors.append(error)
-        for number, entry in enumerate(entries, 1):
-            try:
-                contents.items.append(_item(view, name, number, entry, options.personal))
-            except (BadInput, Forbidden) as error:
-                errors.append(error)
-        contents.files += 1
-        contents.problems += _problems(name, errors)
-    contents.items = _in_order(view, contents.items)
+        # Which of several namesakes is the edition of an earlier file cannot be told.
+        if upload.name and (options.keep_both or sent[upload.name] > 1):
+            names = (name for name in _names_for(upload.name, sent) if name not in taken)
+            file = _read_beside_namesakes(view, upload, options, names)
+            taken.add(file.name)
+        else:
+            file = _read(view, upload, options)
+        _take(contents, file)
     return contents
 
 
-def batches(items: Sequence[Item]) -> Iterator[list[Item]]:
+def _take(contents: Contents, file: _File) -> None:
+    items = file.comparison.items
+    for item in items:
+        contents.items.add(item)
+    if file.name != PASTED:
+        file.notices.add(Code.UNDATED, _UNDATED, count=sum(not i.entry.stated_at for i in items))
+    contents.outdated += [old.id for old in file.comparison.settle(file.notices)]
+    contents.notices += file.notices.all()
+    contents.problems += _problems(file.name, file.errors)
+
+
+def _names_for(name: str, others: Container[str | None]) -> Iterator[str]:
+    """Its own, then "notes (2).md" and so on."""
+    stem, suffix = splitext(name)
+    numbered = (f"{stem} ({number}){suffix}" for number in count(2))
+    yield name
+    yield from (each for each in numbered if each not in others)
+
+
+def _read_beside_namesakes(
+    view: View, upload: Upload, options: ImportOptions, names: Iterable[str]
+) -> _File:
+    """Under the first of the names where it replaces nothing."""
+    files = (_read(view, replace(upload, name=name), options) for name in names)
+    file = next(file for file in files if not file.comparison.name_is_taken)
+    if file.name != upload.name:
+        file.notices.add(Code.KEPT, "Stored under this name, since another file has its own.")
+    return file
+
+
+def _read(view: View, upload: Upload, options: ImportOptions) -> _File:
+    name = upload.name or PASTED
+    items, errors, notices = list[Item](), list[ErstwhileError](), Notices(name)
+    try:
+        entries = list(_entries(view, upload, options, errors.append, notices))
+    except BadInput as error:
+        entries, notices = [], Notices(name)
+        errors.append(error)
+    for number, entry in enumerate(entries, 1):
+        try:
+            items.append(_item(view, name, number, entry, options.personal))
+        except (BadInput, Forbidden) as error:
+            errors.append(error)
+    comparison = Comparison(view, items, date_given=options.stated_at is not None)
+    return _File(name, comparison, notices, errors)
+
+
+def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
     """Small enough to hold the lock briefly. Editions of one record go in turn."""
     batch: list[Item] = []
     records, characters = set[str | None](), 0
@@ -108,25 +158,12 @@ def batches(items: Sequence[Item]) -> Iterator[list[Item]]:
         yield batch
 
 
-def statuses(view: View, items: Sequence[Item]) -> list[Status]:
-    drafts = [item.source for item in items]
-    editions: dict[tuple[str, str | None], list[Source]] = defaultdict(list)
-    for old in view.snapshot.find(Source, "record", (s.record for s in drafts if s.record)):
-        editions[old.scope, old.record].append(old)
-    dated = (source.id for source in drafts if source.id == source.fingerprint)
-    known = {source.id for source in view.snapshot.find(Source, "id", dated, past=True)}
-
-    def status(new: Source) -> Status:
-        earlier = editions[new.scope, new.record]
-        if new.id in known or any(old.fingerprint == new.fingerprint for old in earlier):
-            return Status.DUPLICATE
-        return Status.EDIT if any(sources.is_edit(old, new) for old in earlier) else Status.NEW
-
-    return list(map(status, drafts))
-
-
 def _entries(
-    view: View, upload: Upload, options: ImportOptions, skip: Callable[[BadInput], None]
+    view: View,
+    upload: Upload,
+    options: ImportOptions,
+    skip: Callable[[BadInput], None],
+    notices: Notices,
 ) -> Iterator[Entry]:
     workspace = view.workspace
     chosen = workspace.day_first if workspace.day_first_given else None
@@ -138,13 +175,13 @@ def _entries(
         author=options.author,
         system=options.system,
         stated_at=options.stated_at,
+        shared=options.shared,
     )
     if upload.name is None:
-        return read_pasted(
-            decode(upload.load()), replace(given, author=options.author or view.caller.user)
-        )
+        signed = replace(given, author=options.author or view.caller.user)
+        return read_pasted(decode(upload.load()), signed, notices)
     check_text(upload.name, "The file's name", LONGEST_PATH)
-    return read_file(_identity(upload.name, view.caller), upload.load(), given, skip)
+    return read_file(_identity(upload.name, view.caller), upload.load(), given, skip, notices)
 
 
 def _identity(name: str, caller: Caller) -> str:
@@ -171,18 +208,3 @@ def _problems(name: str, errors: list[ErstwhileError]) -> list[Problem]:
         last = Problem(name, problems[-1].code, f"And {more:,} more that cannot be read.")
         return [*problems[:PROBLEMS_IN_A_FILE], last]
     return problems
-
-
-def _in_order(view: View, items: list[Item]) -> list[Item]:
-    """The undated last. Of undated editions of one record only the last counts, or importing
-    them twice would make each supersede the other again."""
-
-    def key(item: Item) -> object:
-        source = item.source
-        dated = source.id == source.fingerprint
-        return source.id if dated else (source.scope, source.record)
-
-    return sorted(
-        {key(item): item for item in items}.values(),
-        key=lambda i: start_of(i.entry.stated_at, view.zone) if i.entry.stated_at else FOREVER,
-    )

@@ -5,11 +5,19 @@ import json
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from extraction.files import FileOptions, read_file
+from extraction.files.notices import Notices
 
 
 def read(name, content, **options):
     data = content.encode() if isinstance(content, str) else content
     return list(read_file(name, data, FileOptions(**options)))
+
+
+def noticed(name, content, **options):
+    """How many times each notice applies."""
+    data, notices = content.encode() if isinstance(content, str) else content, Notices(name)
+    list(read_file(name, data, FileOptions(**options), notices=notices))
+    return {notice.message: notice.count for notice in notices.all()}
 
 
 def said(entries):
@@ -35,6 +43,10 @@ def mail(body, **headers):
         "Message-ID": "<1@a.example>",
     } | {name.replace("_", "-"): value for name, value in headers.items()}
     return "".join(f"{name}: {value}\n" for name, value in given.items() if value) + f"\n{body}\n"
+
+
+def mbox(*messages, separator="From a@a.example Mon Mar  2 09:00:00 2026"):
+    return "".join(f"{separator}\n{text}\n" for text in messages)
 
 
 def slack_message(ts, text, **more):

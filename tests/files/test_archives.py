@@ -18,7 +18,8 @@ def test_a_folder_gives_each_file_and_a_slack_export_whole(tmp_path):
     write(tmp_path / "slack", slack_export())
     write(tmp_path, {"a/n.txt": "A", "b/n.txt": "B", ".git/x": "", "~$n.docx": ""})
     write(tmp_path, {"c.zip": zipped({"n.txt": "C", "__MACOSX/._n.txt": ""})})
-    units = {unit.name.removeprefix(f"{tmp_path}/"): unit.load() for unit in walk(tmp_path)}
+    wanted = [unit for unit in walk(tmp_path) if not unit.left_out]
+    units = {unit.name.removeprefix(f"{tmp_path}/"): unit.load() for unit in wanted}
     assert list(units) == ["slack.zip", "a/n.txt", "b/n.txt", "c.zip/n.txt"]
     assert units["c.zip/n.txt"] == b"C"
     assert read("slack.zip", units["slack.zip"]) == read("other.zip", zipped(slack_export()))

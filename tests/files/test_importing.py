@@ -60,7 +60,7 @@ def test_a_folder_is_imported_past_its_bad_files_and_only_once(cli, space, datab
     space.say("Something else.")
     before = everything_stored(database, space.name)
     again = json.loads(cli("import", tmp_path, "--json").stdout)
-    assert (again["files"], again["imported"], again["duplicates"]) == (4, 0, 7)
+    assert (again["files"], again["imported"], again["duplicates"]) == (5, 0, 7)
     assert everything_stored(database, space.name) == before
 
 
