@@ -12,7 +12,7 @@ from extraction.claims import prose
 from extraction.clauses import mood, splitting
 from extraction.entities import names, tags
 from extraction.entities.reading_state import ReadingState
-from extraction.text import english, layout, units
+from extraction.text import english, layout, units, wrapping
 
 # Importing a module registers its component with spaCy.
 _MODULES = (layout, units, names, tags, splitting, mood, dispatch, prose)
@@ -46,7 +46,8 @@ def load() -> None:
 def parse(texts: Iterable[str]) -> list[Doc]:
     with _lock:
         _interpreter()
-        return list(_parser().pipe(map(layout.own_words, texts)))
+        own = (wrapping.unwrapped(layout.own_words(text), text) for text in texts)
+        return list(_parser().pipe(own))
 
 
 def interpret(doc: Doc, state: ReadingState, until: str = "prose") -> Doc:

@@ -1,11 +1,16 @@
 """Sorts the paths of a folder or an archive, and knows the products' exports among them."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from posixpath import basename, dirname
 
 from extraction.files import slack
 
+NOTION_NAME = re.compile(r"(?P<title>.+) (?P<id>[0-9a-f]{32})(_all)?(?P<suffix>\.(md|csv|html))")
+NOTION_PART = re.compile(r".*Export[\w-]+-Part-\d+\.zip")
+
+_MEDIA = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".heic", ".mp3", ".mp4", ".mov")
 _CLUTTER = ("__MACOSX", "Thumbs.db", "desktop.ini", "node_modules", "__pycache__")
 _BESIDE_CHATS = "the settings and other files of an export"
 _ATTACHED = "attached files"
@@ -40,7 +45,19 @@ def sort_out(paths: Iterable[str]) -> Sorted:
     roots = {f"{dirname(p)}/" if dirname(p) else "" for p in found.files if basename(p) in markers}
     for root in sorted(roots):
         _sort_export(found, root)
+    _sort_notion(found)
     return found
+
+
+def _sort_notion(found: Sorted) -> None:
+    """A database comes whole as `_all.csv`, and once more as its present view shows it."""
+    pages = {path for path in found.files if NOTION_NAME.fullmatch(basename(path))}
+    views = [path for path in pages if path.removesuffix(".csv") + "_all.csv" in pages]
+    found.leave_out("", views, "views of a Notion database that is also there in full")
+    if pages:
+        folders = tuple({dirname(path) for path in pages})
+        media = [p for p in found.files if p.startswith(folders) and p.lower().endswith(_MEDIA)]
+        found.leave_out("", media, "pictures and recordings")
 
 
 def _is_hidden(path: str) -> bool:

@@ -37,6 +37,7 @@ _FIELDS = {
 _IN_CLAIMS = {"from": ("valid_from", 2), "to": ("valid_to", 2)}
 _IN_MESSAGES = {"from": ("author", 1)}
 _CLAIM_FIELDS = ("subject", "predicate", "object", "value", "stance", "valid_from", "valid_to")
+_NOTES = ("note", "notes", "comment")
 
 NEEDED = (
     "Claims need subject, predicate, and object or value; messages need text (or message, body, "
@@ -73,6 +74,21 @@ def match_fields(names: tuple[str, ...]) -> dict[str, int]:
     for field, pair in rivals.items():
         raise ValueError(f"{pair} are ambiguous: either could be the {field}. Rename or drop one.")
     return {field: place for field, (_, place) in best.items()}
+
+
+def has_own_columns(names: Iterable[str]) -> bool:
+    """Whether the names are those of a tracker, which may well have a column of notes too."""
+    plain = [name for name in map(plain_name, names) if name]
+    known = {name: (_FIELDS | _IN_MESSAGES).get(name, ("", 0)) for name in plain}
+    fields = {field for field, _ in known.values()}
+    if is_claim(fields) or "text" not in fields:
+        return not is_claim(fields)
+    other = [name for name in plain if known[name][0] in ("", *_CLAIM_FIELDS) and name != "to"]
+    only_notes = all(name in _NOTES for name in plain if known[name][0] == "text")
+    spoken = any(field == "author" and rank < 3 for field, rank in known.values())
+    if spoken:
+        return only_notes and "comment" not in plain and len(other) > 1
+    return bool(other) if only_notes else len(other) > 1 and plain[0] in other
 
 
 def is_claim(fields: Iterable[str]) -> bool:

@@ -5,7 +5,22 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from extraction.documents import Entry
-from extraction.files import archive, html, json_file, mail, pdf, plain, table, vtt, word
+from extraction.files import (
+    archive,
+    calendars,
+    html,
+    json_file,
+    mail,
+    notion,
+    pdf,
+    plain,
+    slides,
+    table,
+    vtt,
+    word,
+    workbook,
+)
+from extraction.files.exports import NOTION_NAME
 from extraction.files.file import File, FileOptions, check_size
 from extraction.files.notices import Code, Notices
 from extraction.files.parts import split_entry
@@ -20,19 +35,33 @@ READERS: dict[str, Reader] = {
     **dict.fromkeys([".csv", ".tsv"], table.read),
     ".pdf": pdf.read,
     ".docx": word.read,
+    **dict.fromkeys([".xlsx", ".xlsm"], workbook.read),
+    ".pptx": slides.read,
+    **dict.fromkeys([".ics", ".ical"], calendars.read),
     ".eml": mail.read_message,
     ".mbox": mail.read_mailbox,
     ".vtt": vtt.read,
     ".zip": archive.read,
 }
-_KNOWN = "TXT, Markdown, HTML, JSON, JSON Lines, CSV, TSV, PDF, DOCX, EML, mbox, WebVTT and ZIP"
+_KNOWN = (
+    "TXT, Markdown, HTML, JSON, JSON Lines, CSV, TSV, XLSX, PDF, DOCX, PPTX, ICS, EML, mbox, "
+    "WebVTT and ZIP"
+)
 _SAVE_AS = {
-    **dict.fromkeys([".xlsx", ".xls", ".ods", ".numbers"], "CSV"),
+    **dict.fromkeys([".xls", ".ods", ".numbers"], "XLSX or CSV"),
     **dict.fromkeys([".doc", ".odt", ".rtf", ".pages"], "DOCX"),
-    **dict.fromkeys([".pptx", ".ppt", ".key"], "PDF"),
+    **dict.fromkeys([".ppt", ".odp", ".key"], "PPTX"),
     **dict.fromkeys([".msg", ".pst"], "EML or mbox"),
 }
-_BINARY_READERS = (pdf.read, word.read, archive.read, mail.read_message, mail.read_mailbox)
+_BINARY_READERS = (
+    pdf.read,
+    word.read,
+    workbook.read,
+    slides.read,
+    archive.read,
+    mail.read_message,
+    mail.read_mailbox,
+)
 _BINARY = re.compile(rb"%PDF-|PK\x03\x04|\x89PNG|\xff\xd8\xff|GIF8[79]a|\x1f\x8b|\xd0\xcf\x11\xe0")
 _MAIL_HEADERS = re.compile(rb"(?im)^(message-id|mime-version|received): ")
 
@@ -94,6 +123,8 @@ def _read(file: File) -> Iterator[Entry]:
 
 def _reader(file: File) -> Reader:
     suffix = file.path.suffix.lower()
+    if NOTION_NAME.fullmatch(file.path.name):
+        return notion.read
     if suffix in READERS:
         return READERS[suffix]
     # Mail programs store mailboxes and messages under names with no telling extension.

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from extraction.documents import Entry
-from extraction.files import chatgpt, claude, discord, records, slack
-from extraction.files.fields import NEEDED, match_fields, plain_name
+from extraction.files import chatgpt, claude, discord, records, slack, trackers
+from extraction.files.fields import NEEDED, has_own_columns, match_fields, plain_name
 from extraction.files.file import File, tidy, unfenced
+from extraction.files.grid import Line, Sheet, Table, distinct_names
 
 _LISTS = ("messages", "chatmessages", "claims", "assertions", "facts", "records", "items", "data")
 _SPACE = re.compile(r"\s*")
@@ -25,9 +26,26 @@ def read(file: File) -> Iterator[Entry]:
         yield from (entry for channel in objects for entry in discord.read(file, channel))
     elif objects and all(map(slack.is_message, objects)):
         yield from slack.read_day(file, objects)
+    elif len(objects) == len(items) > 1 and (sheet := _own_table(objects)):
+        yield from trackers.read(file, [sheet])
     else:
         found = [record for place, item in items for record in _records(file, place, item, {})]
         yield from records.read(file, found)
+
+
+def _own_table(objects: list[dict[str, Any]]) -> Table | None:
+    """Flat objects that are neither messages nor claims are the rows of a tracker."""
+    names = list(dict.fromkeys(key for item in objects for key in item))
+    values = [value for item in objects for value in item.values()]
+    flat = not any(
+        isinstance(v, dict) or (type(v) is list and dict in map(type, v)) for v in values
+    )
+    if not flat or not names[1:] or "predicate" in names or not has_own_columns(names):
+        return None
+    if any(plain_name(name) in _LISTS for name in names):
+        return None
+    rows = [Line(n, [_text(item.get(name)) for name in names]) for n, item in enumerate(objects, 1)]
+    return Table(Sheet("", rows), [], distinct_names(names), rows)
 
 
 def _items(file: File) -> Iterator[tuple[str, Any]]:

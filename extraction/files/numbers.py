@@ -19,6 +19,10 @@ def decimal_comma_in(cells: Iterable[str], otherwise: bool | None) -> bool | Non
     return shown.pop() if len(shown) == 1 else otherwise
 
 
+def is_amount(text: str) -> bool:
+    return bool(re.fullmatch(r"[-+(]?[$€£¥]? ?-?\d[\d.,' ]*( ?([%€$£kKmM]|[A-Z]{3}))?\)?", text))
+
+
 def plain_number(text: str, decimal_comma: bool | None) -> str:
     """With a decimal point. Anything but a number is left as it is."""
     if _EXPONENT.fullmatch(text):

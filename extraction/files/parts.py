@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from extraction.documents import Entry
+from extraction.files.dating import date_in
 from extraction.files.file import File, trim
 from extraction.text.sections import sections
 from graph.claims import SourceKind
 from graph.clocks import Moment
 
-# What programs and templates write in place of an author. Their dates are the template's too.
+# What programs and templates write in place of an author.
 _NOBODY = re.compile(
     r"python-docx|(microsoft office |windows )?user|admin(istrator)?|anonymous|un-?(known|named)"
-    r"|author|owner|apache poi",
+    r"|author|owner|apache poi|steve canny",
     re.IGNORECASE,
 )
 
@@ -24,20 +25,26 @@ def document(
     *,
     author: str | None = None,
     stated_at: Moment | None = None,
+    saved_at: Moment | None = None,
     url: str | None = None,
 ) -> Iterator[Entry]:
-    """A whole file as one entry. The caller's word goes before the file's own properties."""
+    """A whole file as one entry. The caller's word goes before the file's own.
+
+    `stated_at` is a date that the file gives itself; `saved_at` counts only if the text has none.
+    """
     options, author = file.options, (author or "").strip()
     if _NOBODY.fullmatch(author):
-        stated_at = None if author == "python-docx" else stated_at
         author = None
     if text := trim(text):
+        stated_at = options.stated_at or stated_at or date_in(file, text)
+        if saved_at and not stated_at:
+            file.notices.guessed("written when it was last saved", saved_at.isoformat()[:10])
         yield Entry(
             text=text,
             kind=options.kind or SourceKind.DOCUMENT,
             author=options.author or author or file.path.name,
             system=options.system or "file",
-            stated_at=options.stated_at or stated_at,
+            stated_at=stated_at or saved_at,
             external_id=file.name,
             url=url,
             thread=file.name,

@@ -2,8 +2,8 @@
 
 import io
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from itertools import pairwise
@@ -31,6 +31,7 @@ class Line:
     top: float
     bottom: float
     ruled: bool = False
+    left: float = 0
 
     @property
     def height(self) -> float:
@@ -49,24 +50,25 @@ def read(file: File) -> Iterator[Entry]:
     except PdfminerException as error:
         if isinstance(error.args[0], PDFEncryptionError):
             raise file.unreadable("It is encrypted. Save a copy without a password.") from None
-        raise
+        raise file.unreadable("It is damaged or cut off, or not a PDF.") from None
     text = tidy(_text([line for page in _without_margins(pages) for line in page]))
     if not re.search(r"\w", re.sub(r"\(cid:\d+\)", "", text)):
         raise file.unreadable("It has no text: it seems to be a scan. Run OCR on it first.")
     if blank := [str(number) for number, page in enumerate(pages, 1) if page is None]:
         file.skip(file.unreadable(f"Pages with no text, perhaps scans: {', '.join(blank[:20])}."))
     written = properties.get("ModDate") or properties.get("CreationDate", "")
-    stated_at = _moment(written, file.options.zone)
-    yield from document(file, text, author=properties.get("Author"), stated_at=stated_at)
+    saved_at = _moment(written, file.options.zone)
+    yield from document(file, text, author=properties.get("Author"), saved_at=saved_at)
 
 
 def _page(page: "Page") -> list[Line] | None:
     """None for a page that is only a picture."""
-    tables = [table for table in page.find_tables() if len(table.rows) > 1 < len(table.columns)]
+    printed = page.filter(_first_strikes())
+    tables = [table for table in printed.find_tables() if len(table.rows) > 1 < len(table.columns)]
     unplaced = dict(enumerate(tables))
     lines: list[Line] = []
     right = 0.0
-    for word in page.extract_words(use_text_flow=True, x_tolerance_ratio=0.15):
+    for word in printed.extract_words(use_text_flow=True, x_tolerance_ratio=0.15):
         inside = next((n for n, table in enumerate(tables) if _within(word, table.bbox)), None)
         if inside is None:
             _place(word, lines, right)
@@ -80,6 +82,26 @@ def _page(page: "Page") -> list[Line] | None:
     return None if scanned else lines
 
 
+def _first_strikes() -> Callable[[dict[str, Any]], bool]:
+    """Some programs make bold by printing each letter again, a hair further on.
+
+    pdfplumber's `dedupe_chars` takes time by the square of a page's letters.
+    """
+    seen: dict[tuple[str, int], list[dict[str, Any]]] = defaultdict(list)
+
+    def is_first(item: dict[str, Any]) -> bool:
+        if item["object_type"] != "char":
+            return True
+        text, line, near = item["text"], round(item["top"]), min(0.5 * item["width"], 1.5)
+        earlier = (char for top in (line - 1, line, line + 1) for char in seen[text, top])
+        if any(abs(char["x0"] - item["x0"]) < near for char in earlier):
+            return False
+        seen[text, line].append(item)
+        return True
+
+    return is_first
+
+
 def _within(word: dict[str, Any], box: tuple[float, float, float, float]) -> bool:
     middle = (word["top"] + word["bottom"]) / 2
     return bool(box[0] - 1 <= word["x0"] <= box[2] and box[1] <= middle <= box[3])
@@ -88,7 +110,7 @@ def _within(word: dict[str, Any], box: tuple[float, float, float, float]) -> boo
 def _place(word: dict[str, Any], lines: list[Line], right: float) -> None:
     last = lines[-1] if lines and not lines[-1].ruled else None
     if not last or not last.top <= (word["top"] + word["bottom"]) / 2 <= last.bottom:
-        lines.append(Line([word["text"]], word["top"], word["bottom"]))
+        lines.append(Line([word["text"]], word["top"], word["bottom"], left=word["x0"]))
     elif word["x0"] - right > _CELL_GAP * last.height and not _is_label(last.cells[-1]):
         last.cells.append(word["text"])
     else:
@@ -123,6 +145,7 @@ def _text(lines: list[Line]) -> str:
     usual = median([line.height for line in lines if not line.ruled] or [0.0])
     nothing = Line([""], 0, 0)
     out: list[str] = []
+    margins: list[float] = []
     for (above, line), below in zip(
         pairwise([nothing, *lines]), [*lines[1:], nothing], strict=False
     ):
@@ -140,7 +163,10 @@ def _text(lines: list[Line]) -> str:
             out[-1] = out[-1][:-1] if broken else f"{out[-1]} "
             out.append(text)
         else:
-            out.append(("\n" if _close(above, line) else "\n\n") + text)
+            item = text.startswith("- ")
+            margins = [left for left in margins if item and left < line.left - 5]
+            out.append(("\n" if _close(above, line) else "\n\n") + "  " * len(margins) + text)
+            margins += [line.left] * item
     return "".join(out)
 
 
@@ -156,13 +182,14 @@ def _close(above: Line, line: Line) -> bool:
 def _runs_on(above: Line, line: Line, text: str) -> bool:
     """Whether the line break is only where the page's width ran out."""
     before = above.cells[-1]
-    if len(above.cells) > 1 or abs(above.height - line.height) > 1.5:
+    if text.startswith("- ") or len(above.cells) > 1 or abs(above.height - line.height) > 1.5:
         return False
     unfinished = not before.endswith((".", "!", "?", ":"))
     if text[0].islower():
         return unfinished or _close(above, line)
     near = 0 < line.top - above.top < 2.5 * line.height
-    return unfinished and near and len(before) > 45 and not _OWN_LINE.match(text)
+    hanging = _ITEM.match(before) and line.left > above.left + 2 and _close(above, line)
+    return bool(hanging or (unfinished and near and len(before) > 45)) and not _OWN_LINE.match(text)
 
 
 def _moment(written: str, zone: tzinfo) -> datetime | None:

@@ -6,12 +6,14 @@ from dataclasses import replace
 
 from extraction.documents import Entry
 from extraction.files import conversation
+from extraction.files.dating import dated
 from extraction.files.file import File, trim
 from extraction.files.moments import Calendar
 from extraction.files.parts import document
 from graph.claims import SourceKind, digest
 
 _FRONT_MATTER = re.compile(r"---\n([\w-]+:.*?)\n---\n", re.DOTALL)
+_DATES = ("updated", "date")
 
 
 def read(file: File) -> Iterator[Entry]:
@@ -19,7 +21,7 @@ def read(file: File) -> Iterator[Entry]:
     if front := _FRONT_MATTER.match(text[:5000]):
         yield from _with_front_matter(file, front[1], text[front.end() :])
     else:
-        yield from conversation.read(file, text) or document(file, text)
+        yield from _conversation(file, text) or document(file, text)
 
 
 def read_pasted(file: File) -> Iterator[Entry]:
@@ -47,24 +49,26 @@ def read_pasted(file: File) -> Iterator[Entry]:
         yield replace(entry, external_id=f"pasted#{key}", thread=thread)
 
 
+def _conversation(file: File, text: str) -> list[Entry]:
+    """One whose messages have no day takes it from its title or the file's name."""
+    entries = conversation.read(file, text)
+    if entries and not any(entry.stated_at for entry in entries):
+        return conversation.read(dated(file, text.partition("\n")[0]), text)
+    return entries
+
+
 def _with_front_matter(file: File, front: str, body: str) -> Iterator[Entry]:
-    """The fields that describe the file become its properties; the others stay in the text."""
-    fields: dict[str, str] = {}
-    kept = []
-    for line in front.split("\n"):
-        key, _, value = line.partition(":")
-        if key.lower() in ("title", "author", "date", "updated", "url") and value.strip():
-            fields[key.lower()] = value.strip().strip("\"'")
-        else:
-            kept.append(line)
-    title = f"# {fields['title']}" if "title" in fields else ""
-    written = fields.get("updated") or fields.get("date")
+    """It stays in the text, since it may give the document's status."""
+    lines = (line.partition(":") for line in front.split("\n"))
+    fields = {key.lower(): value.strip().strip("\"'") for key, _, value in lines if value.strip()}
+    written = next((fields[key] for key in _DATES if key in fields), None)
     calendar = Calendar(file.options.zone, file.options.day_first)
     try:
         stated_at = calendar.read(written) if written and not file.options.stated_at else None
     except ValueError as error:
         raise file.unreadable(f"The date in its front matter: {error}.") from None
-    text = "\n\n".join([title, "\n".join(kept), body])
+    titled = "title" not in fields or body.lstrip().startswith("# ")
+    text = "\n\n".join([f"---\n{front}\n---", "" if titled else f"# {fields['title']}", body])
     return document(
         file, text, author=fields.get("author"), stated_at=stated_at, url=fields.get("url")
     )

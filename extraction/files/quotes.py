@@ -10,7 +10,7 @@ _RULE = re.compile(
     re.IGNORECASE,
 )
 _WROTE = re.compile(r"(wrote|writes|schrieb\b.*|a écrit ?|escribió|schreef\b.*|ha scritto):$")
-_OPENS = re.compile(r"(On|Am|Le|El|Op|Il) .*\d|\d")
+_OPENS = re.compile(r"(On|Am|Le|El|Op|Il|\w+,) .*\d|\d")
 _DATED = re.compile(r"\d\d?:\d\d|\d{4}")
 
 

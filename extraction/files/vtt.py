@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from extraction.documents import Entry
+from extraction.files.dating import dated
 from extraction.files.file import File, given_name_first, trim
 from extraction.files.turns import is_name
 from graph.claims import SourceKind
@@ -24,7 +25,7 @@ class Speech:
 
 
 def read(file: File) -> Iterator[Entry]:
-    options = file.options
+    options = dated(file).options
     began = start_of(options.stated_at, options.zone) if options.stated_at else None
     for speech in _speeches(file):
         yield Entry(

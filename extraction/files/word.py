@@ -2,44 +2,84 @@
 
 import io
 from collections.abc import Iterator
-from contextlib import suppress
 from zipfile import ZipFile
+
+from lxml import etree
 
 from extraction.documents import Entry
 from extraction.files import html
-from extraction.files.archive import open_zip
 from extraction.files.file import File
-from extraction.files.moments import Calendar
+from extraction.files.office import open_package, properties_of
 from extraction.files.parts import document
 
-_OLD_OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"
+_TEXTS = ("word/document.xml", "word/footnotes.xml", "word/endnotes.xml")
+_UNSEEN = ("vanish", "strike", "dstrike")
+_STYLES = """
+p.Title => h1:fresh
+p[style-name='Title'] => h1:fresh
+p[style-name='List Bullet 2'] => ul|ol > li > ul > li:fresh
+p[style-name='List Bullet 3'] => ul|ol > li > ul|ol > li > ul > li:fresh
+p[style-name='List Number 2'] => ul|ol > li > ol > li:fresh
+p[style-name='List Number 3'] => ul|ol > li > ul|ol > li > ol > li:fresh
+"""
 
 
 def read(file: File) -> Iterator[Entry]:
     import mammoth
 
-    if file.data.startswith(_OLD_OFFICE_CONTAINER):
-        raise file.unreadable(
-            "It is encrypted, or in the old .doc format. Save it as DOCX without a password."
-        )
-    with open_zip(file.name, io.BytesIO(file.data)) as package:
-        properties = _properties(package)
-    converted = mammoth.convert_to_html(
-        io.BytesIO(file.data), style_map="p.Title => h1:fresh", convert_image=lambda _: []
-    )
+    with open_package(file) as package:
+        properties, seen = properties_of(file, package), _as_seen(file, package)
+    converted = mammoth.convert_to_html(seen, style_map=_STYLES, convert_image=lambda _: [])
     text = html.to_text(converted.value, file.notices)
     if not text:
         raise file.unreadable("The document has no text. Pictures of text are not read.")
-    stated_at = None
-    with suppress(KeyError, ValueError):
-        stated_at = Calendar(file.options.zone, None).read(properties["modified"])
-    yield from document(file, text, author=properties.get("creator"), stated_at=stated_at)
+    yield from document(file, text, author=properties.author, saved_at=properties.saved_at)
 
 
-def _properties(package: ZipFile) -> dict[str, str]:
-    from bs4 import BeautifulSoup
+def _as_seen(file: File, package: ZipFile) -> io.BytesIO:
+    """A copy without hidden and struck runs, most of which mammoth would pass on as plain text."""
+    names = package.namelist()
+    styles = (
+        _unseen_styles(package.read("word/styles.xml")) if "word/styles.xml" in names else set()
+    )
+    copy = io.BytesIO()
+    with ZipFile(copy, "w") as written:
+        for name in names:
+            data = b"" if name.startswith("word/media/") else package.read(name)
+            written.writestr(name, _without_unseen(file, data, styles) if name in _TEXTS else data)
+    return copy
 
-    if "docProps/core.xml" not in package.namelist():
-        return {}
-    core = BeautifulSoup(package.read("docProps/core.xml"), "xml")
-    return {tag.name: tag.get_text() for tag in core.find_all(["creator", "modified"])}
+
+def _parse(data: bytes) -> etree._Element:
+    return etree.fromstring(data, etree.XMLParser(resolve_entities=False))
+
+
+def _unseen_styles(data: bytes) -> set[str]:
+    styles = _parse(data).iter("{*}style")
+    return {_attribute(style, "styleId") for style in styles if _is_unseen(style)}
+
+
+def _without_unseen(file: File, data: bytes, styles: set[str]) -> bytes:
+    root = _parse(data)
+    file.notices.left_out("comments", count=len(list(root.iter("{*}commentReference"))))
+    file.notices.left_out(
+        "text deleted in tracked changes", count=len(root.findall(".//{*}delText"))
+    )
+    for paragraph in list(root.iter("{*}p")):
+        whole = _attribute(paragraph.find("{*}pPr/{*}pStyle"), "val") in styles
+        for run in list(paragraph.iter("{*}r")):
+            styled = whole or _attribute(run.find("{*}rPr/{*}rStyle"), "val") in styles
+            if styled or _is_unseen(run):
+                file.notices.left_out("struck or hidden text", count=bool(run.findtext("{*}t")))
+                run.clear()
+    return etree.tostring(root)
+
+
+def _is_unseen(holder: etree._Element) -> bool:
+    marks = (holder.find(f"{{*}}rPr/{{*}}{name}") for name in _UNSEEN)
+    return any(m is not None and _attribute(m, "val") not in ("0", "false", "off") for m in marks)
+
+
+def _attribute(element: etree._Element | None, name: str) -> str:
+    items = () if element is None else element.attrib.items()
+    return next((str(value) for key, value in items if str(key).endswith(f"}}{name}")), "")

@@ -6,6 +6,10 @@ from itertools import takewhile
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
+from extraction.dates.named import MONTH_NAME
+from extraction.text.furniture import furniture
+from extraction.text.mail_headers import LOOK_AHEAD, opens_headers
+from extraction.text.wrapping import WRAPPED_WIDTH
 from extraction.vocabulary.lexicon import KIND_WORDS, LABELS, listed
 
 _QUOTED = re.compile(r"\s*>")
@@ -35,11 +39,33 @@ _DECORATION = re.compile(r"\*+|`+|(?<!\w)__|__(?!\w)|(?<![\w.])[@#](?=[A-Za-z])|
 _KEY = re.compile(r"\b[A-Za-z]+(_[A-Za-z]+)+(?= ?[:=])")
 _CODE = re.compile(r"^ *```.*?(^ *```|\Z)", re.DOTALL | re.MULTILINE)
 _LINK = re.compile(r"!?\[([^][\n]{0,200})\]\([^\s()]{0,500}\)")
-_STRUCK = re.compile(r"~~[^~\n]+~~")
-_TYPOGRAPHY = str.maketrans("’‘“”", "''\"\"")
+_STRUCK = re.compile(
+    r"~~[^~\n]+~~|(?<![\w~/])~(?=[^\s~])[^~\n]*(?<=[^\s~])~(?![\w~$£€])|<(s|del|strike)>.*?</\1>"
+)
+_TAG = re.compile(
+    r"</?(a|b|i|u|p|br|hr|em|strong|span|div|font|code|kbd|mark|ins|sub|sup|small|img|[uo]l|li"
+    r"|h[1-6]|table|thead|tbody|t[rdh]|details|summary|aside)(\s[^<>]*)?/?>|<!--.*?-->|&nbsp;",
+    re.IGNORECASE,
+)
+# An address in brackets, or a number set off by a comma, only says where to look.
+_POINTER = re.compile(
+    r"\((see:? )?<?(https?://|www\.)[^\s()]+\)|(?<=\w) <https?://[^\s<>]+>|^ *\[[^]]+\]: \S+.*"
+    r"|, +#\d+(?=[.,]|$)"
+)
+_HANDLES = r"(?:@[\w./-]*\w,? *(?:and )?)+"
+_ADDRESSED = re.compile(
+    rf"(?i)\b(?:cc|fyi|ping|thanks|thank you|thx|h/t):? *{_HANDLES}(?=[.!)]|$)"
+    rf"|(?:^|(?<=[.!?] )) *{_HANDLES}(?=please\b|pls\b|(?:can|could|would) you\b|fyi\b)"
+)
+# What programs write for "no date". The rest of it would be read as a day of this year.
+_NO_DATE = re.compile(
+    rf"(?i)(?:\b(?:since|from|on|until|till) )?\b(?:(?:\d\d?(?:st|nd|rd|th)? {MONTH_NAME}"
+    rf"|{MONTH_NAME} \d\d?(?:st|nd|rd|th)?),? (?:0\d{{3}}|9999)|(?:0\d{{3}}|9999)-\d\d-\d\d)\b"
+)
+_CONTROLS = "".join(map(chr, [*range(9), *range(14, 32), 127]))
+_TYPOGRAPHY = str.maketrans("’‘“”" + _CONTROLS, "''\"\"" + " " * len(_CONTROLS))
 _ABBREVIATIONS = listed("grammar", "lists", "abbreviations")
 _SIGNATURE_LINES = 6
-_WRAPPED_WIDTH = 55
 
 
 def own_words(text: str) -> str:
@@ -48,6 +74,8 @@ def own_words(text: str) -> str:
     lines = plain.split("\n")
     end = _end_of_own(lines)
     keep = [i < end and not _QUOTED.match(line) for i, line in enumerate(lines)]
+    for i in furniture([line if kept else "" for line, kept in zip(lines, keep, strict=True)]):
+        keep[i] = False
     for i in _attributions(lines) + _closing(lines, keep):
         keep[i] = False
     written = [i for i, line in enumerate(lines) if keep[i] and line.strip()]
@@ -103,7 +131,10 @@ def _plain(line: str) -> str:
     )
     line = line.replace(" -> ", " to ").replace(" => ", " to ")
     line = _KEY.sub(lambda key: key[0].replace("_", " "), line)
-    return _DECORATION.sub(_blank, _STRUCK.sub(_blank, line))
+    line = line.replace("№ ", " #").replace("№", "#")
+    for unsaid in (_STRUCK, _TAG, _POINTER, _ADDRESSED, _NO_DATE, _DECORATION):
+        line = unsaid.sub(_blank, line)
+    return line
 
 
 def _attributions(lines: list[str]) -> list[int]:
@@ -128,6 +159,10 @@ def _end_of_own(lines: list[str]) -> int:
             line.lstrip(" *").lower().startswith("from:")
             and sum(bool(_HEADER.match(later)) for later in lines[i : i + 4]) >= 3
         )
+        if begun and line.strip() and not headers:
+            headers = opens_headers(
+                [s for later in lines[i : i + 2 * LOOK_AHEAD] if (s := later.strip())]
+            )
         if begun and (_HISTORY.match(line) or _SIGNATURE.match(line) or headers):
             return i
         if i in attributions and i + 1 not in attributions:
@@ -175,7 +210,7 @@ def _breaks(text: str, last: Token | None, token: Token) -> bool:
     if "\n" in gap:
         width = end - text.rfind("\n", 0, end)
         runs_on = token.is_lower or last.is_stop or last.text == ","
-        wrapped = gap.strip(" ") == "\n" and gap.endswith("\n") and width > _WRAPPED_WIDTH
+        wrapped = gap.strip(" ") == "\n" and gap.endswith("\n") and width > WRAPPED_WIDTH
         if not (wrapped and runs_on):
             return True
     if not gap[-1:].isspace() or last.text[-1] not in ".!?…":

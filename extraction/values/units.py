@@ -115,7 +115,7 @@ _MEASURES = {
         "1609.344": "mi,mile",
     },
     "square_metre": {
-        "1": "sqm,sq m,m2,m²,square metre,square meter",
+        "1": "sqm,sq m,m2,m²,㎡,square metre,square meter",
         "0.09290304": "sqft,sq ft,square foot,square feet",
         "10000": "ha,hectare",
         "4046.8564224": "acre",

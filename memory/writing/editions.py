@@ -104,10 +104,14 @@ class Comparison:
     def _redated(self, item: Item) -> list[Source]:
         """The time of an import or a save does not show that a copy is newer than a dated one."""
         new = item.source
-        if not item.entry.current or item.entry.claim or not new.stated_day_end:
+        if not item.entry.current or item.entry.snapshot or item.entry.claim:
             return []
-        earlier = self._editions[_key(new)]
-        return [old for old in earlier if not old.stated_day_end and old.stated_at > new.stated_at]
+        return [
+            old
+            for old in self._editions[_key(new)]
+            if old.stated_at > new.stated_at and not old.stated_day_end
+            if new.stated_day_end or old.text == new.text
+        ]
 
     def _cleared(self, notices: Notices) -> list[Source]:
         """The stored cells that a row no longer has."""

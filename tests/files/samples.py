@@ -24,6 +24,11 @@ def said(entries):
     return [(entry.author, entry.text) for entry in entries]
 
 
+def facts(entries):
+    claims = (entry.claim for entry in entries if entry.claim)
+    return {(claim.subject, claim.predicate, claim.object or claim.value) for claim in claims}
+
+
 def ids(entries):
     return [entry.external_id for entry in entries]
 

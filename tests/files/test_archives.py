@@ -75,11 +75,14 @@ def test_limits_are_refused_by_name(monkeypatch, tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.xlsx", "x", "Unknown format '.xlsx'. Save it as CSV"),
+        ("a.xls", "x", "Unknown format '.xls'. Save it as XLSX"),
+        ("a.xlsx", "x", "damaged"),
+        ("a.pptx", b"\xd0\xcf\x11\xe0", "encrypted.*Save it as PPTX"),
+        ("a.ics", "Hello", "not iCalendar"),
         ("a.png", "x", "Unknown format '.png'"),
         ("a.txt", " \n", "empty"),
         ("a.csv", zipped({"a": "b"}), "not text"),
-        ("a.pdf", "%PDF-1.4 cut", "damaged"),
+        ("a.pdf", "%PDF-1.4 cut", "damaged or cut off, or not a PDF.$"),
         ("a.docx", zipped({"a": "b"}), "damaged"),
         ("a.docx", b"\xd0\xcf\x11\xe0", "encrypted"),
         ("a.vtt", "Hello", "not WebVTT"),
@@ -117,6 +120,6 @@ def test_any_input_gives_distinct_entries_or_a_named_refusal(suffix, text):
         entries = read(f"a{suffix}", text)
     except BadInput as error:
         assert error.argument == f"a{suffix}"
-        assert error.__cause__ is None or suffix == ".pdf"
+        assert error.__cause__ is None
     else:
         assert len({entry.external_id for entry in entries if entry.text}) == len(entries) > 0

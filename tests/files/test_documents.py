@@ -2,6 +2,7 @@ import io
 from datetime import UTC, date, datetime
 
 import docx
+import pptx
 import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
@@ -11,7 +12,7 @@ from PIL import Image
 from extraction.files import FileOptions, read_file
 from extraction.text.sections import LONGEST_SECTION
 from graph.errors import UnreadableFile
-from tests.files.samples import ids, read
+from tests.files.samples import ids, noticed, read
 
 ROWS = [("Account", "Owner"), ("Acme Ltd", "Dana Holt")]
 TABLE = "| Account | Owner |\n| --- | --- |\n| Acme Ltd | Dana Holt |"
@@ -32,7 +33,7 @@ def test_markdown_front_matter():
         "a.md", "---\ntitle: Atlas\nauthor: Dana\ndate: 2026-03-02\nowner: Jon\n---\nText"
     )
     assert (entry.author, entry.stated_at) == ("Dana", date(2026, 3, 2))
-    assert entry.text == "# Atlas\n\nowner: Jon\n\nText"
+    assert entry.text.endswith("date: 2026-03-02\nowner: Jon\n---\n\n# Atlas\n\nText")
 
 
 def test_html_keeps_structure_and_drops_furniture():
@@ -126,3 +127,99 @@ def test_a_cut_table_repeats_its_header_and_a_cut_quote_its_mark():
 
 def test_text_with_no_border_loses_nothing():
     assert "".join(entry.text for entry in read("a.txt", "x" * 50_000)) == "x" * 50_000
+
+
+def test_hidden_and_struck_docx_text_is_left_out_and_lists_keep_their_depth():
+    document = docx.Document()
+    document.styles.add_style("Aside", docx.enum.style.WD_STYLE_TYPE.CHARACTER).font.hidden = True
+    paragraph = document.add_paragraph("The fee is ")
+    for mark in ("hidden", "double_strike", "strike"):
+        setattr(paragraph.add_run("$5,000 ").font, mark, True)
+    paragraph.add_run("$4,000 ", "Aside")
+    paragraph.add_run("$6,000").font.strike = False
+    document.add_paragraph("One", style="List Bullet")
+    document.add_paragraph("Two", style="List Bullet 2")
+    document.save(saved := io.BytesIO())
+    [entry] = read("a.docx", saved.getvalue())
+    assert (entry.text, entry.stated_at) == ("The fee is $6,000\n\n- One\n  - Two", None)
+    assert noticed("a.docx", saved.getvalue()) == {"Left out: struck or hidden text.": 4}
+
+
+def test_pdf_letters_printed_twice_and_wrapped_bullets():
+    pdf = new_pdf()
+    left = 20
+    for letter in "Full fee":
+        pdf.text(left, 20, letter)
+        pdf.text(left + 0.1, 20, letter)
+        left += pdf.get_string_width(letter)
+    for left, top, text in ((20, 40, "- It goes to"), (23, 45, "Dana Holt"), (28, 50, "- Yearly")):
+        pdf.text(left, top, text)
+    [entry] = read("a.pdf", bytes(pdf.output()))
+    assert entry.text == "Full fee\n\n- It goes to Dana Holt\n  - Yearly"
+
+
+def test_slides_become_markdown_without_the_hidden_ones():
+    deck = pptx.Presentation()
+    first, hidden, last = (deck.slides.add_slide(deck.slide_layouts[n]) for n in (1, 1, 5))
+    first.shapes.title.text, hidden.shapes.title.text, last.shapes.title.text = (
+        "Terms",
+        "Old",
+        "Who",
+    )
+    body = first.placeholders[1].text_frame
+    body.text = "The fee\vis $5k\nYearly"
+    body.paragraphs[1].level = 2
+    first.notes_slide.notes_text_frame.text = "Say it is final."
+    hidden.element.set("show", "0")
+    table = last.shapes.add_table(2, 2, 0, 0, 100, 100).table
+    for cell, text in zip(table.iter_cells(), [*ROWS[0], *ROWS[1]], strict=True):
+        cell.text = text
+    deck.save(saved := io.BytesIO())
+    [entry] = read("a.pptx", saved.getvalue())
+    assert entry.text == (
+        "# Terms\n\n- The fee is $5k\n  - Yearly\n\n### Speaker's notes\n\nSay it is final.\n\n"
+        f"## Who\n\n{TABLE}"
+    )
+    assert (entry.author, entry.stated_at) == ("a.pptx", None)
+    assert noticed("a.pptx", saved.getvalue()) == {"Left out: hidden slides.": 1}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", "# 3. Networks\n\nDate: 2017-06-30\n\n## Status\n\nAccepted"),
+        ("a.md", "# Networks\n\n* **Date:** Friday, June 30th, 2017"),
+        ("a.md", "# Networks\n\n| Status | Accepted |\n|---|---|\n| Date | 30/06/2017 |"),
+        ("a.md", "# Networks\n\n## Date\n\n30 June 2017"),
+        ("a.md", "---\ncreated: 2017-06-30\n---\nText"),
+        ("a.md", "Date: 2016-01-01\n\n" + "Text.\n" * 30 + "Last updated 30 June 2017"),
+        ("a.md", "Date: 2017-01-05\n\nText.\n\nDate: 2017-06-30\n\nText."),
+        ("2016-01-01.md", "# Minutes of 30 June 2017\n\nText"),
+        ("a.txt", "Board meeting\n30.06.2017\n\nText"),
+        ("a.html", "<title>Minutes, June 30, 2017</title>Text"),
+        ("minutes_2017_06_30.md", "The launch is on 1 March 2016."),
+        ("20170630-board.txt", "Text"),
+    ],
+)
+def test_a_document_is_dated_where_people_date_it(name, text):
+    assert read(name, text)[0].stated_at == date(2017, 6, 30)
+    assert [message[:33] for message in noticed(name, text)] == [
+        "Assumed: written on the date in i"
+    ]
+    assert read(name, text, stated_at=date(2020, 1, 1))[0].stated_at == date(2020, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "warned"),
+    [
+        ("# Prices until 30 June 2017", False),
+        ("# Release 1.2.17", False),
+        ("Due date: 2017-06-30", False),
+        ("We met on 30 June 2017.", False),
+        ("# Agenda for 2030-01-01", True),
+        ("Date: 03/04/2017", True),
+    ],
+)
+def test_other_dates_are_not_the_documents(text, warned):
+    assert read("a.md", text, today=date(2026, 1, 1))[0].stated_at is None
+    assert bool(noticed("a.md", text, today=date(2026, 1, 1))) == warned

@@ -7,7 +7,7 @@ import pytest
 from extraction.files import FileOptions, read_file
 from graph.claims import SourceKind
 from graph.errors import UnreadableFile
-from tests.files.samples import ids, mail, read, said
+from tests.files.samples import ids, mail, mbox, read, said
 
 
 def own_lines(entry):
@@ -118,3 +118,43 @@ def test_a_mailbox_goes_on_past_a_bad_message():
     assert [entry.text for entry in entries] == ["One\nFrom here on\n\nFrom now on too", "Three"]
     assert [error.argument for error in skipped] == ["Inbox/message 2.eml"]
     assert ids(entries)[1:] == ids(read("saved.eml", messages[2]))
+
+
+@pytest.mark.parametrize(
+    "lead",
+    ["[EXTERNAL] RE:", "[ops] [x] Re:", "Automatic reply:", "EXT: AW:", "*EXT* Fwd:", "回复："],
+)
+def test_a_tagged_reply_subject_is_quoted(lead):
+    assert own_lines(read("a.eml", mail("Mine", Subject=f"{lead} The fee is $5k"))[0]) == ["Mine"]
+
+
+def test_a_tag_alone_makes_no_reply():
+    assert read("a.eml", mail("Mine", Subject="[ops] Rent: $5k"))[0].text[0] == "#"
+
+
+@pytest.mark.parametrize(
+    ("subject", "quote"),
+    [
+        ("", "<hr>Date: Thu, 26 Jun 2014<br>Subject: Fee<br>From: j@a.example<br><p>Theirs</p>"),
+        ("", "<div><b>От:</b> Jon<br><b>Отправлено:</b> 26 июня<br><b>Кому:</b> Dana</div>Theirs"),
+        ("", "<p>Jon Ek@ACME<br>03/12/2001 09:14 AM</p><p>To: Dana<br>cc:<br>Subject: x</p>Theirs"),
+        ("Re: Fee", "<div><hr><p>Theirs</p></div><p>too</p>"),
+        ("Re: Fee", "<div style='border-top: 1px solid'><b>Feladó:</b> Jon</div><p>Theirs</p>"),
+    ],
+)
+def test_quotes_without_a_blockquote(subject, quote):
+    [entry] = read("a.eml", mail(f"<p>Mine</p>{quote}", Subject=subject, Content_Type="text/html"))
+    assert own_lines(entry) == ["Mine"]
+    assert "> Theirs" in entry.text
+
+
+def test_a_rule_in_a_new_mail_quotes_nothing():
+    [entry] = read("a.eml", mail("One<hr><p>Two</p>", Content_Type="text/html"))
+    assert own_lines(entry) == ["One", "Two"]
+
+
+@pytest.mark.parametrize("separator", ["From ", "From", "From \r", "From MAILER-DAEMON"])
+def test_a_separator_with_no_time(separator):
+    first = "One\n\nFrom Monday\nwe pay more"
+    box = mbox(mail(first), mail("Two", Message_ID="<2@a>"), separator=separator)
+    assert [entry.text for entry in read("a.mbox", box)] == [first, "Two"]
