@@ -55,10 +55,13 @@ class Memory(Result):
     @staticmethod
     def hits(view: View, hits: list[recall.Hit]) -> list["Memory"]:
         view.expect_memories(hit.memory for hit in hits if hit.memory)
-        return [
-            Memory.maybe(view, hit.memory) or Memory(text=hit.text, tag=hit.tag(view))
-            for hit in hits
-        ]
+        return [Memory._hit(view, hit) for hit in hits]
+
+    @staticmethod
+    def _hit(view: View, hit: recall.Hit) -> "Memory":
+        if not hit.memory:
+            return Memory(text=hit.text, tag=hit.tag(view))
+        return Memory.of(view, hit.memory).model_copy(update={"tag": hit.tag(view)})
 
 
 class Quote(Result):

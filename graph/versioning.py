@@ -171,7 +171,7 @@ class Versioning:
             contested_from=period.contested.start if period.contested else None,
             contested_to=period.contested.end if period.contested else None,
             former_of=former_of or (old.former_of if old else None),
-            cause=closer.source_id if closer and old else cause,
+            cause=closer.source_id if closer and (old or former_of) else cause,
             edge_type=self.terms.edge_type(claim),
         )
 

@@ -223,3 +223,35 @@ def test_erasing_a_source_takes_its_approval_along(space, database):
     space.call("mutation ($i: ID!) { eraseSource(id: $i) { id } }", i=said["id"])
     assert history(space) == []
     assert "zebra" not in str(everything_stored(database, space.name)).lower()
+
+
+def reopen(space, ids):
+    return space.call("mutation ($i: [ID!]!) {reopen(ids: $i) {duplicates}}", i=ids)["reopen"]
+
+
+@pytest.mark.parametrize("decide", [approve, reject])
+@pytest.mark.parametrize("kind", ["HELD", "UNREVIEWED", "DOUBTFUL"])
+def test_a_decision_is_undone_and_can_be_made_again(space, kind, decide):
+    if kind == "HELD":
+        space.state(LOW)
+    if kind == "DOUBTFUL":
+        space.call("mutation { setPolicy(review: EVERYTHING) { duplicates } }")
+    space.state(HIGH, by=source() if kind == "DOUBTFUL" else AGENT)
+    before, ids = space.verdict(LOW), waiting(space)
+    decide(space, ids)
+    assert [reopen(space, ids)["duplicates"] for _ in range(2)] == [0, 1]
+    assert space.verdict(LOW) == before and space.verdict(HIGH) != "CURRENT"
+    assert [item["kind"] for item in inbox(space)] == [kind]
+    assert history(space)[0]["outcome"] == "UNDONE" and len(history(space)) == 2
+    approve(space, waiting(space))
+    assert (space.verdict(HIGH), inbox(space)) == ("CURRENT", [])
+
+
+def test_the_words_of_a_reopened_claim_are_found_again(space):
+    space.call("mutation { setPolicy(review: EVERYTHING) { duplicates } }")
+    space.say("Mara works at Globex. Ivo works at Initech.")
+    items = {item["content"][:3]: item["id"] for item in inbox(space)}
+    approve(space, list(items.values()))
+    reopen(space, [items["Ivo"]])
+    hits = space.call('{ recall(query: "works") { text memory { id } } }')["recall"]
+    assert [hit["text"] for hit in hits if not hit["memory"]] == ["Ivo works at Initech."]

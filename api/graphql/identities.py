@@ -4,10 +4,33 @@ import strawberry
 
 from api.graphql.context import Root
 from api.graphql.entities import Entity
-from api.graphql.fields import field
+from api.graphql.fields import doc, field
+from api.graphql.timed import Timed
 from api.graphql.writes import Receipt
 from graph.claims import EntityKind
-from memory.entities import identities
+from memory.entities import duplicates, identities
+from memory.limits import check_page
+
+
+@strawberry.type(description="Two shared entities that may be one.")
+class LikelyDuplicate(Timed):
+    entity: Entity = doc("The one to merge.")
+    into: Entity = doc("The one to keep: it has the fuller name, or was known first.")
+    reason: str = doc("What they have in common.")
+
+    def identity(self) -> tuple[str, str]:
+        return self.entity.id, self.into.id
+
+
+@strawberry.type
+class IdentityQuery(Root):
+    @field
+    def likely_duplicates(self, first: int = 20) -> list[LikelyDuplicate]:
+        """Suggestions for mergeEntities among the newest 2,000 entities, the surest first."""
+        return [
+            LikelyDuplicate(entity=Entity.of(d.entity), into=Entity.of(d.into), reason=d.reason)
+            for d in duplicates.likely_duplicates(self.view, check_page(first))
+        ]
 
 
 @strawberry.type

@@ -1,6 +1,7 @@
 """A workspace's policy: its predicates, ranks and review mode."""
 
 from datetime import date, datetime
+from typing import Any
 
 import strawberry
 
@@ -12,6 +13,8 @@ from graph import policy
 from graph.claims import SourceKind
 from graph.policy import Cardinality, ReviewMode
 from memory.admin import policies
+from memory.session import Session
+from memory.writing import receipts
 
 strawberry.enum(Cardinality, description="Which claims of a predicate compete at one time.")
 strawberry.enum(ReviewMode, description="Which candidates wait in the inbox.")
@@ -118,15 +121,22 @@ class PolicyMutation(Root):
 
         What it affects is resolved again at a new stamp. No earlier answer changes.
         """
-        receipt = policies.set_policy(
-            self.session,
-            predicates=None if predicates is None else list(map(_predicate, predicates)),
-            ranks=None if ranks is None else [policy.RankRule(**vars(rank)) for rank in ranks],
-            review=review,
-            trust_model=trust_model,
-            recorded_at=recorded_at,
-        )
-        return Receipt.of(receipt)
+        more = {"review": review, "trust_model": trust_model, "recorded_at": recorded_at}
+        return Receipt.of(change_policy(self.session, predicates, ranks, **more))
+
+
+def change_policy(
+    session: Session,
+    predicates: list[PredicateInput] | None,
+    ranks: list[RankInput] | None,
+    **more: Any,
+) -> receipts.Receipt:
+    return policies.set_policy(
+        session,
+        predicates=None if predicates is None else list(map(_predicate, predicates)),
+        ranks=None if ranks is None else [policy.RankRule(**vars(rank)) for rank in ranks],
+        **more,
+    )
 
 
 def _predicate(given: PredicateInput) -> policy.Predicate:

@@ -68,10 +68,11 @@ class Hit(Timed):
     hit: strawberry.Private[recall.Hit]
     text: str = doc("The memory as a sentence, or the sentences of a passage that gave no claim.")
     score: float = doc("Higher is better. It compares the hits of one answer, and nothing else.")
+    weak: bool = doc("Whether nothing matched the question, and this is only among the nearest.")
 
     @staticmethod
     def of(hit: recall.Hit) -> "Hit":
-        return Hit(hit=hit, text=hit.text, score=hit.score)
+        return Hit(hit=hit, text=hit.text, score=hit.score, weak=hit.weak)
 
     def identity(self) -> tuple[str, str]:
         return self.hit.record.scope, self.hit.record.id
@@ -137,6 +138,7 @@ class RecallQuery(Root):
             only=filter.only() if filter else None,
             order=order_by,
             ascending=direction == Direction.ASCENDING,
+            weak=True,
         )
         recall.count_use(self.session, self.view, hits)
         return list(map(Hit.of, hits))

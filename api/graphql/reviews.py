@@ -13,10 +13,13 @@ from api.graphql.writes import Receipt
 from graph import records
 from graph.claims import Stance
 from graph.store.snapshot import position
-from memory.review import reviews
+from memory.review import reopening, reviews
 from memory.view import View
 
-strawberry.enum(records.ReviewOutcome, description="EDITED: changed, and approved as changed.")
+strawberry.enum(
+    records.ReviewOutcome,
+    description="EDITED: changed, and approved as changed. UNDONE: sent back to the inbox.",
+)
 
 
 @strawberry.input(description="Changes to a claim before it is approved. What is left out stays.")
@@ -108,3 +111,8 @@ class ReviewMutation(Root):
     def reject(self, ids: list[strawberry.ID]) -> Receipt:
         """Drops items from the inbox. Their sources stay. Needs the review role."""
         return Receipt.of(reviews.reject(self.session, ids))
+
+    @field
+    def reopen(self, ids: list[strawberry.ID]) -> Receipt:
+        """Undoes the decisions on these items. They wait again, perhaps under new ids."""
+        return Receipt.of(reopening.reopen(self.session, ids))

@@ -19,7 +19,7 @@ from api.graphql.erasure import ErasureMutation, ErasureQuery
 from api.graphql.guard import GuardMutation, GuardQuery
 from api.graphql.history import HistoryMutation, HistoryQuery
 from api.graphql.history.changes import ChangeSubscription
-from api.graphql.identities import IdentityMutation
+from api.graphql.identities import IdentityMutation, IdentityQuery
 from api.graphql.inbox import InboxQuery
 from api.graphql.integrity import IntegrityQuery
 from api.graphql.memories import MemoryQuery
@@ -28,6 +28,7 @@ from api.graphql.operations import Operation, give_code
 from api.graphql.pending import PendingMutation, PendingQuery
 from api.graphql.policies import PolicyMutation, PolicyQuery
 from api.graphql.recall import RecallQuery
+from api.graphql.rehearsals import RehearsalQuery
 from api.graphql.reviews import ReviewMutation, ReviewQuery
 from api.graphql.run import RunSubscription
 from api.graphql.sources import SourceQuery
@@ -49,6 +50,7 @@ class Query(
     EntityQuery,
     GuardQuery,
     HistoryQuery,
+    IdentityQuery,
     InboxQuery,
     MemoryQuery,
     RecallQuery,
@@ -56,6 +58,7 @@ class Query(
     IntegrityQuery,
     PolicyQuery,
     PendingQuery,
+    RehearsalQuery,
     ReviewQuery,
     SourceQuery,
     SystemQuery,

@@ -12,13 +12,19 @@ from api.graphql.paging import Connection, page
 from api.graphql.timed import Timed
 from graph import records
 from graph.claims import SourceKind, Stance, Visibility
-from graph.store.snapshot import position
+from graph.store.filters import HavingWords
+from graph.store.snapshot import Position, position
+from memory.history import chains, undoing
+from memory.history.evidence import memory_of
+from memory.limits import LONGEST_NAME, check_page, check_text
 from memory.view import View
 
 if TYPE_CHECKING:
     from api.graphql.history.evidence import Dependent, Ruling
+    from api.graphql.memories import Memory
 
 LazyDependent = Annotated["Dependent", strawberry.lazy("api.graphql.history.evidence")]
+LazyMemory = Annotated["Memory", strawberry.lazy("api.graphql.memories")]
 LazyRuling = Annotated["Ruling", strawberry.lazy("api.graphql.history.evidence")]
 
 
@@ -91,8 +97,23 @@ class Source(Timed):
         return Dependent.of_source(self.view, self.id, first, after)
 
     @field
+    def editions(self, first: int = 20) -> list["Source"]:
+        """The latest editions of its record, the last first. Empty if it has no externalId."""
+        record = filter(None, [self.record.record])
+        found = self.view.snapshot.within(self.record.scope).find(
+            records.Source, "record", record, past=True
+        )
+        found.sort(key=lambda source: (source.stated_at, source.recorded_at), reverse=True)
+        return list(map(Source.of, found[: check_page(first)]))
+
+    @field
+    def undoable(self) -> bool:
+        """Whether it is a change to a memory that undoChange can take back."""
+        return undoing.is_change(self.view, self.record)
+
+    @field
     def superseded_at(self) -> datetime | None:
-        """When a later edition of the same record took its place."""
+        """When a later edition of the same record took its place, or it was undone."""
         return None if self.record.believed_at(self.view.snapshot.at) else self.record.superseded_at
 
 
@@ -138,6 +159,14 @@ class Assertion(Timed):
 
     def expect(self, view: View) -> None:
         view.expect("Source", [self.record.source_id])
+        chains.expect_by(view, "claim_key", [view.terms.claim(self.record.claim).key])
+
+    @field
+    def memory(self) -> LazyMemory | None:
+        """What has become of its claim. Null if that was never believed."""
+        from api.graphql.memories import Memory
+
+        return Memory.maybe(memory_of(self.view, self.record))
 
     @field
     def source(self) -> Source | None:
@@ -153,9 +182,18 @@ class SourceQuery(Root):
         return Source.by_id(self.view, id)
 
     @field
-    def sources(self, first: int | None = None, after: str | None = None) -> Connection[Source]:
-        """Every source, the last to arrive first."""
-        latest = self.view.snapshot.latest
-        return page(
-            first, after, lambda n, at: latest(records.Source, n, before=at), position, Source.of
-        )
+    def sources(
+        self, first: int | None = None, after: str | None = None, matching: str | None = None
+    ) -> Connection[Source]:
+        """Every source, the last to arrive first.
+
+        `matching` keeps those with all its words in their text, author, system or externalId.
+        """
+        check_text(matching, "matching", LONGEST_NAME, blank=True)
+        words = tuple((matching or "").lower().split())
+        only = HavingWords(words=words) if words else None
+
+        def fetch(limit: int, before: Position | None) -> list[records.Source]:
+            return self.view.snapshot.latest(records.Source, limit, only=only, before=before)
+
+        return page(first, after, fetch, position, Source.of)

@@ -137,6 +137,7 @@ class ReviewOutcome(StrEnum):
     APPROVED = "APPROVED"
     EDITED = "EDITED"
     REJECTED = "REJECTED"
+    UNDONE = "UNDONE"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -57,3 +57,24 @@ class Filter:
 
 
 UNREVISED = Filter().lacking("revised_at")
+
+
+@dataclass(frozen=True)
+class HavingWords(Filter):
+    """Sources with every one of some lower-case words in their text or their origin."""
+
+    words: tuple[str, ...] = ()
+    _FIELDS = ("text", "author", "system", "external_id")
+
+    @property
+    def cypher(self) -> str:
+        fields = ", ".join(f"coalesce(n.{field}, '')" for field in self._FIELDS)
+        return f" AND all(w IN $words WHERE any(f IN [{fields}] WHERE toLower(f) CONTAINS w))"
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return {"words": list(self.words)}
+
+    def keeps(self, record: Record) -> bool:
+        whole = " ".join(getattr(record, field) or "" for field in self._FIELDS).lower()
+        return all(word in whole for word in self.words)

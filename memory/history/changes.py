@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime
+from enum import StrEnum
 
-from graph.clocks import BEGINNING, TICK, Moment, start_of
+from graph.clocks import BEGINNING, FOREVER, TICK, Moment, end_of, start_of
 from graph.records import Step, Version
 from graph.steps import step_between
 from graph.store import history
@@ -14,6 +15,11 @@ from memory.history.focus import Window, selection
 from memory.view import View
 
 _AT_ONCE = 200
+
+
+class Clock(StrEnum):
+    BELIEF = "BELIEF"
+    WORLD = "WORLD"
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,20 +72,20 @@ def _step(view: View, version: Version) -> Change:
 
 @dataclass(frozen=True)
 class Diff:
-    """Belief just before the window, against belief at its end."""
+    """The record just before the window, against the record at its end."""
 
     window: Window
     selection: Selection
     early: View
     late: View
+    clock: Clock
 
     def changes(self, limit: int, after: Position | None = None) -> list[Change]:
         found: list[Change] = []
         world, size = (self.early.valid_at, self.late.valid_at), max(limit, _AT_ONCE)
+        news = self.window.since if self.clock == Clock.BELIEF else FOREVER
         while len(found) < limit:
-            batch = history.stirred(
-                self.late.snapshot, self.selection, self.window.since, world, size, after
-            )
+            batch = history.stirred(self.late.snapshot, self.selection, news, world, size, after)
             self.early.expect("Version", (version.id for version in batch))
             found += filter(None, map(self._change, batch))
             if len(batch) < size:
@@ -93,11 +99,17 @@ class Diff:
         if old is None and (new.revised or (new.former_of and new.closed_by)):
             return None
         if step := step_between(old, new, self.late.terms):
-            return Change(step, new.recorded_at, new, self.late, old, self.early, new.cause)
+            told = self._first_told(new, step)
+            return Change(step, told.recorded_at, new, self.late, old, self.early, told.cause)
         for step, moment in ((Step.ENDED, new.valid_to), (Step.BEGAN, new.valid_from)):
             if not new.revised and self.early.valid_at < moment <= self.late.valid_at:
                 return Change(step, moment, new, self.late, old, self.early, None)
         return None
+
+    def _first_told(self, new: Version, step: Step) -> Version:
+        """A later version may have gained no more than a link to its replacement."""
+        states = reversed(self.late.history(Version, new.id))
+        return next((v for v in states if v.step == step and v.recorded_at in self.window), new)
 
 
 def diff(
@@ -107,8 +119,16 @@ def diff(
     *,
     entity: str | None = None,
     topic: str | None = None,
+    clock: Clock = Clock.BELIEF,
 ) -> Diff | None:
     """None if the entity is not known at the view's moment."""
     window, chosen = Window.of(view, since, until), selection(view, entity, topic)
-    early = replace(view, as_of=min(window.since - TICK, window.until))
-    return Diff(window, chosen, early, window.at_end(view)) if chosen else None
+    if clock == Clock.WORLD:
+        # What is expected to hold can be asked of days to come.
+        window = replace(window, until=end_of(until, view.zone) if until else view.valid_at)
+    before = min(window.since - TICK, window.until)
+    if clock == Clock.WORLD:
+        early, late = replace(view, true_on=before), replace(view, true_on=window.until)
+    else:
+        early, late = replace(view, as_of=before), window.at_end(view)
+    return Diff(window, chosen, early, late, clock) if chosen else None

@@ -18,7 +18,7 @@ from graph.store.snapshot import Position
 from memory.history import chains
 from memory.view import View
 
-_WITHDRAWN = "It no longer counts: its source was edited, or the note it was read from revised."
+_WITHDRAWN = "It no longer counts: it was edited away or undone, or its note was revised."
 
 
 class Bearing(StrEnum):
@@ -198,3 +198,16 @@ def dependents(view: View, source_id: str) -> list[Dependent]:
             if heir and version.id in heir.folds and heir not in own:
                 own.append(heir)
     return sorted(found.values(), key=lambda one: (one.memory.created_at, one.memory.id))
+
+
+def memory_of(view: View, evidence: Evidence) -> Version | None:
+    """The period of its claim that it supports or closed; failing that, the last one stated."""
+    key = view.terms.claim(evidence.claim).key
+    periods = [v for v in chains.versions_by(view, "claim_key", key) if v.scope == evidence.scope]
+    periods = chains.counting(periods)
+    if len(periods) > 1:
+        view.expect("Support", periods)
+        for period in periods:
+            if evidence.id in (period.closed_by, *(link.id for link in view.own_supports(period))):
+                return period
+    return periods[-1] if periods else None

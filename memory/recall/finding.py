@@ -31,8 +31,12 @@ def recall(
     only: Only | None = None,
     order: Order = Order.RELEVANCE,
     ascending: bool = False,
+    weak: bool = False,
 ) -> list[Hit]:
-    """A pure read. A blank query lists whatever the filters allow."""
+    """A pure read. A blank query lists whatever the filters allow.
+
+    Where nothing matches it gives nothing or, with `weak`, the nearest texts, marked as weak.
+    """
     check_text(query, "query", LONGEST_QUERY, blank=True)
     check_page(first)
     bounds = bounds_for(view, only or Only())
@@ -50,13 +54,19 @@ def recall(
         if search.words:
             pool.sketches |= in_order(view.snapshot, search, by, first, ascending=ascending)
     today = min(view.as_of or view.present.now, view.present.now)
-    scored = Ranking(
-        question, pool, view.terms, view.valid_at, _day_end(view, today), floor
-    ).scored()
+    ranking = Ranking(question, pool, view.terms, view.valid_at, _day_end(view, today), floor)
+    if ranking.anything_matches():
+        return _page(view, ranking.scored(), first, order, ascending)
+    nearest = _page(view, ranking.scored(), first, order, ascending) if weak else []
+    return [replace(hit, weak=True) for hit in nearest]
+
+
+def _page(view: View, scored: list[Scored], first: int, order: Order, ascending: bool) -> list[Hit]:
     if order == Order.RELEVANCE:
         return _hits(view, scored[:first])[:: -1 if ascending else 1]
     least = RELEVANT * max((one.relevance for one in scored), default=0)
-    return _sorted(_hits(view, [s for s in scored if s.relevance >= least]), by, ascending)[:first]
+    hits = _hits(view, [one for one in scored if one.relevance >= least])
+    return _sorted(hits, _FIELDS[order], ascending)[:first]
 
 
 def _day_end(view: View, moment: datetime) -> datetime:

@@ -54,6 +54,8 @@ class Hit:
     """Its score before standing, age, confirmation and use."""
     origins: int | None = None
     """A memory's independent sources, if they have been counted."""
+    weak: bool = False
+    """Whether nothing matched the question, and this is only among the nearest."""
 
     @property
     def source_id(self) -> str:
@@ -73,5 +75,5 @@ class Hit:
 
     def tag(self, view: View) -> str:
         if isinstance(self.record, Version):
-            return tags.memory_tag(view, self.record, self.origins)
-        return tags.passage_tag(view, self.record)
+            return tags.memory_tag(view, self.record, self.origins, weak=self.weak)
+        return tags.passage_tag(view, self.record, weak=self.weak)

@@ -20,6 +20,8 @@ MEANING = 2.8
 """For each unit of cosine above that of the last candidate."""
 UNRELATED = 0.2
 """The cosine from which meaning counts when there are few candidates."""
+AKIN = 0.3
+"""The cosine from which meaning alone shows that the question is about something known."""
 BEFORE_TERMS, AFTER_TERMS, BRIDGE_TERMS = 0.6, 0.3, 0.6
 """What a term counts for when only the turn before, the turn after or a relationship has it."""
 BEFORE, TWO_BEFORE, AFTER, IN_THREAD = 0.15, 0.1, 0.1, 0.2
@@ -95,6 +97,14 @@ class Ranking:
         scored = [self._finish(sketch) for sketch in self.pool.sketches.values() if sketch.text]
         self._lift_holders(scored)
         return sorted(self._varied(sorted(scored, key=_best_first)), key=_best_first)
+
+    def anything_matches(self) -> bool:
+        """The vector index gives its nearest texts however far off they are."""
+        return (
+            any(self.matcher.own.values())
+            or bool(self.named or self.question.windows)
+            or max(self.pool.similarity.values(), default=0) >= AKIN
+        )
 
     def _direct(self, sketch: Sketch) -> dict[Signal, float]:
         words = self.matcher.worth(self.matcher.own[sketch.id]) / self.best

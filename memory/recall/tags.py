@@ -8,7 +8,9 @@ from graph.records import SHARED, Passage, Version
 from memory.view import View
 
 
-def memory_tag(view: View, version: Version, origins: int | None = None) -> str:
+def memory_tag(
+    view: View, version: Version, origins: int | None = None, *, weak: bool = False
+) -> str:
     """`origins` saves counting its independent sources again."""
     count = origins or view.independent_sources(version) or 1
     marks = [f"{count} source{'s' * (count > 1)}"]
@@ -22,14 +24,17 @@ def memory_tag(view: View, version: Version, origins: int | None = None) -> str:
         marks.append("disputed")
     if not version.trusted:
         marks.append("unreviewed")
-    return _tag(view, version.created_at, version, marks)
+    return _tag(view, version.created_at, version, marks, weak)
 
 
-def passage_tag(view: View, passage: Passage) -> str:
-    return _tag(view, passage.created_at, passage, ["1 source", "unreviewed passage"])
+def passage_tag(view: View, passage: Passage, *, weak: bool = False) -> str:
+    return _tag(view, passage.created_at, passage, ["1 source", "unreviewed passage"], weak)
 
 
-def _tag(view: View, recorded: datetime, record: Version | Passage, marks: list[str]) -> str:
+def _tag(
+    view: View, recorded: datetime, record: Version | Passage, marks: list[str], weak: bool
+) -> str:
+    marks = [*marks, "weak match"] if weak else marks
     scope = "shared" if record.scope == SHARED else "personal"
     # A system's name is users' text: as one lower-case word it cannot pass for a mark.
     system = "-".join(re.findall(r"[\w.]+", record.system.lower()))[:40] or "unnamed"

@@ -1,6 +1,6 @@
 """A person's decisions about what waits in the inbox. Each is recorded with its reviewer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
@@ -10,6 +10,7 @@ from graph.claims import SourceKind, Stance, digest
 from graph.clocks import Moment, day_of, start_of
 from graph.errors import BadInput, Conflict, NotFound
 from graph.records import SHARED, Evidence, Proposal, Review, ReviewOutcome, Said, personal_scope
+from graph.store.snapshot import Snapshot, position
 from memory.access import Role
 from memory.entities.lookup import entities_named
 from memory.limits import check_batch
@@ -88,6 +89,11 @@ def reviewed(view: View, review: Review) -> Said | None:
     return view.record(Proposal, review.id, past=True) or view.assertion(review.id)
 
 
+def last_reviews(snapshot: Snapshot, ids: Iterable[str]) -> dict[str, Review]:
+    """By item. One that was reopened has several."""
+    return {review.id: review for review in sorted(snapshot.find(Review, "id", ids), key=position)}
+
+
 def _check(session: Session, ids: Sequence[str]) -> None:
     session.caller.require(Role.REVIEW, "Reviewing")
     check_batch(len(ids), "ids")
@@ -97,7 +103,7 @@ def _undecided(draft: Draft, ids: Sequence[str], outcome: ReviewOutcome) -> list
     """Leaves out what was decided this way already, so that a retry is harmless."""
     snapshot = draft.snapshot.within(SHARED, personal_scope(draft.caller.user))
     waiting = inbox.items(snapshot, ids)
-    decided = {review.id: review for review in snapshot.find(Review, "id", set(ids) - set(waiting))}
+    decided = last_reviews(snapshot, set(ids) - set(waiting))
     for id_ in ids:
         if id_ in waiting:
             continue
@@ -154,15 +160,15 @@ def _dismiss(draft: Draft, items: Sequence[InboxItem]) -> None:
     for scope in {evidence.scope for evidence in flagged}:
         own = sorted((e for e in flagged if e.scope == scope), key=lambda e: e.stated_at)
         since = {evidence.slot: evidence.stated_at for evidence in reversed(own)}
-        first = {_gist(evidence): evidence.stated_at for evidence in reversed(own)}
+        first = {gist_of(evidence): evidence.stated_at for evidence in reversed(own)}
         for other in draft.snapshot.within(scope).evidence_in(since):
-            later = _gist(other) in first and other.stated_at >= first[_gist(other)]
+            later = gist_of(other) in first and other.stated_at >= first[gist_of(other)]
             if later and not other.flag and not draft.terms.trusts(other):
                 leaving[other.id] = other
     draft.withdraw(*leaving.values())
 
 
-def _gist(said: Said) -> tuple[object, ...]:
+def gist_of(said: Said) -> tuple[object, ...]:
     return said.claim, said.stance, said.valid_from, said.valid_to
 
 

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from extraction.candidates import Reading, Span
 from graph.claims import digest
-from graph.clocks import BEGINNING, TICK
-from graph.records import Passage, Said, Source
+from graph.clocks import BEGINNING, FOREVER, TICK
+from graph.records import Evidence, Passage, Said, Source
+from graph.store.snapshot import position
 from memory.writing.pending_write import Draft
 
 LONGEST_PASSAGE = 700
@@ -40,6 +41,23 @@ def take_out(draft: Draft, claimed: Sequence[Said]) -> None:
         if (new := _claiming(old, own)) != old:
             draft.close(old)
             draft.add(new)
+
+
+def put_back(draft: Draft, approvals: Sequence[Evidence]) -> None:
+    """Undoes `take_out` for these. What other approvals took out stays out."""
+    snapshot, sources = draft.snapshot, {approval.source_id for approval in approvals}
+    leaving = {approval.id for approval in approvals}
+    said = snapshot.find(Evidence, "source_id", sources)
+    staying = [evidence for evidence in said if evidence.id not in leaving]
+    ever = sorted(snapshot.find(Passage, "source_id", sources, past=True), key=position)
+    first = {passage.id: passage for passage in reversed(ever)}
+    for old in (passage for passage in ever if passage.believed_at(draft.stamp)):
+        base = first[old.id]
+        own = [e for e in staying if e.source_id == old.source_id]
+        new = _claiming(base, [e for e in own if e.recorded_at > base.recorded_at])
+        if (new.rest, new.claims) != (old.rest, old.claims):
+            draft.close(old)
+            draft.add(replace(new, superseded_at=FOREVER))
 
 
 def _groups(source: Source, sentences: Sequence[Span]) -> list[list[Span]]:

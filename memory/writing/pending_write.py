@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 
+from graph.claims import digest
+from graph.clocks import FOREVER
 from graph.naming import learn_names, renaming
 from graph.records import (
     SHARED,
@@ -13,7 +15,9 @@ from graph.records import (
     Merge,
     Name,
     NameRole,
+    Passage,
     PolicyVersion,
+    Proposal,
     R,
     Record,
     Version,
@@ -23,6 +27,7 @@ from graph.rules.outcome import Ruling
 from graph.store.snapshot import Snapshot
 from graph.terms import Terms, TermsHistory
 from memory.access import Caller
+from memory.writing.assertions import said_fields
 from memory.writing.resolving import Disturbance, Resolver
 from memory.writing.withdrawal import read_from_revised_notes
 
@@ -69,6 +74,16 @@ class Draft:
         self.close(*evidence)
         for leaver in evidence:
             self._disturbed[leaver.scope].withdrawn.append(leaver)
+
+    def reinstate(self, closed: Evidence | Proposal | Passage) -> None:
+        """A closed record counts again. A claim takes a new id, since links find it by id alone."""
+        record = replace(closed, superseded_at=FOREVER)
+        if not isinstance(record, Passage):
+            record = replace(record, id=digest(record.id, "reinstated", self.stamp.isoformat()))
+        if isinstance(record, Evidence):
+            self.state(Evidence(**said_fields(record), reviewer=record.reviewer))
+        else:
+            self.add(record)
 
     def change_terms(
         self,

@@ -84,3 +84,22 @@ def test_a_wrong_merge_is_undone(space, twins):
     assert space.verdict(claim("Rob Hale", "based_in", "York")) == "CURRENT"
     assert space.verdict(claim("Robert Hale", "based_in", "York")) == "UNSUPPORTED"
     assert_clean(space)
+
+
+def test_likely_duplicates_are_suggested_until_they_are_merged(space):
+    names = ["Tidewater Foods", "Tidewater", "Globex", "Globex Ltd", "Katherine Oduya"]
+    names += ["Katharine Oduya", "Loading dock 1", "Loading dock 2", "Elm", "Elm Bank", "Elm Farm"]
+    for name in names:
+        space.state(claim(name, "code", value="x"))
+    query = "{ likelyDuplicates { entity { id name } into { id name } } }"
+    found = space.call(query)["likelyDuplicates"]
+    assert [(pair["entity"]["name"], pair["into"]["name"]) for pair in found] == [
+        ("Globex", "Globex Ltd"),
+        ("Katharine Oduya", "Katherine Oduya"),
+        ("Tidewater", "Tidewater Foods"),
+    ]
+    merge = (
+        "mutation ($a: ID!, $b: ID!) {mergeEntities(id: $a, into: $b, approve: true) {duplicates}}"
+    )
+    space.call(merge, a=found[0]["entity"]["id"], b=found[0]["into"]["id"])
+    assert space.call(query)["likelyDuplicates"] == found[1:]

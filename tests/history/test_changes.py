@@ -118,7 +118,7 @@ from extraction.documents import Entry, StatedClaim
 from graph.claims import SourceKind
 from graph.store.database import Database
 from memory.access import Caller
-from memory.ingest import ingest
+from memory.writing.ingest import ingest
 from memory.session import Session
 
 claim = StatedClaim(subject="Mara", predicate="leads", object="Ops")
@@ -154,3 +154,26 @@ def test_a_subscription_refuses_a_bad_cursor(space):
         answer = receive()
     errors = answer if isinstance(answer, list) else answer["errors"]
     assert "not a cursor" in errors[0]["message"]
+
+
+def test_a_diff_dates_an_ending_by_the_day_it_was_learned(demo):
+    query = """{ diff(entity: "Joss Pemberton", since: "2026-02-15", until: "2026-04-15") {
+        changes { nodes { step at } } } }"""
+    found = demo.call(query)["diff"]["changes"]["nodes"]
+    assert {(change["step"], change["at"][:10]) for change in found} == {("ENDED", "2026-03-31")}
+
+
+def test_a_diff_on_the_world_clock_sees_history_that_was_imported_today(space):
+    space.state(AT_ACME, validFrom="2020-01-01", validTo="2024-07-01")
+    space.state(latency("200 ms"), validFrom="2099-01-01")
+
+    def steps(clock, since, until):
+        query = """query ($c: Clock!, $s: Moment!, $u: Moment) {
+            diff(since: $s, until: $u, clock: $c) { changes { nodes { step } } } }"""
+        found = space.call(query, c=clock, s=since, u=until)["diff"]["changes"]["nodes"]
+        return [change["step"] for change in found]
+
+    assert steps("BELIEF", "2024-06-01", "2024-08-01") == []
+    assert steps("WORLD", "2024-06-01", "2024-08-01") == ["ENDED"]
+    assert steps("WORLD", "2024-08-01", None) == []
+    assert steps("WORLD", "2024-08-01", "2099-02-01") == ["BEGAN"]

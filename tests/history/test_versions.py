@@ -234,3 +234,14 @@ def test_bad_arguments_are_named(space, mutation, given, argument):
     with pytest.raises(Refused) as refusal:
         write(space, mutation, **{"id": id_} | given)
     assert refusal.value.argument == argument
+
+
+def test_what_an_update_leaves_behind_is_revised_by_the_updater(space):
+    memory = added(space.state(latency("200 ms")))
+    write(space, "updateMemory", OMAR, id=memory, value="90 ms")
+    states = versions(space, memory, every_state=True)
+    assert [(state["step"], state["changedBy"]["author"]) for state in states] == [
+        ("RECORDED", "Dana"),
+        ("REVISED", "Omar"),
+        ("UPDATED", "Omar"),
+    ]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.agents.doors import mcp_tools
 from tests.harness import Refused, Space, claim, source
 from tests.recall.asking import chatter, facts, recall, signals, texts
 
@@ -177,3 +178,20 @@ def test_a_word_is_found_inside_a_script_that_does_not_set_words_apart(space):
     chatter(space, *notes.values(), *others)
     assert {word: texts(space, word, 1)[0] for word in notes} == notes
     assert texts(space, "倉庫はいつ閉鎖？", 1) == [notes["倉庫"]]
+
+
+@pytest.mark.parametrize("question", ["zzqx vlorp kangaroo", "best sourdough recipe", "qwrt"])
+def test_what_only_comes_nearest_is_marked_and_kept_out_of_prompts(demo, cli, question):
+    hits = recall(demo, question, fields="weak tag")
+    assert hits and all(hit["weak"] and "weak match" in hit["tag"] for hit in hits)
+    assert "weak match" in cli("recall", question, "-w", demo.name).stdout
+    block = demo.call("query ($q: String!) { context(query: $q) { text } }", q=question)
+    assert block["context"]["text"].endswith("Nothing is known about this.")
+    with mcp_tools(demo) as tools:
+        assert "weak match" in tools("recall", query=question)["memories"][0]["tag"]
+        assert tools("current", topic=question)["memories"] == []
+
+
+def test_meaning_alone_is_a_match(demo):
+    best = recall(demo, "endpoint response delay", fields="weak text")[0]
+    assert "latency" in best["text"] and not best["weak"]

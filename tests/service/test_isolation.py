@@ -133,6 +133,10 @@ def questions(kind, name, ids):
         "settle": [{"id": ids.contradiction, "bothHold": True}],
         "remember": [message],
         "updateMemory": [{**edit, "text": "Mara works at Borealis."}],
+        "updatePreview": [{**edit, "value": "Borealis"}],
+        "undoChange": [{"source": ids.source}],
+        "sources": [{}, {"matching": "quillon"}],
+        "policyPreview": [{"predicates": [{"name": "price", "cardinality": "MANY"}]}],
         "consolidate": [{"ids": [ids.memory, ids.item], "source": origin, "text": "One."}],
         "updateEntity": [{"id": ids.entity, "name": "Renamed"}],
         "mergeEntities": [{"id": ids.entity, "into": ids.shared_entity}],
@@ -144,9 +148,9 @@ def questions(kind, name, ids):
         "setPolicy": [{"predicates": [{"name": "price", "cardinality": "MANY"}]}],
         **{name: [{"query": "Mara Quillon Atlas"}] for name in ("recall", "context")},
         **{name: [memory] for name in ("memory", "evidence", "versions", "eraseMemory")},
-        **{name: [edit] for name in ("endMemory", "retractMemory")},
+        **{name: [edit] for name in ("endMemory", "retractMemory", "endPreview", "retractPreview")},
         **{name: [{"id": ids.entity}] for name in ("eraseEntity", "unmergeEntity")},
-        **{name: [{"ids": [ids.item]}] for name in ("approve", "reject")},
+        **{name: [{"ids": [ids.item]}] for name in ("approve", "reject", "reopen")},
     }.get(name, [{}])
     takes = ROOTS[kind].fields[name].args
     known = [{"first": 20, **arguments} if "first" in takes else arguments for arguments in known]

@@ -15,10 +15,19 @@ from api.graphql.timed import Timed
 from graph.records import Step
 from graph.store.snapshot import Position
 from memory.history import chains, changes
+from memory.history.changes import Clock
 from memory.view import View
 
 POLL_SECONDS = 0.25
 AT_ONCE = 200
+
+strawberry.enum(
+    Clock,
+    description=(
+        "BELIEF: what was believed on each date. WORLD: what held on each, by all that is "
+        "believed at asOf."
+    ),
+)
 
 
 @strawberry.type(description="One change to one memory.")
@@ -86,12 +95,13 @@ class ChangeQuery(Root):
         until: date | None = None,
         entity: str | None = None,
         topic: str | None = None,
+        clock: Clock = Clock.BELIEF,
     ) -> Diff | None:
         """What changed between two dates, with the starts and ends that came meanwhile.
 
         `topic` keeps the memories that have all its words. Null if the entity is unknown.
         """
-        found = changes.diff(self.view, since, until, entity=entity, topic=topic)
+        found = changes.diff(self.view, since, until, entity=entity, topic=topic, clock=clock)
         if not found:
             return None
         return Diff(found=found, since=found.window.since, until=found.window.until)

@@ -13,7 +13,7 @@ from api.graphql.timed import Timed
 from api.graphql.writes import Receipt
 from graph.claims import MemoryType
 from graph.store.snapshot import position
-from memory.history import consolidating, writing
+from memory.history import consolidating, undoing, writing
 from memory.history.edits import Written
 from memory.history.versions import latest_version
 from memory.limits import check_page
@@ -140,6 +140,14 @@ class MemoryMutation(Root):
                 self.session, id, entry, expected=expected_version, recorded_at=recorded_at
             )
         )
+
+    @field
+    def undo_change(self, source: strawberry.ID) -> Receipt:
+        """Takes back an update, ending or retraction, given the source in its receipt.
+
+        The undoing is a source too. Another user's change needs the review role.
+        """
+        return Receipt.of(undoing.undo(self.session, source))
 
     @field
     def consolidate(

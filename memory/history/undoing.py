@@ -1,0 +1,80 @@
+"""Takes back a change that was made by id. Earlier dates still show it, and the undoing."""
+
+from dataclasses import replace
+
+from extraction.documents import Entry
+from graph.errors import Conflict, NotFound
+from graph.records import SHARED, Evidence, Passage, Proposal, Source, Version
+from memory.access import Caller, Role
+from memory.history import chains
+from memory.history.edits import Act, perform
+from memory.history.evidence import said_by
+from memory.history.settling import SYSTEM
+from memory.session import Session
+from memory.view import View
+from memory.writing.ingest import supersede
+from memory.writing.receipts import Receipt
+
+
+def is_change(view: View, source: Source) -> bool:
+    """Whether it updated, ended, retracted or settled a memory by id, and still counts."""
+    at = view.snapshot.at
+    said = [e for e in said_by(view, source.id) if e.believed_at(at)]
+    return source.believed_at(at) and any(evidence.updates for evidence in said)
+
+
+def undo(session: Session, source_id: str) -> Receipt:
+    caller = session.caller
+    caller.require(Role.WRITE, "Undoing a change")
+    if not (source := session.view().source(source_id)):
+        raise NotFound(f"There is no source {source_id!r:.40}.", argument="source")
+    entry = Entry(
+        text="This undoes an earlier change.",
+        kind=source.kind,
+        author=caller.user,
+        system=SYSTEM,
+        personal=source.scope != SHARED,
+    )
+
+    def work(act: Act) -> Receipt:
+        stored = act.view.source(source_id)
+        if not stored or not is_change(act.view, stored):
+            raise Conflict("It is no change to a memory, or is undone already.", argument="source")
+        _check_right(caller, stored, said_by(act.view, source_id))
+        supersede(act.draft, [stored])
+        _bring_back_what_was_read(act, stored)
+        receipt = act.finish()
+        _credit(act)
+        return receipt
+
+    return perform(session, entry, ("undo", source_id), None, work)
+
+
+def _check_right(caller: Caller, source: Source, said: list[Evidence]) -> None:
+    caller.require_kind(source.kind)
+    if source.actor != caller.user or any(evidence.reviewer for evidence in said):
+        caller.require(Role.REVIEW, "Undoing another user's change, or a reviewer's,")
+
+
+def _bring_back_what_was_read(act: Act, change: Source) -> None:
+    """Revising a note withdrew what had been read from it, at the change's own stamp."""
+    draft, view, said = act.draft, act.view, said_by(act.view, change.id)
+    stamps = {evidence.recorded_at for evidence in said}
+    slots = {v.slot for e in said if e.updates for v in view.history(Version, e.updates)}
+    notes = [v for slot in slots for v in chains.versions_by(view, "slot", slot)]
+    notes = [part for note in notes for part in view.with_folded(note) if not part.parties]
+    ids = {link.source_id for note in notes for link in view.own_supports(note)} - {change.id}
+    read: list[Evidence | Proposal | Passage] = [
+        *view.snapshot.find(Evidence, "source_id", ids, past=True),
+        *view.snapshot.find(Proposal, "source_id", ids, past=True),
+        *view.snapshot.find(Passage, "source_id", ids, past=True),
+    ]
+    for record in read:
+        if record.superseded_at in stamps:
+            draft.reinstate(record)
+
+
+def _credit(act: Act) -> None:
+    """No assertion arrives with an undoing, so the versions would not say who did it."""
+    added = act.draft.change.added
+    added[:] = [replace(r, cause=act.source.id) if isinstance(r, Version) else r for r in added]

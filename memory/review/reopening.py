@@ -1,0 +1,64 @@
+"""Undoes decisions in the inbox: what they did is withdrawn, and the claims wait again."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from graph.claims import SourceKind
+from graph.errors import Conflict, NotFound
+from graph.records import SHARED, Evidence, Proposal, Review, ReviewOutcome, Source, personal_scope
+from graph.store.snapshot import Snapshot
+from memory.access import Role
+from memory.limits import check_batch
+from memory.review.reviews import gist_of, last_reviews
+from memory.session import Session
+from memory.writing.passages import put_back
+from memory.writing.pending_write import Draft
+from memory.writing.receipts import Receipt, receipt_for
+
+
+def reopen(session: Session, ids: Sequence[str]) -> Receipt:
+    """All or nothing. What was reopened already is left alone, so that a retry is harmless."""
+    session.caller.require(Role.REVIEW, "Undoing a review")
+    session.caller.require_kind(SourceKind.PERSON)
+    check_batch(len(ids), "ids")
+
+    def work(draft: Draft) -> Receipt:
+        snapshot = draft.snapshot.within(SHARED, personal_scope(draft.caller.user))
+        reviews = _standing(snapshot, ids)
+        approvals = snapshot.find(Evidence, "id", filter(None, (r.assertion_id for r in reviews)))
+        draft.withdraw(*approvals)
+        put_back(draft, approvals)
+        for record in _dismissed(snapshot, reviews):
+            draft.reinstate(record)
+        undone = ReviewOutcome.UNDONE
+        for review in reviews:
+            draft.add(
+                replace(review, outcome=undone, reviewer=draft.caller.user, assertion_id=None)
+            )
+        return replace(receipt_for(draft), duplicates=len(set(ids)) - len(reviews))
+
+    return session.write(work)
+
+
+def _standing(snapshot: Snapshot, ids: Sequence[str]) -> list[Review]:
+    last = last_reviews(snapshot, ids)
+    if missing := set(ids) - last.keys():
+        raise NotFound(f"Nothing with the id {min(missing)!r:.80} was decided.", argument="ids")
+    reviews = [review for review in last.values() if review.outcome != ReviewOutcome.UNDONE]
+    sources = {review.source_id for review in reviews}
+    if sources - {source.id for source in snapshot.find(Source, "id", sources)}:
+        raise Conflict("Its source has been edited since, so it cannot wait again.", argument="ids")
+    return reviews
+
+
+def _dismissed(snapshot: Snapshot, reviews: list[Review]) -> list[Evidence | Proposal]:
+    """The items that the decisions took out of the inbox, with the echoes that went with them."""
+    when = {review.id: review.recorded_at for review in reviews}
+    proposals = snapshot.find(Proposal, "id", when, past=True)
+    items = snapshot.find(Evidence, "id", when, past=True)
+    gone = {(e.scope, gist_of(e), when[e.id]) for e in items if e.superseded_at == when[e.id]}
+    near = snapshot.find(Evidence, "slot", (item.slot for item in items), past=True)
+    return [
+        *(proposal for proposal in proposals if proposal.superseded_at == when[proposal.id]),
+        *(e for e in near if (e.scope, gist_of(e), e.superseded_at) in gone),
+    ]
