@@ -5,7 +5,9 @@ const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 export type Validity = { validFrom?: string | null; validTo?: string | null };
 
 export function isDay(text: string): boolean {
-  return /^[12]\d{3}-\d\d-\d\d$/.test(text) && !Number.isNaN(Date.parse(text));
+  if (!/^[12]\d{3}-\d\d-\d\d$/.test(text) || Number.isNaN(Date.parse(text))) return false;
+  // Date.parse takes 31 February for a day in March.
+  return addDays(text, 0) === text;
 }
 
 export function addDays(day: string, days: number): string {

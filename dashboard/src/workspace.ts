@@ -1,4 +1,5 @@
 import { createContext, useContext } from "react";
+import type { SourceKind } from "../generated/graphql";
 import type { Calendar } from "./calendar";
 import { usePlace } from "./place";
 
@@ -14,6 +15,10 @@ export type OpenWorkspace = {
   calendar: Calendar;
   user: string;
   role: Role;
+  /** Those that the key may open. Null for all. */
+  workspaces?: string[] | null;
+  /** The highest kind of source that the key may speak as. */
+  highestKind: SourceKind;
 };
 
 export const WorkspaceContext = createContext<OpenWorkspace | null>(null);

@@ -1,3 +1,4 @@
+import { EXAMPLES, MADE_UP } from "../src/graphiql/examples";
 import { button, expect, expectUsable, open, panel, test } from "./harness";
 
 test("the guard marks each claim of a draft, with its proof", async ({ page }) => {
@@ -42,6 +43,15 @@ test("the Atlas task is blocked and corrected, and the Nova task passes", async 
   await button(page, "The Nova task").click();
   await expect(stages).toHaveText(["Recall", "Draft", "Verify", "Finish"]);
   await expect(last).toContainText("Passed");
+  await page.goBack();
+  await expect(page.getByLabel("Task")).toHaveValue(/Atlas/);
+  await expect(panel(page, "Trace")).toHaveCount(0);
+
+  await page
+    .getByLabel("Task")
+    .fill(`Hello,${" ".repeat(1500)}\nUse Atlas for warehouse operations.`);
+  await button(page, "Run").click();
+  await expect(stages.filter({ hasText: "Block" })).toBeVisible();
 });
 
 test("a what-if stands beside reality", async ({ page }) => {
@@ -85,7 +95,15 @@ test("GraphiQL runs each of its examples", async ({ page, space }) => {
   await run("Run", /"outcome": "CORRECTED"/);
 
   await page.goto(`/graphql?workspace=${space.name}`);
-  await run("Ingest", /80 ms/);
+  await page.getByRole("button", { name: "Ingest", exact: true }).click();
+  await page.getByRole("button", { name: /Execute query/ }).click();
+  await expect(result).toContainText("runs only in the demo");
+  expect((await space.ask("{ sources { nodes { id } } }")).sources.nodes).toEqual([]);
+  const own = EXAMPLES.find((example) => example.includes(MADE_UP))?.replace("80 ms", "70 ms");
+  expect((await space.ask(own ?? "")).ingest.added).toHaveLength(1);
+
+  await page.goto("/graphql?workspace=nope");
+  await expect(page.getByRole("alert")).toHaveText("There is no workspace “nope”.");
 });
 
 test("GraphiQL runs a tab in the instant that it is opened", async ({ page }) => {
@@ -103,4 +121,45 @@ test("GraphiQL runs a tab in the instant that it is opened", async ({ page }) =>
   await page.goto("/graphql");
   await runAtOnce("Run", /"outcome": "CORRECTED"/);
   await runAtOnce("TwoDates", /200 ms.*100 ms/);
+});
+
+test("a verdict on screen is always new, and of the text on screen", async ({
+  page,
+  space,
+  allowed,
+}) => {
+  allowed.push(/net::ERR_FAILED/);
+  const [text, verdict] = [page.getByLabel("Statement or draft"), page.locator(".banner h2")];
+  const fee = "The Acme fee is $12,000.";
+  await space.say(fee);
+  await open(page, { workspace: space.name, page: "guard", q: fee });
+  await expect(verdict).toHaveText(/^Current/);
+  await space.say("The Acme fee is now $14,500.");
+  await button(page, "Check").click();
+  await expect(verdict).toHaveText(/^Stale/);
+
+  const long = `Hello,${" ".repeat(1600)}\nThe Acme fee is $14,500.`;
+  await text.fill(long);
+  await expect(verdict).toHaveCount(0);
+  await button(page, "Check").click();
+  await page.reload();
+  await expect(text).toHaveValue(long);
+  await expect(verdict).toHaveText(/^Current/);
+
+  await page.route("**/graphql*", (route) => route.abort());
+  await button(page, "Check").click();
+  await expect(page.getByRole("alert")).toContainText("does not answer");
+  await expect(verdict).toHaveCount(0);
+  await page.unrouteAll();
+
+  await page.getByRole("link", { name: "What-if" }).click();
+  await page.getByLabel("Supposition").fill("Ivo Marsh works at Globex.");
+  await button(page, "Suppose").click();
+  await page.getByLabel("Statement").fill("The Acme fee is $14,500.");
+  await button(page, "Check").click();
+  const both = panel(page, "Check a statement in both").getByRole("cell");
+  await expect(both).toHaveText([/^Current/, /^Current/]);
+  await space.say("The Acme fee is now $16,000.");
+  await button(page, "Check").click();
+  await expect(both).toHaveText([/^Stale/, /^Stale/]);
 });

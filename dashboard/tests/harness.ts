@@ -113,3 +113,14 @@ export async function expectUsable(page: Page) {
     .toBeLessThanOrEqual(360);
   await page.setViewportSize({ width: 1280, height: 720 });
 }
+
+/** Changes the real answer to one operation, for a state that the shared service cannot be put in. */
+// biome-ignore lint/suspicious/noExplicitAny: each operation's answer has a shape of its own
+export function rewrite(page: Page, operation: string, change: (data: any) => unknown) {
+  return page.route("**/graphql*", async (route) => {
+    if (!route.request().postData()?.includes(operation)) return route.fallback();
+    const json = await (await route.fetch()).json();
+    change(json.data);
+    await route.fulfill({ json });
+  });
+}

@@ -17,6 +17,17 @@ test("the timeline tells ended from revised, and joins each to its replacement",
   await expect(row(/150 ms/)).toContainText("Goes on after this window");
   await expect(page.locator(".totals strong")).toHaveText(["2", "2", "0"]);
 
+  await page.getByLabel("Believed on").fill("2026-01-21");
+  await expect(page.getByText("The window stops at 21 Jan 2026")).toBeVisible();
+  await expect(page.getByText("Nothing changed in this window")).toBeVisible();
+  await open(page, { asOf: "2026-02-31" });
+  await expect(page.getByRole("main")).toContainText(
+    "“Believed on” to “2026-02-31”, which is not a day",
+  );
+  await open(page, { asOf: "2999-01-01" });
+  await expect(page.getByRole("main")).toContainText("still to come");
+  await button(page, "Show today").click();
+
   await button(page, "All").click();
   await expect(row(/Ines Calloway works/)).toBeVisible();
   await expectUsable(page);
@@ -37,6 +48,16 @@ test("a long timeline is paged, and only what is in view is drawn", async ({ pag
     await expect(page.locator("[aria-posinset='320']")).toBeInViewport({ timeout: 300 });
   }).toPass({ intervals: [100] });
   expect(await page.getByRole("listitem").count()).toBeLessThan(50);
+
+  await open(page, { workspace: space.name, page: "search", q: "pallets" });
+  const results = page.getByRole("list", { name: "Results" }).getByRole("listitem");
+  await button(page, "Show more").click();
+  await results.nth(20).getByRole("link").first().click();
+  await expect(panel(page, "Original text")).toBeVisible();
+  await page.goBack();
+  await expect(results.nth(20)).toBeInViewport();
+  await expect(results).toHaveCount(60);
+  await expect(button(page, "Show more")).toBeAttached();
 });
 
 test("the explorer's slider reshapes the graph", async ({ page }) => {
@@ -48,9 +69,15 @@ test("the explorer's slider reshapes the graph", async ({ page }) => {
   await expect(panel(page, "Facts")).toContainText("is based in Rotterdam");
   await page.getByLabel("From", { exact: true }).fill("2026-06-01");
   await expect(panel(page, "Compare two dates").getByRole("listitem")).toHaveText([
-    /2 Jun 2026.*Joss Pemberton works at/,
+    /Learned 2 Jun 2026.*Joss Pemberton works at/,
   ]);
   await expectUsable(page);
+
+  const [from, to] = ["From", "To"].map((label) => page.getByLabel(label, { exact: true }));
+  await to?.fill("2026-02-15");
+  await expect(page.getByText("“From” is after “To”")).toBeVisible();
+  await from?.fill("2026-01-20");
+  await expect(page).toHaveURL(/from=2026-01-20&to=2026-02-15/);
 
   await page.getByRole("slider").fill("40");
   await expect(page).toHaveURL(/asOf=2026-02-13/);
@@ -73,6 +100,10 @@ test("search answers as of the pinned day, and the address keeps it all", async 
   await expectUsable(page);
   await page.goBack();
   await expect(best).toContainText("September");
+
+  await page.getByLabel("Question").fill("zzqx vlorp kangaroo");
+  await page.keyboard.press("Enter");
+  await expect(page.getByText("Nothing matches this.")).toBeVisible();
 });
 
 test("evidence shows the words, the rules and both clocks", async ({ page }) => {
@@ -117,7 +148,46 @@ test("an ending shows the last day held, in the workspace's zone", async ({ page
   await expect(panel(page, "Facts")).toContainText(
     /Ended 30 Jun 2020.*True 1 Jan 2020 to 30 Jun 2020/,
   );
+  await page.getByLabel("From", { exact: true }).fill("2020-06-01");
+  await page.getByLabel("To", { exact: true }).fill("2020-08-01");
+  await button(page, "What was true").click();
+  await expect(panel(page, "Compare two dates").getByRole("listitem")).toHaveText([
+    /^Ended\s*The rent.*Ended 30 Jun 2020$/,
+  ]);
   await button(page, "True on").first().click();
   await page.getByLabel("True on").fill("2020-03-01");
   await expect(panel(page, "Facts").getByRole("listitem")).not.toContainText("Ended");
+});
+
+test("no line of a crowded graph crosses a name or a label", async ({ page, space }) => {
+  const related = (subject: string, predicate: string, object: string) => ({
+    ...valued("", "", ""),
+    claim: { subject, predicate, object },
+  });
+  await space.claim([
+    ...Array.from({ length: 24 }, (_, n) => related(`Driver ${n}`, "works_at", "Globex")),
+    ...[3, 9, 20].map((n) => related(`Driver ${n}`, "reports_to", "Driver 1")),
+    ...[5, 17].map((n) => related(`Driver ${n}`, "based_in", "Lisbon")),
+  ]);
+  await open(page, { workspace: space.name, page: "explorer", entity: "Globex" });
+  await expect(page.locator(".edge")).toHaveCount(29);
+  const crossings = await page.locator(".graph > svg").evaluate((svg) => {
+    const boxes = [...svg.querySelectorAll("foreignObject")].map((each) => ({
+      link: each.parentNode,
+      box: each.getBBox(),
+    }));
+    const inside = ({ x, y }: DOMPoint, box: DOMRect) =>
+      x > box.x + 1 && x < box.x + box.width - 1 && y > box.y + 1 && y < box.y + box.height - 1;
+    return [...svg.querySelectorAll<SVGPathElement>(".edge > path")].filter((path) => {
+      const points = Array.from({ length: 60 }, (_, n) =>
+        path.getPointAtLength((path.getTotalLength() * n) / 60),
+      );
+      return boxes.some(
+        ({ link, box }) => link !== path.parentNode && points.some((point) => inside(point, box)),
+      );
+    }).length;
+  });
+  expect(crossings).toBe(0);
+  await page.getByLabel("Relationship").selectOption("owns");
+  await expect(page.locator(".edge")).toHaveCount(0);
 });

@@ -1,4 +1,4 @@
-import { button, expect, expectUsable, open, panel, test, valued } from "./harness";
+import { button, expect, expectUsable, open, panel, rewrite, test, valued } from "./harness";
 
 test("the demo's inbox and contradictions offer edits, but not when pinned", async ({ page }) => {
   await open(page, { page: "inbox" });
@@ -21,6 +21,7 @@ test("the demo's inbox and contradictions offer edits, but not when pinned", asy
 test("pasted text is stored only after its preview", async ({ page, space }) => {
   const stored = async () => (await space.ask("{ sources { nodes { id } } }")).sources.nodes.length;
   await open(page, { workspace: space.name });
+  await expect(page.getByRole("heading", { level: 3 })).toHaveCount(3);
   await page.getByRole("link", { name: "Add something" }).click();
   await page
     .getByLabel("Text to add")
@@ -35,27 +36,60 @@ test("pasted text is stored only after its preview", async ({ page, space }) => 
 
   await button(page, "Add to the memory").click();
   await expect(page.getByText("Stored 2 messages. Facts: 2 added.")).toBeVisible();
-  await page.getByRole("link", { name: "See the timeline" }).click();
+  await page.getByRole("link", { name: "Check a statement" }).click();
+  await expect(page.locator(".banner h2")).toHaveText(/^Current/);
+  await page.getByRole("link", { name: "Timeline" }).click();
   await expect(page.getByRole("listitem")).toHaveCount(2);
 });
 
-test("dropped files are read, and a bad one is named", async ({ page, space }) => {
+test("what is typed and dropped is kept, and a bad file is named", async ({ page, space }) => {
+  async function drop(content: string, name: string) {
+    const dataTransfer = await page.evaluateHandle(
+      (file) => {
+        const dropped = new DataTransfer();
+        dropped.items.add(new File([file.content], file.name));
+        return dropped;
+      },
+      { content, name },
+    );
+    await page.getByLabel("Text to add").dispatchEvent("drop", { dataTransfer });
+  }
   await open(page, { workspace: space.name, page: "inbox" });
-  const dataTransfer = await page.evaluateHandle(() => {
-    const dropped = new DataTransfer();
-    dropped.items.add(new File(["subject,predicate,value\nDepot,rent,$900\n"], "rents.csv"));
-    dropped.items.add(new File(["%PDF-1.7 and no more"], "broken.pdf"));
-    return dropped;
-  });
-  await page.getByLabel("Text to add").dispatchEvent("drop", { dataTransfer });
+  await page.getByLabel("Text to add").fill("Noor Haddad works at Globex.");
+  await drop("subject,predicate,value\nDepot,rent,$900\n", "rents.csv");
+  await drop("%PDF-1.7 and no more", "broken.pdf");
+  await page.getByText("Who said it, and when").click();
+  await page.getByLabel("Visible to").selectOption("Only me");
+  await page.getByRole("link", { name: "Search" }).click();
+  await page.goBack();
+  await expect(page.locator("summary")).toContainText("only for you");
   await button(page, "Preview").click();
   await expect(page.getByRole("region", { name: "Preview" })).toContainText("broken.pdf:");
   await button(page, "Add to the memory").click();
-  await expect(page.getByText(/Stored 1 message\./)).toBeVisible();
+  await expect(page.getByText(/Stored 2 messages \(only for you\)\./)).toBeVisible();
+  await expect(page.locator("summary")).toHaveText("Who said it, and when");
   expect(await space.verdict("Depot", "rent", "$900")).toBe("CURRENT");
 });
 
-test("the inbox is cleared by keyboard alone", async ({ page, space }) => {
+test("a key that speaks as an agent is offered only that", async ({ page, space }) => {
+  await rewrite(page, "query Start", ({ system }) =>
+    Object.assign(system.caller, { role: "WRITE", highestKind: "AGENT" }),
+  );
+  await open(page, { workspace: space.name, page: "inbox" });
+  await page.getByLabel("Text to add").fill("Noor Haddad works at Globex.");
+  await expect(page.locator("[name=kind] option")).toHaveText(["An agent"]);
+  await button(page, "Preview").click();
+  await button(page, "Add to the memory").click();
+  await expect(page.getByText(/Stored 1 message \(from an agent\)/)).toBeVisible();
+  await page.getByRole("link", { name: "Settings" }).click();
+  await expect(page.getByLabel("What waits in the inbox")).toBeDisabled();
+  await expect(page.getByRole("main").getByRole("button")).toHaveCount(0);
+});
+
+test("the inbox takes each decision once, as fast as keys come, and undoes one", async ({
+  page,
+  space,
+}) => {
   for (const depot of ["Alder", "Birch", "Cedar"]) {
     await space.claim([valued(depot, "rent", "$900")]);
     await space.claim([valued(depot, "rent", "$100", { kind: "AGENT", author: "bot" })]);
@@ -63,14 +97,24 @@ test("the inbox is cleared by keyboard alone", async ({ page, space }) => {
   await open(page, { workspace: space.name, page: "inbox" });
   const items = page.getByRole("list", { name: "Waiting for review" }).getByRole("listitem");
   await expect(items).toHaveText([/Cedar/, /Birch/, /Alder/]);
-  for (const key of "jjka") await page.keyboard.press(key);
-  await expect(items).toHaveCount(2);
-  await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
-  await page.keyboard.press("r");
-  await expect(items).toHaveCount(1);
-  await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
-  await page.keyboard.press("e");
-  await page.keyboard.type("$950\n");
+  await items.first().getByRole("button", { name: "Approve" }).dblclick({ delay: 50 });
+  await expect(button(page, "Undo")).toBeEnabled();
+  await expect(items).toHaveText([/Birch/, /Alder/]);
+  await page.keyboard.press("u");
+  await expect(items).toHaveText([/Cedar/, /Birch/, /Alder/]);
+  expect(await space.verdict("Cedar", "rent", "$900")).toBe("CURRENT");
+
+  // No key waits for the one before it.
+  for (const key of "kare") await page.keyboard.press(key);
+  await page.keyboard.type("$950");
+  await page.getByLabel("First day").fill("2026-05-02");
+  await page.getByLabel("Last day").fill("2026-05-01");
+  await page.keyboard.press("Enter");
+  await expect(page.locator(".field", { hasText: "Last day" }).getByRole("alert")).toHaveText(
+    "It is before the first day.",
+  );
+  for (const label of ["First day", "Last day"]) await page.getByLabel(label).fill("");
+  await page.getByLabel("Value").press("Enter");
   await expect(page.getByText("Nothing is waiting")).toBeVisible();
 
   expect(await space.verdict("Cedar", "rent", "$100")).toBe("CURRENT");
@@ -91,6 +135,7 @@ test("a contradiction is settled for one side, a new value or both", async ({ pa
     await expect(page.getByText(/^Settled\. What stands/)).toBeVisible();
   }
   await open(page, { workspace: space.name, page: "contradictions" });
+  await panel(page, "Alder: rent").getByLabel("Why").fill("The lease says so.");
   await panel(page, "Alder: rent")
     .getByRole("button", { name: /This is right.*\$100/ })
     .click();
@@ -110,9 +155,11 @@ test("a contradiction is settled for one side, a new value or both", async ({ pa
   await expect(panel(page, "Alder: rent").locator(".side", { hasText: "Upheld" })).toContainText(
     "$100",
   );
+  await expect(panel(page, "Alder: rent")).toContainText("The lease says so.");
+  await expect(page.locator(".badge", { hasText: "Disputed" })).toHaveCount(0);
 });
 
-test("status says what answers", async ({ page }) => {
+test("status says what answers and what fails, and retries what is pending", async ({ page }) => {
   await open(page, { page: "status" });
   await expect(page.locator(".check-row .badge")).toHaveText([
     "Answers",
@@ -123,6 +170,25 @@ test("status says what answers", async ({ page }) => {
   ]);
   await expect(panel(page, "Pending sources")).toContainText("Every source has been read");
   await expectUsable(page);
+
+  // The service is shared by every test, so its answers are changed on their way.
+  let waits = true;
+  await rewrite(page, "query Health", ({ system: { status } }) => {
+    status.ok = false;
+    Object.assign(status.checks[0], { state: "FAILING", detail: "Connection refused" });
+  });
+  await rewrite(page, "query Pending", ({ pendingSources }) => {
+    const source = { id: "1", kind: "PERSON", author: "Ana", text: "Unread words" };
+    if (waits) pendingSources.nodes.push({ error: "The model failed.", source });
+  });
+  await rewrite(page, "mutation Retry", () => {
+    waits = false;
+  });
+  await page.reload();
+  await expect(panel(page, "Something does not answer")).toContainText("FailingConnection refused");
+  await expect(panel(page, "Pending sources")).toContainText(/Unread words.*The model failed/);
+  await button(page, "Retry now").click();
+  await expect(panel(page, "Pending sources")).toContainText(/Tried again.*has been read/);
 });
 
 test("a service that does not answer is named, and can be asked again", async ({

@@ -4,14 +4,16 @@ import { withFragments } from "./graphql";
 import { authorization } from "./key";
 
 export type Operation<Result, Variables> = DocumentTypeDecoration<Result, Variables>;
-export type Refusal = { message: string; extensions?: { code?: unknown } };
+export type Refusal = { message: string; extensions?: { code?: unknown; argument?: string } };
 
 export class ApiError extends Error {
   readonly code: string;
+  readonly argument?: string;
 
   constructor({ message, extensions }: Refusal) {
     super(message);
     this.code = String(extensions?.code ?? "ERROR");
+    this.argument = extensions?.argument;
   }
 }
 
@@ -33,10 +35,14 @@ export function address(path: string, query: Record<string, string | undefined> 
   return url;
 }
 
-export async function post(url: URL, init: RequestInit): Promise<Response> {
+export function post(url: URL, init: RequestInit): Promise<Response> {
+  return request(url, { ...init, method: "POST" });
+}
+
+export async function request(url: URL, init: RequestInit = {}): Promise<Response> {
   try {
     const headers = { ...authorization(), ...init.headers };
-    return await fetch(url, { ...init, method: "POST", headers });
+    return await fetch(url, { ...init, headers });
   } catch (error) {
     throw init.signal?.aborted ? error : unreachable();
   }

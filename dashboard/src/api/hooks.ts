@@ -5,6 +5,7 @@ import {
   useQuery,
   useQueryClient,
 } from "@tanstack/react-query";
+import { useState } from "react";
 import { usePlace } from "../place";
 import { useWorkspace } from "../workspace";
 import { type Operation, send } from "./client";
@@ -42,6 +43,25 @@ export function useRead<Result, Variables>(
     placeholderData: steady ? keepPreviousData : undefined,
     ...options,
   });
+}
+
+/** For a verdict, which is never taken from the cache, and is withdrawn if it cannot be renewed. */
+export function useCheck<Result, Variables>(
+  operation: Operation<Result, Variables>,
+  variables: NoInfer<Variables>,
+  enabled: boolean,
+) {
+  const { name } = useWorkspace();
+  const [attempt, setAttempt] = useState(0);
+  const all = { ...useClocks(), ...variables };
+  const { data, error } = useQuery({
+    queryKey: [name, operation, all, attempt],
+    queryFn: ({ signal }) => send(operation, all, name, signal),
+    enabled,
+    staleTime: 0,
+    gcTime: 0,
+  });
+  return { data: error ? undefined : data, error, refetch: () => setAttempt(attempt + 1) };
 }
 
 export function usePages<Result, Variables, Item>(

@@ -1,3 +1,6 @@
+/** What the example that writes would store. */
+export const MADE_UP = "The tracking API latency is now 80 ms.";
+
 // GraphiQL opens with one tab for each. They are written for the demo workspace.
 export const EXAMPLES = [
   `# Press Ctrl+Enter to run. The examples ask
@@ -67,11 +70,12 @@ query WhatIf {
     }
   }
 }`,
-  `# This one writes. "erstwhile demo reset" puts the demo back.
+  `# This one writes, and runs only in the demo.
+# "erstwhile demo reset" puts the demo back.
 mutation Ingest {
   ingest(
     messages: [{
-      text: "The tracking API latency is now 80 ms."
+      text: "${MADE_UP}"
       source: { kind: PERSON, author: "Wren Adeyemi", system: "slack" }
     }]
   ) {

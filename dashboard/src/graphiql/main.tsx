@@ -24,12 +24,12 @@ function InertUntilReady() {
   return null;
 }
 
-type Props = { names: string[]; workspace?: string };
+type Props = { names: string[]; workspace?: string; demo: boolean };
 
-function Editor({ names, workspace }: Props) {
+function Editor({ names, workspace, demo }: Props) {
   return (
     <GraphiQL
-      fetcher={fetcherFor(workspace)}
+      fetcher={fetcherFor(workspace, demo)}
       defaultTabs={EXAMPLES.map((query) => ({ query }))}
       defaultEditorToolsVisibility={false}
     >
@@ -52,14 +52,28 @@ function Editor({ names, workspace }: Props) {
   );
 }
 
+function Unknown({ asked, names }: { asked: string; names: string[] }) {
+  return (
+    <main className="unknown">
+      <p role="alert">There is no workspace “{asked}”.</p>
+      {names.map((name) => (
+        <p key={name}>
+          <a href={address("graphql", { workspace: name }).href}>Open {name}</a>
+        </p>
+      ))}
+    </main>
+  );
+}
+
 const root = createRoot(container);
 try {
   const { workspaces } = (await send(Workspaces, {})).system;
   const asked = new URLSearchParams(location.search).get("workspace");
   const likeliest = workspaces.find(({ demo }) => demo) ?? workspaces[0];
-  root.render(
-    <Editor names={workspaces.map(({ name }) => name)} workspace={asked ?? likeliest?.name} />,
-  );
+  const open = asked ? workspaces.find(({ name }) => name === asked) : likeliest;
+  const names = workspaces.map(({ name }) => name);
+  if (asked && !open) root.render(<Unknown asked={asked} names={names} />);
+  else root.render(<Editor names={names} workspace={open?.name} demo={Boolean(open?.demo)} />);
 } catch (error) {
   // The dashboard asks for the key, and comes back here with it.
   if (hasCode(error, "UNAUTHENTICATED")) location.replace(address(`./${location.search}#graphql`));

@@ -19,7 +19,7 @@ const LAST_WORKSPACE = "erstwhile.workspace";
 const Start = graphql(`
   query Start {
     system {
-      caller { user role }
+      caller { user role highestKind workspaces }
       workspaces { name timezone demo firstWrite lastWrite }
     }
   }

@@ -2,6 +2,7 @@ import { Component, type ReactNode, useEffect, useRef } from "react";
 import { Notice } from "../ui/states";
 import { useWorkspace } from "../workspace";
 import { AsOf } from "./AsOf";
+import { BadDay, useBadDay } from "./BadDay";
 import { PAGES, usePageName } from "./pages";
 import { Sidebar } from "./Sidebar";
 
@@ -9,6 +10,7 @@ export function Frame({ workspaces }: { workspaces: string[] }) {
   const page = usePageName();
   const { name } = useWorkspace();
   const { title, view: View } = PAGES[page];
+  const problem = useBadDay();
   const main = useRef<HTMLElement>(null);
   const shown = useRef(page);
 
@@ -26,11 +28,9 @@ export function Frame({ workspaces }: { workspaces: string[] }) {
       </button>
       <Sidebar workspaces={workspaces} />
       <div className="column">
-        <AsOf />
+        {!problem && <AsOf />}
         <main ref={main} tabIndex={-1}>
-          <Boundary key={page}>
-            <View />
-          </Boundary>
+          <Boundary key={page}>{problem ? <BadDay problem={problem} /> : <View />}</Boundary>
         </main>
       </div>
     </div>

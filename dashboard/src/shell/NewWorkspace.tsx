@@ -4,7 +4,6 @@ import { graphql } from "../api/graphql";
 import { useRefresh } from "../api/hooks";
 import { go } from "../place";
 import { Field, Form, type Values } from "../ui/forms";
-import { Refused } from "../ui/states";
 
 const Create = graphql(`
   mutation CreateWorkspace($name: String!, $timezone: String, $dayFirst: Boolean) {
@@ -25,7 +24,12 @@ export function NewWorkspace() {
     },
   });
   return (
-    <Form className="stack" onSend={create.mutate}>
+    <Form
+      className="stack"
+      onSend={create.mutate}
+      error={create.error}
+      labels={{ name: "Name", timezone: "Time zone" }}
+    >
       <Field label="Name">
         <input name="name" required placeholder="operations" autoComplete="off" />
       </Field>
@@ -42,7 +46,6 @@ export function NewWorkspace() {
           <option value="month">March 4</option>
         </select>
       </Field>
-      <Refused error={create.error} />
       <button type="submit" className="primary" disabled={create.isPending}>
         Create workspace
       </button>

@@ -56,6 +56,8 @@ export function Sidebar({ workspaces }: { workspaces: string[] }) {
 
 function signOut() {
   forgetKey();
+  // With it goes whatever was typed and not sent.
+  sessionStorage.clear();
   location.reload();
 }
 

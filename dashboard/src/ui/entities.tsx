@@ -28,6 +28,8 @@ const KINDS: Record<EntityKind, Icon> = {
   THING: TagIcon,
 };
 
+export const ENTITY_KINDS = Object.keys(KINDS) as EntityKind[];
+
 export function KindIcon({ kind, size = 14 }: { kind?: EntityKind | null; size?: number }) {
   const Icon = KINDS[kind ?? "THING"];
   return <Icon size={size} />;

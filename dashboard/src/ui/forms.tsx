@@ -1,5 +1,15 @@
-import { type ComponentProps, type KeyboardEvent, type ReactNode, useState } from "react";
+import {
+  type ComponentProps,
+  createContext,
+  type KeyboardEvent,
+  type MouseEvent,
+  type ReactNode,
+  useContext,
+  useState,
+} from "react";
 import { isDay } from "../calendar";
+import { explain, type Labels } from "./refusals";
+import { Notice } from "./states";
 
 export type Values = Record<string, string | undefined>;
 
@@ -9,9 +19,18 @@ export function valuesOf(form: HTMLFormElement): Values {
   return Object.fromEntries(pairs.map(([name, value]) => [name, `${value}`.trim() || undefined]));
 }
 
-type FormProps = { onSend: (values: Values) => void } & ComponentProps<"form">;
+type FormProps = {
+  onSend: (values: Values) => void;
+  /** Shown beside the field that `labels` gives for its argument, or else at the form's end. */
+  error?: Error | null;
+  labels?: Labels;
+} & ComponentProps<"form">;
 
-export function Form({ onSend, ...rest }: FormProps) {
+const Problem = createContext<{ label?: string; words?: string }>({});
+
+export function Form({ onSend, error, labels = {}, children, ...rest }: FormProps) {
+  const problem = error ? explain(error, labels) : undefined;
+  const placed = Object.values(labels).includes(problem?.label ?? "");
   return (
     <form
       {...rest}
@@ -19,18 +38,61 @@ export function Form({ onSend, ...rest }: FormProps) {
         event.preventDefault();
         onSend(valuesOf(event.currentTarget));
       }}
-    />
+    >
+      <Problem value={problem ?? {}}>{children}</Problem>
+      {problem && !placed && <Notice tone="bad">{problem.words}</Notice>}
+    </form>
   );
 }
 
-export function Field({ label, children }: { label: string; children: ReactNode }) {
+/** A field may be folded away or scrolled out of sight when its error comes. */
+function reveal(message: HTMLElement | null) {
+  message?.closest("details")?.setAttribute("open", "");
+  message?.scrollIntoView({ block: "nearest" });
+}
+
+type FieldProps = {
+  label: string;
+  /** What the form's `labels` call it, where its label is not its own. */
+  knownAs?: string;
+  children: ReactNode;
+};
+
+export function Field({ label, knownAs = label, children }: FieldProps) {
+  const problem = useContext(Problem);
   return (
-    // biome-ignore lint/a11y/noLabelWithoutControl: the control is the child
-    <label className="field">
-      <span>{label}</span>
-      {children}
-    </label>
+    <div className="field">
+      {/* biome-ignore lint/a11y/noLabelWithoutControl: the control is the child */}
+      <label>
+        <span>{label}</span>
+        {children}
+      </label>
+      {problem.label === knownAs && (
+        <p ref={reveal} role="alert">
+          {problem.words}
+        </p>
+      )}
+    </div>
   );
+}
+
+type SelectProps = { options: [value: string, text: string][] } & ComponentProps<"select">;
+
+export function Select({ options, ...rest }: SelectProps) {
+  return (
+    <select {...rest}>
+      {options.map(([value, text]) => (
+        <option key={value} value={value}>
+          {text}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+/** A double click's second half may land on whatever has moved into the button's place. */
+export function once(action: () => void) {
+  return (event: MouseEvent) => event.detail < 2 && action();
 }
 
 export function submitOnControlEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
@@ -54,13 +116,12 @@ type DayProps = {
   label: string;
   value: string;
   onDay: (day: string) => void;
-  min?: string;
   max?: string;
   title?: string;
 };
 
 /** A half-typed year is a date too (0002, 0020, 0202), so only a likely day is passed on. */
-export function DayInput({ label, value, onDay, title, min, max = "2999-12-31" }: DayProps) {
+export function DayInput({ label, value, onDay, title, max = "2999-12-31" }: DayProps) {
   const [draft, setDraft] = useDraft(value);
   return (
     <label className="inline-field" title={title}>
@@ -68,7 +129,6 @@ export function DayInput({ label, value, onDay, title, min, max = "2999-12-31" }
       <input
         type="date"
         value={draft}
-        min={min}
         max={max}
         onBlur={() => setDraft(value)}
         onChange={({ target }) => {

@@ -1,8 +1,10 @@
 import { AlertIcon, CheckCircleIcon, type Icon, InfoIcon } from "@primer/octicons-react";
 import type { UseInfiniteQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { useMay, usePinned, useWorkspace } from "../workspace";
+import { usePinned, useWorkspace } from "../workspace";
+import { FirstSteps } from "./FirstSteps";
 import { Link } from "./Link";
+import { sentenceFor } from "./refusals";
 
 type Asked<Data> = { data: Data | undefined; error: Error | null; refetch: () => unknown };
 
@@ -32,7 +34,7 @@ export function Loading() {
 export function Failure({ query }: { query: Asked<unknown> }) {
   return (
     <Notice tone="bad">
-      <span>{query.error?.message}</span>
+      <span>{query.error && sentenceFor(query.error)}</span>
       <button type="button" onClick={() => query.refetch()}>
         Try again
       </button>
@@ -41,7 +43,7 @@ export function Failure({ query }: { query: Asked<unknown> }) {
 }
 
 export function Refused({ error }: { error: Error | null }) {
-  return error && <Notice tone="bad">{error.message}</Notice>;
+  return error && <Notice tone="bad">{sentenceFor(error)}</Notice>;
 }
 
 const NOTICE_ICONS = { plain: InfoIcon, good: CheckCircleIcon, doubt: AlertIcon, bad: AlertIcon };
@@ -73,7 +75,6 @@ export function Empty({ icon: Icon, title, children, action }: EmptyProps) {
 /** For a workspace that holds nothing at the moment asked. */
 export function NothingYet({ icon }: { icon: Icon }) {
   const { firstWrite, calendar } = useWorkspace();
-  const mayWrite = useMay("WRITE");
   if (usePinned() && firstWrite) {
     return (
       <Empty icon={icon} title="Nothing was known yet">
@@ -81,14 +82,11 @@ export function NothingYet({ icon }: { icon: Icon }) {
       </Empty>
     );
   }
-  const add = (
-    <Link className="button primary" to={{ page: "inbox" }}>
-      Add something
-    </Link>
-  );
+  if (!firstWrite) return <FirstSteps />;
   return (
-    <Empty icon={icon} title="Nothing is remembered yet" action={mayWrite && add}>
-      Facts appear here once someone pastes a conversation or drops a file in the inbox.
+    <Empty icon={icon} title="Nothing to show yet">
+      What has been added gave nothing for this page, or waits for review in the{" "}
+      <Link to={{ page: "inbox" }}>inbox</Link>.
     </Empty>
   );
 }

@@ -17,7 +17,8 @@ import { useClocks } from "../../api/hooks";
 import { showDays } from "../../calendar";
 import { go, usePlace } from "../../place";
 import { Badge, type Tone } from "../../ui/badges";
-import { Field, Form, submitOnControlEnter, useDraft } from "../../ui/forms";
+import { Field, Form, submitOnControlEnter } from "../../ui/forms";
+import { useTyped } from "../../ui/kept";
 import { Page, Panel } from "../../ui/layout";
 import { Empty, Loading, Refused } from "../../ui/states";
 import { MarkedStatement, Side } from "../../ui/verdicts";
@@ -59,13 +60,14 @@ const OUTCOMES: Record<RunOutcome, [string, Tone]> = {
 };
 
 export function Agent() {
-  const [draft, setDraft] = useDraft(usePlace().q ?? "");
+  const { q = "" } = usePlace();
+  const draft = useTyped("agent", q);
   const [useModel, setUseModel] = useState(true);
   const [order, setOrder] = useState<Order>();
   const { demo } = useWorkspace();
 
   function run(task = "") {
-    setDraft(task);
+    draft.settle();
     go({ q: task });
     setOrder({ task, useModel });
   }
@@ -81,10 +83,9 @@ export function Agent() {
             name="task"
             rows={2}
             required
-            maxLength={1500}
-            value={draft}
+            value={draft.text}
             placeholder="What should the agent do?"
-            onChange={({ target }) => setDraft(target.value)}
+            onChange={({ target }) => draft.type(target.value)}
             onKeyDown={submitOnControlEnter}
           />
         </Field>
@@ -105,12 +106,15 @@ export function Agent() {
           </label>
         </div>
       </Form>
-      {order ? (
-        <Trace order={order} />
-      ) : (
-        <Empty icon={DependabotIcon} title="No run yet">
-          Give a task. Each step appears here as it happens: recall, draft, verify and, if the plan
-          rests on a stale fact, block and correct.
+      {order?.task === q && (
+        <div hidden={draft.edited}>
+          <Trace order={order} />
+        </div>
+      )}
+      {(order?.task !== q || draft.edited) && (
+        <Empty icon={DependabotIcon} title="This task has not been run">
+          Give a task and press Run. Each step appears here as it happens: recall, draft, verify
+          and, if the plan rests on a stale fact, block and correct.
         </Empty>
       )}
     </Page>
@@ -127,9 +131,9 @@ function Trace({ order }: { order: Order }) {
     const stop = new AbortController();
     setSteps([]);
     setError(null);
-    subscribe(Run, { ...order, asOf, validAt }, name, stop.signal, ({ protectedRun }) =>
-      setSteps((before) => [...before, protectedRun]),
-    ).catch(setError);
+    subscribe(Run, { ...order, asOf, validAt }, name, stop.signal, ({ protectedRun }) => {
+      if (!stop.signal.aborted) setSteps((before) => [...before, protectedRun]);
+    }).catch((failure) => stop.signal.aborted || setError(failure));
     return () => stop.abort();
   }, [order, name, asOf, validAt]);
 

@@ -5,11 +5,11 @@ import { graphql } from "../../api/graphql";
 import { usePages, useWrite } from "../../api/hooks";
 import { go, usePlace } from "../../place";
 import { Badge } from "../../ui/badges";
-import { Sourced, speaker } from "../../ui/facts";
-import { Choice, Field, Form, valuesOf } from "../../ui/forms";
+import { Quote, Sourced, speaker } from "../../ui/facts";
+import { Choice, Field, Form, once, valuesOf } from "../../ui/forms";
 import { Page, Panel } from "../../ui/layout";
 import { Empty, Loaded, More, Notice, Refused } from "../../ui/states";
-import { plain } from "../../words";
+import { plain, shorten } from "../../words";
 import { useCalendar, useMay } from "../../workspace";
 
 graphql(`
@@ -17,7 +17,7 @@ graphql(`
     id status openedAt settledAt outcome
     sides { ...Proven claim { subject predicate object value } }
     upheld { id content }
-    settledBy { ...Said }
+    settledBy { ...Said text }
   }
 `);
 
@@ -140,13 +140,14 @@ function Dispute({ dispute, busy, onSettle }: Props) {
       <div className="padded sides">
         {sides.map((side) => (
           <div key={side.id} className="side">
-            <Sourced fact={side} />
+            {/* A settled one's sides are as they stood just before, when all were disputed. */}
+            <Sourced fact={{ ...side, disputed: side.disputed && !dispute.settledAt }} />
             {onSettle && (
               <button
                 type="button"
                 aria-label={`This is right: ${side.content}`}
                 disabled={busy}
-                onClick={() => decide({ winner: side.id })}
+                onClick={once(() => decide({ winner: side.id }))}
               >
                 <CheckIcon /> This is right
               </button>
@@ -159,12 +160,20 @@ function Dispute({ dispute, busy, onSettle }: Props) {
           </div>
         ))}
       </div>
+      {dispute.settledBy && (
+        <div className="panel-foot">
+          <div className="stack tight">
+            <p className="eyebrow">Why</p>
+            <Quote source={dispute.settledBy}>{shorten(dispute.settledBy.text ?? "", 2000)}</Quote>
+          </div>
+        </div>
+      )}
       {onSettle && (
         <Form ref={form} className="panel-foot" onSend={({ text }) => text && answer(text)}>
           <Field label="Why, for the record (optional)">
             <input name="reason" autoComplete="off" />
           </Field>
-          <button type="button" disabled={busy} onClick={() => decide({ bothHold: true })}>
+          <button type="button" disabled={busy} onClick={once(() => decide({ bothHold: true }))}>
             Both hold
           </button>
           <button type="button" aria-expanded={neither} onClick={() => setNeither(!neither)}>

@@ -1,19 +1,22 @@
-import { QuoteIcon } from "@primer/octicons-react";
+import { QuoteIcon, SearchIcon } from "@primer/octicons-react";
 import { graphql } from "../../api/graphql";
 import { usePages } from "../../api/hooks";
-import { usePlace } from "../../place";
+import { go, usePlace } from "../../place";
 import { speaker } from "../../ui/facts";
+import { Choice, Form } from "../../ui/forms";
+import { useTyped } from "../../ui/kept";
 import { Link } from "../../ui/Link";
 import { Meta, Page } from "../../ui/layout";
-import { Loaded, More, NothingYet } from "../../ui/states";
+import { Empty, Loaded, More, NothingYet } from "../../ui/states";
 import { capital, plain, shorten } from "../../words";
 import { useCalendar } from "../../workspace";
+import { Erasures } from "./Erasures";
 import { MemoryPage } from "./MemoryPage";
 import { SourcePage } from "./SourcePage";
 
 const Sources = graphql(`
-  query Sources($after: String, $asOf: Moment, $validAt: Moment) {
-    sources(first: 30, after: $after, asOf: $asOf, validAt: $validAt) {
+  query Sources($q: String, $after: String, $asOf: Moment, $validAt: Moment) {
+    sources(matching: $q, first: 30, after: $after, asOf: $asOf, validAt: $validAt) {
       nodes { ...Said text }
       pageInfo { hasNextPage endCursor }
     }
@@ -28,17 +31,65 @@ export function Evidence() {
 }
 
 function AllSources() {
-  const calendar = useCalendar();
-  const { query, items } = usePages(Sources, {}, (data) => data.sources);
+  const erased = usePlace().tab === "erased";
+  const tools = (
+    <Choice
+      label="Which"
+      value={erased ? "erased" : ""}
+      options={[
+        ["", "Sources"],
+        ["erased", "Erased"],
+      ]}
+      onPick={(tab) => go({ tab })}
+    />
+  );
   return (
     <Page
       title="Evidence"
-      about="Every text as it arrived, the latest first. Open one to see what rests on it."
+      about="Every text as it arrived, the latest first. Open one to see what became of it."
+      tools={tools}
     >
+      {erased ? <Erasures /> : <Listed />}
+    </Page>
+  );
+}
+
+function Listed() {
+  const calendar = useCalendar();
+  const { q = "" } = usePlace();
+  const draft = useTyped("sources", q);
+  const { query, items } = usePages(Sources, { q }, (data) => data.sources);
+
+  function find(words?: string) {
+    draft.settle();
+    go({ q: words });
+  }
+
+  return (
+    <>
+      <Form className="row ask" onSend={(values) => find(values.q)}>
+        <input
+          name="q"
+          type="search"
+          aria-label="Words in a source"
+          placeholder="Words in the text, an author or a file’s name"
+          value={draft.text}
+          onChange={({ target }) => draft.type(target.value)}
+        />
+        <button type="submit">
+          <SearchIcon /> Find
+        </button>
+      </Form>
       <Loaded query={query}>
         {() =>
           items.length === 0 ? (
-            <NothingYet icon={QuoteIcon} />
+            q ? (
+              <Empty icon={SearchIcon} title="No source has all of those words">
+                Try fewer words.
+              </Empty>
+            ) : (
+              <NothingYet icon={QuoteIcon} />
+            )
           ) : (
             <ul className="card rows">
               {items.map((source) => (
@@ -60,6 +111,6 @@ function AllSources() {
         }
       </Loaded>
       <More query={query} />
-    </Page>
+    </>
   );
 }

@@ -1,18 +1,23 @@
+import type { StateFragment } from "../../../generated/graphql";
 import { graphql } from "../../api/graphql";
 import { usePages, useRead } from "../../api/hooks";
+import { go } from "../../place";
 import { About, Standing } from "../../ui/facts";
 import { Link } from "../../ui/Link";
 import { Page, Panel } from "../../ui/layout";
 import { Loaded, More, Notice } from "../../ui/states";
 import { count } from "../../words";
-import { useCalendar } from "../../workspace";
+import { useCalendar, useMay } from "../../workspace";
+import { Amend } from "./Amend";
 import { Missing, OriginalText, Ruling } from "./parts";
+import { Undo } from "./Undo";
 import { Versions } from "./Versions";
 
 const OneMemory = graphql(`
   query OneMemory($id: ID!, $asOf: Moment, $validAt: Moment) {
     memory(id: $id, asOf: $asOf, validAt: $validAt) {
       ...Fact
+      ...Amendable
       source { ...Original }
       assertion { span { start end } }
       replacedBy { id content }
@@ -34,6 +39,7 @@ const Rulings = graphql(`
 
 export function MemoryPage({ id }: { id: string }) {
   const calendar = useCalendar();
+  const may = useMay("WRITE");
   const query = useRead(OneMemory, { id });
   return (
     <Loaded query={query}>
@@ -54,6 +60,8 @@ export function MemoryPage({ id }: { id: string }) {
         const span = memory.assertion?.span;
         return (
           <Page title={memory.content} about={about} tools={<About fact={memory} />}>
+            {may && <Amend memory={memory} />}
+            <LastChange id={id} states={versions} />
             {memory.replacedBy && (
               <Notice>
                 <span>
@@ -65,7 +73,9 @@ export function MemoryPage({ id }: { id: string }) {
               </Notice>
             )}
             <div className="halves">
-              {memory.source && <OriginalText source={memory.source} marks={span ? [span] : []} />}
+              {memory.source && (
+                <OriginalText source={memory.source} marks={span ? [span] : []} excerpt />
+              )}
               <Assertions id={id} />
             </div>
             <Versions id={id} states={versions} />
@@ -73,6 +83,27 @@ export function MemoryPage({ id }: { id: string }) {
         );
       }}
     </Loaded>
+  );
+}
+
+function LastChange({ id, states }: { id: string; states: StateFragment[] }) {
+  const calendar = useCalendar();
+  const when = (state: StateFragment) => Date.parse(state.recordedAt ?? "");
+  const byHand = states.filter(({ step, changedBy }) => step && changedBy?.undoable);
+  const last = byHand.toSorted((a, b) => when(a) - when(b)).at(-1);
+  const change = last?.changedBy;
+  // A correction took this page's id, and left the statement that returns under another.
+  const same = byHand.filter(({ changedBy }) => changedBy?.id === change?.id);
+  const corrected = same.some(({ step, memory }) => step === "UPDATED" && memory?.id === id);
+  const returning = corrected && same.find(({ memory }) => memory?.id !== id)?.memory?.id;
+  return (
+    <Undo
+      change={change}
+      onUndone={() => returning && go({ memory: returning }, { replace: true })}
+    >
+      <Link to={{ page: "evidence", source: change?.id ?? "" }}>Changed by {change?.author}</Link>{" "}
+      on {calendar.dateAndTime(last?.recordedAt)}.
+    </Undo>
   );
 }
 

@@ -1,23 +1,29 @@
-import type { OriginalFragment } from "../../../generated/graphql";
+import { useEffect } from "react";
+import type { OneSourceQuery, ReadFragment } from "../../../generated/graphql";
 import { graphql } from "../../api/graphql";
 import { usePages, useRead } from "../../api/hooks";
 import { Fact, speaker } from "../../ui/facts";
+import { Link } from "../../ui/Link";
 import { Page, Panel } from "../../ui/layout";
-import { Loaded, More } from "../../ui/states";
-import { useCalendar } from "../../workspace";
+import { Loaded, Loading, More } from "../../ui/states";
+import { useCalendar, useMay } from "../../workspace";
+import { Editions } from "./Editions";
+import { Erase } from "./Erase";
+import { denies, marksFor } from "./fates";
 import { Missing, OriginalText, Ruling } from "./parts";
+import { Undo } from "./Undo";
 
 const OneSource = graphql(`
   query OneSource($id: ID!, $asOf: Moment, $validAt: Moment) {
-    source(id: $id, asOf: $asOf, validAt: $validAt) { ...Original }
+    source(id: $id, asOf: $asOf, validAt: $validAt) { ...Original undoable recordedBy }
   }
 `);
 
 const Read = graphql(`
   query SourceRulings($id: ID!, $after: String, $asOf: Moment, $validAt: Moment) {
     source(id: $id, asOf: $asOf, validAt: $validAt) {
-      rulings(first: 50, after: $after) {
-        nodes { ...Ruled }
+      rulings(first: 100, after: $after) {
+        nodes { ...Read }
         pageInfo { hasNextPage endCursor }
       }
     }
@@ -44,17 +50,23 @@ export function SourcePage({ id }: { id: string }) {
   );
 }
 
-function Source({ id, source }: { id: string; source: OriginalFragment }) {
+function Source({ id, source }: { id: string; source: NonNullable<OneSourceQuery["source"]> }) {
   const calendar = useCalendar();
   const { query, items } = usePages(Read, { id }, (data) => data.source?.rulings);
-  const marks = items.flatMap(({ assertion }) => assertion?.span ?? []);
+  const { hasNextPage, isFetching, isError, fetchNextPage } = query;
+  // The whole text is on show, and a statement without its mark would pass for no statement.
+  useEffect(() => {
+    if (hasNextPage && !isFetching && !isError) fetchNextPage();
+  }, [hasNextPage, isFetching, isError, fetchNextPage]);
   return (
     <Page
       title={speaker(source)}
-      about={`A source from ${calendar.date(source.statedAt)}. The marked words gave claims.`}
+      about={`A source from ${calendar.date(source.statedAt)}. Each statement is marked with what became of it.`}
+      tools={useMay("ADMIN") && <Erase id={id} />}
     >
+      <Undo change={source}>This changed a fact by hand.</Undo>
       <div className="halves">
-        <OriginalText source={source} marks={marks} />
+        <OriginalText source={source} marks={marksFor(items)} />
         <div className="stack">
           <Panel title="What was read, and the rule for each">
             <Loaded query={query}>
@@ -64,17 +76,31 @@ function Source({ id, source }: { id: string; source: OriginalFragment }) {
                     <li className="soft">No claim from it counts. Search still finds its words.</li>
                   )}
                   {items.map((ruling) => (
-                    <Ruling key={ruling.assertion?.id} ruling={ruling} of="source" />
+                    <Ruling key={ruling.assertion?.id} ruling={ruling} of="source">
+                      <Sequel ruling={ruling} />
+                    </Ruling>
                   ))}
                 </ol>
               )}
             </Loaded>
-            <More query={query} />
+            {hasNextPage && !isError && <Loading />}
           </Panel>
           <Resting id={id} />
         </div>
       </div>
+      <Editions id={id} />
     </Page>
+  );
+}
+
+function Sequel({ ruling }: { ruling: ReadFragment }) {
+  const memory = ruling.assertion?.memory;
+  const next = !denies(ruling) && (memory?.ended || memory?.revised) && memory.replacedBy;
+  if (!next) return null;
+  return (
+    <small>
+      Replaced by <Link to={{ page: "evidence", memory: next.id ?? "" }}>{next.content}</Link>
+    </small>
   );
 }
 

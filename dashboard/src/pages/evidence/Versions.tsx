@@ -13,7 +13,7 @@ graphql(`
   fragment State on MemoryVersion {
     number step content recordedAt supersededAt validFrom validTo revised
     memory { id claim { subject object value } }
-    changedBy { ...Said }
+    changedBy { ...Said undoable recordedBy }
   }
 `);
 
@@ -26,6 +26,7 @@ const keyOf = (state: StateFragment) => `${state.memory?.id} ${state.recordedAt}
 
 /** A state that only gained a link to its replacement is drawn, but is no step of its own. */
 function isNews(state: StateFragment, place: number, all: StateFragment[]): boolean {
+  if (!state.step) return false;
   return (
     state.step !== "RECORDED" || all.findIndex(({ number }) => number === state.number) === place
   );

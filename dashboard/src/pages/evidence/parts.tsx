@@ -1,6 +1,6 @@
 // What the page of a memory and the page of a source have in common.
 import { QuoteIcon } from "@primer/octicons-react";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import type { Bearing, OriginalFragment, Rule, RuledFragment } from "../../../generated/graphql";
 import { graphql } from "../../api/graphql";
 import { Badge, StanceBadge, type Tone } from "../../ui/badges";
@@ -25,11 +25,13 @@ graphql(`
 
 const LONG = 1200;
 
-export function OriginalText({ source, marks }: { source: OriginalFragment; marks: Mark[] }) {
+type TextProps = { source: OriginalFragment; marks: Mark[]; excerpt?: boolean };
+
+export function OriginalText({ source, marks, excerpt }: TextProps) {
   const calendar = useCalendar();
   const [whole, setWhole] = useState(false);
   const text = source.text ?? "";
-  const long = marks.length === 1 && text.length > LONG;
+  const long = excerpt && marks.length > 0 && text.length > LONG;
   const tools = long && (
     <button type="button" onClick={() => setWhole(!whole)}>
       {whole ? "Show less" : "Show all of it"}
@@ -47,7 +49,7 @@ export function OriginalText({ source, marks }: { source: OriginalFragment; mark
             System: source.system,
             Said: calendar.dateAndTime(source.statedAt),
             Recorded: calendar.dateAndTime(source.recordedAt),
-            "Edited since": calendar.dateAndTime(source.supersededAt),
+            "Counted until": calendar.dateAndTime(source.supersededAt),
             Record: source.externalId,
             Link: source.url && <OutsideLink url={source.url} />,
             Fingerprint: <code title="SHA-256 of the text">{source.sha256}</code>,
@@ -69,8 +71,14 @@ function ruleName(rule?: Rule | null): string {
   return rule ? `Rule: ${plain(rule)}` : "No rule";
 }
 
-/** `of` says which page this is: a source's page need not quote that source again. */
-export function Ruling({ ruling, of }: { ruling: RuledFragment; of: "memory" | "source" }) {
+type RulingProps = {
+  ruling: RuledFragment;
+  /** Which page this is: a source's page need not quote that source again. */
+  of: "memory" | "source";
+  children?: ReactNode;
+};
+
+export function Ruling({ ruling, of, children }: RulingProps) {
   const calendar = useCalendar();
   const { assertion, repeats } = ruling;
   const [bearing, tone] = BEARINGS[ruling.bearing ?? "NONE"] ?? [];
@@ -95,6 +103,7 @@ export function Ruling({ ruling, of }: { ruling: RuledFragment; of: "memory" | "
             : ""}
         </span>
       </p>
+      {children}
     </li>
   );
 }

@@ -1,4 +1,4 @@
-import { HistoryIcon, ShareAndroidIcon } from "@primer/octicons-react";
+import { HistoryIcon, PencilIcon, ShareAndroidIcon } from "@primer/octicons-react";
 import type { NamedFragment } from "../../../generated/graphql";
 import { graphql } from "../../api/graphql";
 import { usePages, useRead } from "../../api/hooks";
@@ -9,6 +9,7 @@ import { Link } from "../../ui/Link";
 import { Page, Panel } from "../../ui/layout";
 import { Empty, Loaded, More, NothingYet } from "../../ui/states";
 import { capital, plain } from "../../words";
+import { useMay } from "../../workspace";
 import { Compare } from "./Compare";
 import { Neighbourhood } from "./Neighbourhood";
 
@@ -107,6 +108,11 @@ function EntityPage({ today }: { today: NamedFragment }) {
       <Link className="button" to={{ page: "timeline", entity: id, days: "all" }}>
         <HistoryIcon /> Its timeline
       </Link>
+      {useMay("REVIEW") && (
+        <Link className="button" to={{ page: "entities", entity: id }}>
+          <PencilIcon /> Rename or merge
+        </Link>
+      )}
     </>
   );
   return (

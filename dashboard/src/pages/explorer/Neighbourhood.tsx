@@ -3,15 +3,16 @@ import { graphql } from "../../api/graphql";
 import { useRead } from "../../api/hooks";
 import { addDays, daysBetween, showDay } from "../../calendar";
 import { go, usePlace } from "../../place";
-import { Choice, useDraft } from "../../ui/forms";
+import { Choice, Select, useDraft } from "../../ui/forms";
 import { Panel } from "../../ui/layout";
 import { Loaded, Notice } from "../../ui/states";
+import { capital, plain } from "../../words";
 import { useWorkspace } from "../../workspace";
 import { Graph } from "./Graph";
 
 graphql(`
   fragment Around on Neighbourhood {
-    notice
+    truncated
     entities { hops cut entity { ...Named } }
     relationships {
       id predicate ended disputed validFrom validTo recordedAt
@@ -22,12 +23,18 @@ graphql(`
 `);
 
 const Explore = graphql(`
-  query Explore($id: String!, $hops: Int!, $ended: Boolean!, $asOf: Moment, $validAt: Moment) {
+  query Explore(
+    $id: String!, $hops: Int!, $ended: Boolean!, $via: [String!], $asOf: Moment, $validAt: Moment
+  ) {
     explore(
-      entity: $id, hops: $hops, includeEnded: $ended, limit: 60, perEntity: 24,
+      entity: $id, hops: $hops, includeEnded: $ended, predicates: $via, limit: 60, perEntity: 40,
       asOf: $asOf, validAt: $validAt
     ) { ...Around }
   }
+`);
+
+const Vocabulary = graphql(`
+  query Vocabulary { policy { predicates { name literal } } }
 `);
 
 const HOPS: [string, string][] = [
@@ -40,7 +47,7 @@ export function Neighbourhood({ id }: { id: string }) {
   const place = usePlace();
   const hops = HOPS.find(([each]) => each === place.hops)?.[0] ?? "2";
   const ended = place.hide !== "ended";
-  const reach = { id, hops: Number(hops) };
+  const reach = { id, hops: Number(hops), via: place.via ? [place.via] : null };
   const query = useRead(Explore, { ...reach, ended }, { steady: true });
   // Today's whole graph fixes where each name stands, so that nothing jumps as time moves.
   const always = { ...reach, ended: true, asOf: undefined, validAt: undefined };
@@ -57,6 +64,7 @@ export function Neighbourhood({ id }: { id: string }) {
         />
         Show ended
       </label>
+      <Via seen={today?.relationships?.map(({ predicate }) => predicate) ?? []} />
       <Choice label="Reach" value={hops} options={HOPS} onPick={(each) => go({ hops: each })} />
     </>
   );
@@ -70,12 +78,35 @@ export function Neighbourhood({ id }: { id: string }) {
         {({ explore }) => (
           <>
             <Graph centre={id} shown={explore} today={today} />
-            {explore?.notice && <Notice>{explore.notice}</Notice>}
+            {explore?.truncated && (
+              <Notice>
+                Only the newest {explore.relationships?.length} connections are drawn. Pick one
+                relationship or fewer steps, or read them all under Facts.
+              </Notice>
+            )}
           </>
         )}
       </Loaded>
       <TimeSlider dates={dates.filter((date) => date != null)} />
     </Panel>
+  );
+}
+
+/** The workspace's own relationships are offered too, since a cut may hide all of one. */
+function Via({ seen }: { seen: (string | null | undefined)[] }) {
+  const { via = "" } = usePlace();
+  const known = useRead(Vocabulary, {}).data?.policy.predicates.filter(({ literal }) => !literal);
+  const names = new Set(["", via, ...seen, ...(known ?? []).map(({ name }) => name)]);
+  const options = [...names]
+    .sort()
+    .map((name): [string, string] => [name ?? "", capital(plain(name)) || "Any relationship"]);
+  return (
+    <Select
+      aria-label="Relationship"
+      value={via}
+      options={options}
+      onChange={({ target }) => go({ via: target.value })}
+    />
   );
 }
 

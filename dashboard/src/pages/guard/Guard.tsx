@@ -1,13 +1,15 @@
 import { ShieldCheckIcon } from "@primer/octicons-react";
 import type { CheckedFragment } from "../../../generated/graphql";
 import { graphql } from "../../api/graphql";
-import { useRead } from "../../api/hooks";
+import { useCheck, useRead } from "../../api/hooks";
 import { go, usePlace } from "../../place";
 import { Badge } from "../../ui/badges";
+import { FirstSteps } from "../../ui/FirstSteps";
 import { Fact, Quote } from "../../ui/facts";
-import { Field, Form, submitOnControlEnter, useDraft } from "../../ui/forms";
+import { Field, Form, submitOnControlEnter } from "../../ui/forms";
+import { useTyped } from "../../ui/kept";
 import { Page, Panel } from "../../ui/layout";
-import { Empty, Loaded } from "../../ui/states";
+import { Empty, Loaded, Notice } from "../../ui/states";
 import { MarkedStatement, Proof, VerdictBanner } from "../../ui/verdicts";
 import { useWorkspace } from "../../workspace";
 
@@ -31,19 +33,17 @@ const DEMO_DRAFTS = {
     "Wren Adeyemi leads the Dispatch team. The Tidewater Foods renewal is in July. " +
     "The Tidewater Foods discount is 12%. The tracking API latency is 40 ms.",
 };
-// Servers refuse very long addresses, so a long draft is checked without going into the URL.
-const LONGEST_IN_URL = 1500;
 
 export function Guard() {
   const { q = "" } = usePlace();
-  const [draft, setDraft] = useDraft(q);
-  const [statement, setStatement] = useDraft(q);
-  const { demo } = useWorkspace();
+  const draft = useTyped("guard", q);
+  const query = useCheck(Verify, { statement: q }, Boolean(q));
+  const { demo, firstWrite } = useWorkspace();
 
   function check(text = "") {
-    setDraft(text);
-    setStatement(text);
-    if (text.length <= LONGEST_IN_URL) go({ q: text });
+    draft.settle();
+    go({ q: text });
+    query.refetch();
   }
 
   return (
@@ -54,9 +54,9 @@ export function Guard() {
             name="text"
             rows={3}
             required
-            value={draft}
+            value={draft.text}
             placeholder="Paste an email, a plan or an agent’s answer"
-            onChange={({ target }) => setDraft(target.value)}
+            onChange={({ target }) => draft.type(target.value)}
             onKeyDown={submitOnControlEnter}
           />
         </Field>
@@ -73,8 +73,12 @@ export function Guard() {
             ))}
         </div>
       </Form>
-      {statement ? (
-        <Result statement={statement} />
+      {q ? (
+        <Loaded query={query}>
+          {({ verify }) => <Result checked={verify} outdated={draft.edited} />}
+        </Loaded>
+      ) : !firstWrite ? (
+        <FirstSteps />
       ) : (
         <Empty icon={ShieldCheckIcon} title="Nothing checked yet">
           Each claim is compared with the memory, and marked current, stale, conflicted or
@@ -85,23 +89,24 @@ export function Guard() {
   );
 }
 
-function Result({ statement }: { statement: string }) {
-  const query = useRead(Verify, { statement });
+/** While the text is being mended its marks stay up as a guide, but its verdict does not. */
+function Result({ checked, outdated }: { checked: CheckedFragment; outdated: boolean }) {
   return (
-    <Loaded query={query}>
-      {({ verify }) => (
-        <>
-          <section className="card" aria-label="Verdict">
-            <VerdictBanner checked={verify} />
-            <div className="padded">
-              <MarkedStatement checked={verify} />
-            </div>
-          </section>
-          <Claims checked={verify} />
-          {verify.verdict === "UNSUPPORTED" && <RelatedEvidence statement={statement} />}
-        </>
+    <>
+      {outdated && (
+        <Notice tone="doubt">
+          The text above has not been checked. What follows is about the earlier text.
+        </Notice>
       )}
-    </Loaded>
+      <section className="card" aria-label="Verdict">
+        {!outdated && <VerdictBanner checked={checked} />}
+        <div className="padded">
+          <MarkedStatement checked={checked} />
+        </div>
+      </section>
+      <Claims checked={checked} />
+      {checked.verdict === "UNSUPPORTED" && <RelatedEvidence statement={checked.statement} />}
+    </>
   );
 }
 

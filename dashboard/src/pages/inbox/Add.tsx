@@ -2,31 +2,55 @@ import { EyeIcon, FileIcon, UploadIcon, XIcon } from "@primer/octicons-react";
 import { useMutation } from "@tanstack/react-query";
 import { type DragEvent, useRef, useState } from "react";
 import { useRefresh } from "../../api/hooks";
-import { Field, Form, submitOnControlEnter } from "../../ui/forms";
+import { Form, submitOnControlEnter, type Values } from "../../ui/forms";
+import { useKept } from "../../ui/kept";
 import { Link } from "../../ui/Link";
 import { Panel } from "../../ui/layout";
 import { effects } from "../../ui/receipts";
-import { Loading, Notice, Refused } from "../../ui/states";
-import { count, shorten } from "../../words";
+import { Loading, Notice } from "../../ui/states";
+import { count } from "../../words";
 import { useWorkspace } from "../../workspace";
+import { inWords, Options } from "./Options";
 import { Preview, Problems } from "./Preview";
 import { bringIn, type Material, preview, type Report } from "./upload";
 
+const LABELS = { author: "Author", statedAt: "Said on", kind: "Kind of source" };
+
+function isSame(one: File, other: File): boolean {
+  return (
+    one.name === other.name && one.size === other.size && one.lastModified === other.lastModified
+  );
+}
+
+/** Something that was just read, to try the guard on. */
+function firstClaim({ sources = [] }: Report): string | undefined {
+  const read = sources.flatMap(({ candidates }) => candidates);
+  return read.find(({ stance, doubt }) => !doubt && stance !== "ENDS" && stance !== "DENIES")
+    ?.content;
+}
+
 export function Add() {
-  const { name } = useWorkspace();
+  const { name, highestKind } = useWorkspace();
+  const usual = highestKind === "PERSON" ? {} : { kind: highestKind };
   const refresh = useRefresh();
   const chooser = useRef<HTMLInputElement>(null);
-  const [text, setText] = useState("");
-  const [files, setFiles] = useState<File[]>([]);
+  const [text, setText] = useKept("note", "");
+  const [options, setOptions] = useKept<Values>("options", usual);
+  const [files, setFiles] = useKept<File[]>("files", [], false);
+  const latest = useRef(files);
+  latest.current = files;
+  const [example, setExample] = useState<string>();
   const [over, setOver] = useState(false);
   const [progress, setProgress] = useState<Report>();
   const look = useMutation({ mutationFn: (material: Material) => preview(name, material) });
   const add = useMutation({
     mutationFn: (material: Material) => bringIn(name, material, setProgress),
     onMutate: () => setProgress(undefined),
-    onSuccess: () => {
+    onSuccess: (_, stored) => {
       setText("");
-      setFiles([]);
+      // Files may have been dropped meanwhile.
+      setFiles(latest.current.filter((file) => !stored.files.includes(file)));
+      setOptions(usual);
       look.reset();
     },
     onSettled: refresh,
@@ -38,9 +62,14 @@ export function Add() {
     if (!add.isPending) add.reset();
   }
 
-  function choose(chosen: FileList | never[] | null) {
-    setFiles([...(chosen ?? [])]);
+  function change(next: File[]) {
+    setFiles(next);
     forget();
+  }
+
+  function choose(chosen: FileList | null) {
+    const added = [...(chosen ?? [])].filter((file) => !files.some((old) => isSame(old, file)));
+    change([...files, ...added]);
   }
 
   function drag(event: DragEvent) {
@@ -59,32 +88,24 @@ export function Add() {
         onDragLeave={drag}
         onDrop={drag}
         onChange={forget}
-        onSend={(options) => look.mutate({ content: files.length ? files : text, options })}
+        onSend={(options) =>
+          (text.trim() || files.length > 0) && look.mutate({ text, files, options })
+        }
+        error={look.error ?? add.error}
+        labels={LABELS}
       >
-        {files.length > 0 ? (
-          <div className="row files">
-            <FileIcon /> {shorten(files.map((file) => file.name).join(", "), 200)}
-            <button
-              type="button"
-              className="icon quiet"
-              aria-label="Remove the files"
-              onClick={() => choose([])}
-            >
-              <XIcon />
-            </button>
-          </div>
-        ) : (
-          <textarea
-            aria-label="Text to add"
-            rows={3}
-            required
-            value={text}
-            placeholder="Paste a note or a conversation, or drop files here: PDF, Word, email, CSV, a Slack export…"
-            onChange={({ target }) => setText(target.value)}
-            onKeyDown={submitOnControlEnter}
-          />
-        )}
-        <Options />
+        <textarea
+          aria-label="Text to add"
+          rows={3}
+          required={files.length === 0}
+          readOnly={add.isPending}
+          value={text}
+          placeholder="Paste a note or a conversation, or drop files here: PDF, Word, email, CSV, a Slack export…"
+          onChange={({ target }) => setText(target.value)}
+          onKeyDown={submitOnControlEnter}
+        />
+        <Files files={files} onRemove={(file) => change(files.filter((each) => each !== file))} />
+        <Options chosen={options} onChange={setOptions} />
         <div className="row">
           <button
             type="submit"
@@ -113,7 +134,10 @@ export function Add() {
         <Preview
           report={look.data}
           busy={add.isPending}
-          onAdd={() => add.mutate(look.variables)}
+          onAdd={() => {
+            setExample(firstClaim(look.data));
+            add.mutate(look.variables);
+          }}
           onCancel={forget}
         />
       )}
@@ -125,63 +149,56 @@ export function Add() {
           max={progress?.total}
         />
       )}
-      <Refused error={look.error ?? add.error} />
-      {add.data && <Added report={add.data} />}
+      {add.data && <Added report={add.data} example={example} options={add.variables.options} />}
     </Panel>
   );
 }
 
-function Options() {
-  const { calendar } = useWorkspace();
+function Files({ files, onRemove }: { files: File[]; onRemove: (file: File) => void }) {
+  if (files.length === 0) return null;
   return (
-    <details className="small">
-      <summary className="soft">Who said it, and when</summary>
-      <div className="fields">
-        <Field label="Author">
-          <input name="author" placeholder="As the text says" />
-        </Field>
-        <Field label="Said on">
-          <input name="statedAt" type="date" max={calendar.today()} />
-        </Field>
-        <Field label="Kind of source">
-          <select name="kind">
-            <option value="">As the format suggests</option>
-            <option value="PERSON">A person</option>
-            <option value="DOCUMENT">A document</option>
-            <option value="SYNC">Another system’s feed</option>
-            <option value="AGENT">An agent</option>
-          </select>
-        </Field>
-        <Field label="3/4 means">
-          <select name="dayFirst">
-            <option value="">As in this workspace</option>
-            <option value="true">3 April</option>
-            <option value="false">March 4</option>
-          </select>
-        </Field>
-        <Field label="Visible to">
-          <select name="visibility">
-            <option value="">The workspace</option>
-            <option value="PERSONAL">Only me</option>
-          </select>
-        </Field>
-      </div>
-    </details>
+    <ul className="files" aria-label="Files to add">
+      {files.map((file) => (
+        <li key={`${file.name} ${file.size} ${file.lastModified}`} className="row">
+          <FileIcon /> {file.name}
+          <button
+            type="button"
+            className="icon quiet"
+            aria-label={`Remove ${file.name}`}
+            onClick={() => onRemove(file)}
+          >
+            <XIcon />
+          </button>
+        </li>
+      ))}
+    </ul>
   );
 }
 
-function Added({ report }: { report: Report }) {
+function Added({
+  report,
+  options,
+  example,
+}: {
+  report: Report;
+  options: Values;
+  example?: string;
+}) {
   const { imported, duplicates, notUnderstood } = report;
   return (
     <>
       <Notice tone="good">
         <span>
           Stored {count(imported, "message")}
+          {inWords(options) && ` (${inWords(options)})`}
           {duplicates > 0 && `; ${duplicates} already there`}. {effects(report)}
           {notUnderstood > 0 &&
             ` ${count(notUnderstood, "passage")} gave no fact, but can be searched.`}
         </span>
-        <Link to={{ page: "timeline", days: "7" }}>See the timeline</Link>
+        <span className="row">
+          <Link to={{ page: "guard", q: example }}>Check a statement</Link>
+          <Link to={{ page: "timeline", days: "7" }}>See the timeline</Link>
+        </span>
       </Notice>
       <Problems report={report} />
     </>

@@ -1,11 +1,17 @@
+import { useMutation } from "@tanstack/react-query";
 import type { HeldFragment, InboxEditInput } from "../../../generated/graphql";
 import { addDays } from "../../calendar";
 import { STANCES } from "../../ui/badges";
 import { Field, Form, type Values } from "../../ui/forms";
+import { refusal } from "../../ui/refusals";
 import { plain } from "../../words";
 import { useCalendar } from "../../workspace";
 
-type Props = { item: HeldFragment; onSave: (edit?: InboxEditInput) => void; onCancel: () => void };
+type Props = {
+  item: HeldFragment;
+  onSave: (edit?: InboxEditInput) => Promise<unknown>;
+  onCancel: () => void;
+};
 
 function focus(input: HTMLInputElement | null) {
   input?.focus();
@@ -26,22 +32,39 @@ export function Edit({ item, onSave, onCancel }: Props) {
   };
 
   /** Sends only what changed: a date that was left alone keeps its time of day. */
-  function save(after: Values) {
+  async function save(after: Values) {
+    if (after.validFrom && after.validTo && after.validTo < after.validFrom) {
+      throw refusal("validTo", "It is before the first day.");
+    }
     const stored: Values = {
       ...after,
       predicate: after.predicate?.toLowerCase().replace(/\s+/g, "_"),
       validTo: after.validTo && addDays(after.validTo, 1),
     };
     const changed = Object.keys(before).filter((name) => after[name] !== before[name]);
-    onSave(
+    await onSave(
       changed.length
         ? Object.fromEntries(changed.map((name) => [name, stored[name] ?? null]))
         : undefined,
     );
   }
 
+  const saving = useMutation({ mutationFn: save });
+  const labels = {
+    subject: "About",
+    predicate: object ? "Relationship" : "Attribute",
+    [target]: object ? "With" : "Value",
+    validFrom: "First day",
+    validTo: "Last day",
+  };
   return (
-    <Form className="stack" aria-label="Edit the claim" onSend={save}>
+    <Form
+      className="stack"
+      aria-label="Edit the claim"
+      onSend={saving.mutate}
+      error={saving.error}
+      labels={labels}
+    >
       <div className="fields">
         <Field label="About">
           <input name="subject" required defaultValue={before.subject} />
@@ -69,7 +92,7 @@ export function Edit({ item, onSave, onCancel }: Props) {
         </Field>
       </div>
       <div className="row">
-        <button type="submit" className="primary">
+        <button type="submit" className="primary" disabled={saving.isPending}>
           Save and approve
         </button>
         <button type="button" onClick={onCancel}>

@@ -1,18 +1,14 @@
-import { CheckIcon, InboxIcon, PencilIcon, XIcon } from "@primer/octicons-react";
-import { useMutation } from "@tanstack/react-query";
-import { type KeyboardEvent, useEffect, useRef, useState } from "react";
-import type { HeldFragment, InboxEditInput } from "../../../generated/graphql";
-import { send } from "../../api/client";
+import { InboxIcon } from "@primer/octicons-react";
+import { useEffect, useRef, useState } from "react";
 import { graphql } from "../../api/graphql";
-import { usePages, useRefresh } from "../../api/hooks";
-import { Badge, StanceBadge } from "../../ui/badges";
-import { Quote } from "../../ui/facts";
-import { Meta, Panel } from "../../ui/layout";
+import { usePages } from "../../api/hooks";
+import { Panel } from "../../ui/layout";
 import { effects, tally } from "../../ui/receipts";
-import { Empty, Loaded, More, Notice, Refused } from "../../ui/states";
+import { Empty, Loaded, Loading, More, Notice, Refused } from "../../ui/states";
 import { count } from "../../words";
-import { useCalendar, useMay, useWorkspace } from "../../workspace";
-import { Edit } from "./Edit";
+import { useMay } from "../../workspace";
+import { type Decision, useDecisions } from "./decisions";
+import { Item } from "./Item";
 
 graphql(`
   fragment Held on InboxItem {
@@ -33,62 +29,53 @@ const Waiting = graphql(`
   }
 `);
 
-const Approve = graphql(`
-  mutation Approve($ids: [ID!]!, $edit: InboxEditInput) {
-    receipt: approve(ids: $ids, edit: $edit) { ...Outcome }
-  }
-`);
-
-const Reject = graphql(`
-  mutation Reject($ids: [ID!]!) { receipt: reject(ids: $ids) { ...Outcome } }
-`);
-
-type Decision = { approve: boolean; ids: string[]; edit?: InboxEditInput };
-
 function isTyping(target: EventTarget | null): boolean {
   return (
     target instanceof Element && target.matches("textarea, select, input:not([type=checkbox])")
   );
 }
 
-/** J and K move the focus through the list, from anywhere on the page. */
-function useRowKeys(rows: () => HTMLElement[]) {
+/** J and K move the focus through the list, and U undoes, from anywhere on the page. */
+function usePageKeys(rows: () => HTMLElement[], undo: () => void) {
   useEffect(() => {
-    function move(event: globalThis.KeyboardEvent) {
+    function onKey(event: KeyboardEvent) {
+      if (isTyping(event.target) || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (event.key === "u" && !event.repeat) undo();
       const step = { j: 1, k: -1 }[event.key];
-      if (!step || isTyping(event.target) || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (!step) return;
       const here = rows().findIndex((row) => row.contains(document.activeElement));
       rows()[Math.max(here + step, 0)]?.focus();
     }
-    addEventListener("keydown", move);
-    return () => removeEventListener("keydown", move);
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
   });
 }
 
+/** Some rows are about to go, so the focus moves on to the next that stays. */
+function focusPast(rows: HTMLElement[], ids: string[]) {
+  const goes = (row: HTMLElement) => ids.includes(row.dataset.id ?? "");
+  [...rows.slice(rows.findIndex(goes)), ...rows.toReversed()].find((row) => !goes(row))?.focus();
+}
+
 export function Queue() {
-  const { name } = useWorkspace();
   const may = useMay("REVIEW");
-  const refresh = useRefresh();
   const list = useRef<HTMLOListElement>(null);
   const [ticked, setTicked] = useState<string[]>([]);
-  const { query, items } = usePages(Waiting, {}, (data) => data.inbox);
+  const { query, items: listed } = usePages(Waiting, {}, (data) => data.inbox);
+  const { gone, last, error, busy, undo, ...decisions } = useDecisions();
+  // A pinned page shows what waited then, whatever has been decided since.
+  const items = may ? listed.filter(({ id }) => !gone.includes(id ?? "")) : listed;
   const all = items.map(({ id }) => id ?? "");
   const chosen = ticked.filter((id) => all.includes(id));
   const rows = () => [...(list.current?.children ?? [])] as HTMLElement[];
-  useRowKeys(rows);
+  usePageKeys(rows, () => may && undo());
 
-  const review = useMutation({
-    mutationFn: ({ approve, ids, edit }: Decision) =>
-      approve ? send(Approve, { ids, edit }, name) : send(Reject, { ids }, name),
-    onSuccess: (_, { ids }) => {
-      // The row is about to go, so the focus moves on to the next that stays.
-      const here = all.indexOf(ids[0] ?? "");
-      const next = [...all.slice(here), ...all.toReversed()].find((id) => !ids.includes(id));
-      rows()[all.indexOf(next ?? "")]?.focus();
-    },
-    onSettled: refresh,
-  });
-  const decide = (decision: Decision) => review.isPending || review.mutate(decision);
+  async function decide(decision: Decision) {
+    const shown = rows();
+    const taken = decisions.decide(decision);
+    if (decision.edit) await taken;
+    focusPast(shown, decision.ids);
+  }
   const tick = (id: string) =>
     setTicked(chosen.includes(id) ? chosen.filter((each) => each !== id) : [...chosen, id]);
 
@@ -124,26 +111,16 @@ export function Queue() {
       about="Until it is approved, no agent may act on it."
       tools={tools}
     >
-      <Refused error={review.error} />
-      {review.data && may && (
-        <Notice tone="good">
-          {review.variables.approve ? "Approved" : "Rejected"}{" "}
-          {count(review.variables.ids.length, "claim")}. {effects(tally(review.data.receipt))}
-        </Notice>
-      )}
       <Loaded query={query}>
         {() =>
-          items.length === 0 ? (
+          items.length === 0 && (busy || query.hasNextPage) ? (
+            <Loading />
+          ) : items.length === 0 ? (
             <Empty icon={InboxIcon} title="Nothing is waiting">
               Doubtful readings, and what agents say, wait here for a person.
             </Empty>
           ) : (
-            <ol
-              ref={list}
-              className="rows queue"
-              aria-label="Waiting for review"
-              aria-busy={review.isPending}
-            >
+            <ol ref={list} className="rows queue" aria-label="Waiting for review" aria-busy={busy}>
               {items.map((item) => (
                 <Item
                   key={item.id}
@@ -162,6 +139,20 @@ export function Queue() {
         }
       </Loaded>
       <More query={query} />
+      <div className="outcome">
+        <Refused error={error} />
+        {last && may && (
+          <Notice tone="good">
+            <span>
+              {last.approve ? "Approved" : "Rejected"} {count(last.ids.length, "claim")}.{" "}
+              {effects(tally(last.receipt))}
+            </span>
+            <button type="button" disabled={busy} onClick={undo}>
+              Undo
+            </button>
+          </Notice>
+        )}
+      </div>
       {may && items.length > 0 && (
         <p className="panel-foot keys">
           <span>
@@ -179,94 +170,11 @@ export function Queue() {
           <span>
             <kbd>X</kbd> select
           </span>
+          <span>
+            <kbd>U</kbd> undo
+          </span>
         </p>
       )}
     </Panel>
-  );
-}
-
-type ItemProps = {
-  item: HeldFragment;
-  ticked: boolean;
-  onTick: () => void;
-  onDecide?: (approve: boolean, edit?: InboxEditInput) => void;
-};
-
-function Item({ item, ticked, onTick, onDecide }: ItemProps) {
-  const period = useCalendar().period(item);
-  const row = useRef<HTMLLIElement>(null);
-  const [editing, setEditing] = useState(false);
-
-  function stopEditing() {
-    setEditing(false);
-    row.current?.focus();
-  }
-
-  function onKey(event: KeyboardEvent) {
-    if (editing && event.key === "Escape") stopEditing();
-    // A key that is held down must not decide one claim after another.
-    if (!onDecide || editing || event.repeat || event.ctrlKey || event.metaKey || event.altKey)
-      return;
-    const action = {
-      a: () => onDecide(true),
-      r: () => onDecide(false),
-      e: () => setEditing(true),
-      x: onTick,
-    }[event.key.toLowerCase()];
-    if (action) event.preventDefault();
-    action?.();
-  }
-
-  return (
-    <li ref={row} tabIndex={-1} onKeyDown={onKey}>
-      {onDecide && (
-        <input
-          type="checkbox"
-          aria-label={`Select: ${item.content}`}
-          checked={ticked}
-          onChange={onTick}
-        />
-      )}
-      <div className="stack">
-        <div className="row spread top">
-          <div className="fact">
-            <p className="statement">
-              <span className="sentence">{item.content}</span>
-              <StanceBadge stance={item.stance} />
-              {item.byModel && <Badge>Proposed by a model</Badge>}
-            </p>
-            <Meta parts={[item.reason, period && `True ${period}`]} />
-          </div>
-          {onDecide && !editing && (
-            <div className="row">
-              <button type="button" onClick={() => onDecide(true)}>
-                <CheckIcon /> Approve
-              </button>
-              <button type="button" onClick={() => setEditing(true)}>
-                <PencilIcon /> Edit
-              </button>
-              <button type="button" onClick={() => onDecide(false)}>
-                <XIcon /> Reject
-              </button>
-            </div>
-          )}
-        </div>
-        <div className="sides">
-          <div className="side">
-            <p className="eyebrow">What was said</p>
-            <Quote source={item.source}>{item.span?.text}</Quote>
-          </div>
-          {item.against && (
-            <div className="side">
-              <p className="eyebrow">What it goes against</p>
-              <Quote source={item.against.source}>{item.against.span?.text}</Quote>
-            </div>
-          )}
-        </div>
-        {editing && onDecide && (
-          <Edit item={item} onSave={(edit) => onDecide(true, edit)} onCancel={stopEditing} />
-        )}
-      </div>
-    </li>
   );
 }

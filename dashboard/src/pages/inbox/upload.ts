@@ -5,7 +5,8 @@ import type { Validity } from "../../calendar";
 import type { Values } from "../../ui/forms";
 import type { Tally } from "../../ui/receipts";
 
-export type Material = { content: string | File[]; options: Values };
+export type Material = { text: string; files: File[]; options: Values };
+type Part = { content: string | File[]; options: Values };
 
 type Span = { start: number; end: number; text: string };
 export type Previewed = {
@@ -28,7 +29,7 @@ export type Report = Tally & {
   sources?: Previewed[];
 };
 
-function body({ content }: Material): BodyInit {
+function body({ content }: Part): BodyInit {
   if (typeof content === "string") return new Blob([content], { type: "application/octet-stream" });
   const form = new FormData();
   for (const file of content) form.append("file", file);
@@ -49,14 +50,14 @@ function parse(line: string): Report {
   });
 }
 
-export async function preview(workspace: string, material: Material): Promise<Report> {
+async function previewPart(workspace: string, material: Part): Promise<Report> {
   const url = address("import", { ...material.options, workspace, preview: "true", first: "30" });
   return parse(await (await post(url, { body: body(material) })).text());
 }
 
-export async function bringIn(
+async function bringInPart(
   workspace: string,
-  material: Material,
+  material: Part,
   onProgress: (report: Report) => void,
 ): Promise<Report> {
   const url = address("import", { ...material.options, workspace });
@@ -72,4 +73,34 @@ export async function bringIn(
     if (lastWhole) onProgress(parse(lastWhole));
   }
   return parse(text.trimEnd().split("\n").at(-1) ?? "");
+}
+
+/** The route reads a pasted text differently from a file, so each goes in a request of its own. */
+async function inParts({ text, files, options }: Material, send: (part: Part) => Promise<Report>) {
+  const reports = [];
+  if (text.trim()) reports.push(await send({ content: text, options }));
+  if (files.length) reports.push(await send({ content: files, options }));
+  return reports.reduce(together);
+}
+
+/** Counts add up, and lists follow one another. */
+function together(one: Report, other: Report): Report {
+  const sums = Object.entries(one).map(([name, value]) => {
+    const more = other[name as keyof Report];
+    if (Array.isArray(value) && Array.isArray(more)) return [name, [...value, ...more]];
+    return [name, typeof value === "number" && typeof more === "number" ? value + more : more];
+  });
+  return Object.fromEntries(sums);
+}
+
+export function preview(workspace: string, material: Material): Promise<Report> {
+  return inParts(material, (part) => previewPart(workspace, part));
+}
+
+export function bringIn(
+  workspace: string,
+  material: Material,
+  onProgress: (report: Report) => void,
+): Promise<Report> {
+  return inParts(material, (part) => bringInPart(workspace, part, onProgress));
 }

@@ -1,21 +1,21 @@
 import { QuoteIcon, SearchIcon } from "@primer/octicons-react";
-import { useState } from "react";
 import type { FoundFragment, MemoryType, RecallOrder, Signal } from "../../../generated/graphql";
 import { graphql } from "../../api/graphql";
-import { useRead } from "../../api/hooks";
-import { go, usePlace } from "../../place";
+import { useClocks, useRead } from "../../api/hooks";
+import { go, type Place, usePlace } from "../../place";
 import { Badge } from "../../ui/badges";
 import { EntityFilter } from "../../ui/entities";
 import { About, Fact, Quote } from "../../ui/facts";
-import { Form, useDraft } from "../../ui/forms";
+import { Form } from "../../ui/forms";
+import { useTyped } from "../../ui/kept";
 import { Page } from "../../ui/layout";
-import { Empty, Loaded } from "../../ui/states";
+import { Empty, Loaded, Loading, Notice } from "../../ui/states";
 import { capital, plain } from "../../words";
 import { useWorkspace } from "../../workspace";
 
 graphql(`
   fragment Found on Hit {
-    text tag
+    text tag weak
     memory { ...Fact }
     source { ...Said }
     explanation { signal score }
@@ -60,35 +60,44 @@ const DEMO_QUESTIONS = [
   "Who leads Dispatch?",
   "tracking API latency",
 ];
-const [FEW, MANY] = [15, 60];
+// The last is as many as the API gives.
+const LENGTHS = [15, 60, 200, 500];
 
 export function Search() {
   const { q = "", entity, type = "", order } = usePlace();
-  const [draft, setDraft] = useDraft(q);
+  const draft = useTyped("search", q);
+  const clocks = useClocks();
+  const ask = (change: Place) => go({ ...change, shown: undefined });
+
+  function search(text?: string) {
+    draft.settle();
+    ask({ q: text });
+  }
+
   return (
     <Page
       title="Search"
       about="Ask in your own words. Answers are what was believed on the day above."
     >
-      <Form className="row ask" onSend={(values) => go({ q: values.q })}>
+      <Form className="row ask" onSend={(values) => search(values.q)}>
         <input
           name="q"
           type="search"
           aria-label="Question"
           placeholder="Ask a question, or type a few words"
-          value={draft}
-          onChange={({ target }) => setDraft(target.value)}
+          value={draft.text}
+          onChange={({ target }) => draft.type(target.value)}
         />
         <button type="submit" className="primary">
           <SearchIcon /> Search
         </button>
       </Form>
       <div className="row">
-        <EntityFilter entity={entity} onChange={(id) => go({ entity: id })} />
+        <EntityFilter entity={entity} onChange={(id) => ask({ entity: id })} />
         <select
           aria-label="Type"
           value={type}
-          onChange={({ target }) => go({ type: target.value })}
+          onChange={({ target }) => ask({ type: target.value })}
         >
           <option value="">Any type</option>
           {TYPES.map((each) => (
@@ -100,7 +109,7 @@ export function Search() {
         <select
           aria-label="Order"
           value={order ?? "RELEVANCE"}
-          onChange={({ target }) => go({ order: target.value })}
+          onChange={({ target }) => ask({ order: target.value })}
         >
           {ORDERS.map(([each, text]) => (
             <option key={each} value={each}>
@@ -109,7 +118,11 @@ export function Search() {
           ))}
         </select>
       </div>
-      {q || entity || type ? <Results key={q} /> : <Invitation />}
+      {q || entity || type ? (
+        <Results key={JSON.stringify([q, entity, type, order, clocks])} />
+      ) : (
+        <Invitation />
+      )}
     </Page>
   );
 }
@@ -133,11 +146,12 @@ function Invitation() {
 
 function Results() {
   const place = usePlace();
-  const [first, setFirst] = useState(FEW);
+  const first = LENGTHS.find((length) => `${length}` === place.shown) ?? 15;
+  const longer = LENGTHS.find((length) => length > first);
   const types = TYPES.filter((each) => each === place.type);
   const order = ORDERS.find(([each]) => each === place.order)?.[0] ?? "RELEVANCE";
   const filter = { entity: place.entity, types: types.length ? types : null };
-  const query = useRead(Recall, { query: place.q ?? "", first, filter, order });
+  const query = useRead(Recall, { query: place.q ?? "", first, filter, order }, { steady: true });
   return (
     <Loaded query={query}>
       {({ recall }) =>
@@ -147,16 +161,30 @@ function Results() {
           </Empty>
         ) : (
           <>
+            {recall[0]?.weak && (
+              <Notice tone="doubt">
+                Nothing matches this. What follows only comes nearest, and is probably beside the
+                point.
+              </Notice>
+            )}
             <ol className="card rows" aria-label="Results">
               {recall.map((hit) => (
                 <Hit key={hit.memory?.id ?? `${hit.source?.id} ${hit.text}`} hit={hit} />
               ))}
             </ol>
-            {recall.length === FEW && first === FEW && (
-              <button type="button" className="more" onClick={() => setFirst(MANY)}>
+            {recall.length === first && longer && (
+              <button
+                type="button"
+                className="more"
+                onClick={() => go({ shown: `${longer}` }, { replace: true })}
+              >
                 Show more
               </button>
             )}
+            {recall.length === first && !longer && (
+              <Notice>These are the first {first}. Add words or a filter to reach others.</Notice>
+            )}
+            {query.isPlaceholderData && <Loading />}
           </>
         )
       }
@@ -181,7 +209,7 @@ function Hit({ hit }: { hit: FoundFragment }) {
       )}
       <details className="small soft">
         <summary>Why this result</summary>
-        {reasons.length > 0 && <p>Ranked for {reasons.join(", ")}.</p>}
+        {reasons.length > 0 && !hit.weak && <p>Ranked for {reasons.join(", ")}.</p>}
         <p>
           An agent gets it with the tag <code>{hit.tag}</code>
         </p>

@@ -3,10 +3,11 @@ import { graphql } from "../../api/graphql";
 import { usePages, useRead } from "../../api/hooks";
 import { addDays, earlier, showDay } from "../../calendar";
 import { go, usePlace } from "../../place";
+import { BACKWARDS, DayRange } from "../../ui/DayRange";
 import { EntityFilter } from "../../ui/entities";
-import { Choice, DayInput } from "../../ui/forms";
+import { Choice } from "../../ui/forms";
 import { Page } from "../../ui/layout";
-import { Empty, Loaded, NothingYet } from "../../ui/states";
+import { Empty, Loaded, NothingYet, Notice } from "../../ui/states";
 import { useBelievedOn, useWorkspace } from "../../workspace";
 import { Marker, Spine } from "./Spine";
 
@@ -39,7 +40,9 @@ function useWindow(): Window & { span: string } {
   const { entity, days, from, to } = usePlace();
   const { demo, lastWrite, calendar } = useWorkspace();
   const end = useBelievedOn();
-  if (from || to) return { entity, span: "dates", since: from, until: earlier(to, end) };
+  // Nothing was learned after the day believed on, so both ends stop there.
+  const until = earlier(to, end);
+  if (from || to) return { entity, span: "dates", since: from && earlier(from, until), until };
   const quiet = !lastWrite || calendar.dayOf(lastWrite) < addDays(calendar.today(), -89);
   const span = days ?? (demo || quiet ? "all" : "90");
   if (!SPANS.includes(span)) return { entity, span: "all" };
@@ -49,11 +52,12 @@ function useWindow(): Window & { span: string } {
 export function Timeline() {
   const { span, ...window } = useWindow();
   const { firstWrite, calendar } = useWorkspace();
+  const { from, to } = usePlace();
   const end = useBelievedOn();
   const until = window.until ?? end;
   const firstDay = firstWrite ? calendar.dayOf(firstWrite) : until;
   const since = window.since ?? earlier(firstDay, until);
-  const { query, items } = usePages(Entries, window, (data) => data.timeline?.entries);
+  const backwards = from && to && from > to;
 
   function pick(days: string) {
     if (days === "dates") go({ days: undefined, from: since, to: until });
@@ -80,20 +84,39 @@ export function Timeline() {
     <Page title="Timeline" about={about} tools={tools}>
       {span === "dates" && (
         <div className="row end">
-          <DayInput label="From" value={since} max={until} onDay={(from) => go({ from })} />
-          <DayInput label="To" value={until} min={since} max={end} onDay={(to) => go({ to })} />
+          <DayRange from={from ?? since} to={to ?? until} />
         </div>
+      )}
+      {backwards ? (
+        <Notice tone="doubt">{BACKWARDS}</Notice>
+      ) : (
+        <Learned window={window} span={span} />
+      )}
+    </Page>
+  );
+}
+
+function Learned({ window, span }: { window: Window; span: string }) {
+  const { firstWrite, calendar } = useWorkspace();
+  const { from = "", to = "" } = usePlace();
+  const end = useBelievedOn();
+  const { query, items } = usePages(Entries, window, (data) => data.timeline?.entries);
+  return (
+    <>
+      {(from > end || to > end) && (
+        <Notice>The window stops at {showDay(end)}, the day set as “Believed on”.</Notice>
       )}
       <Totals window={window} />
       <Loaded query={query}>
         {() => {
           if (items.length > 0)
             return <Spine key={JSON.stringify([window, end])} entries={items} query={query} />;
-          if (!firstWrite || end < firstDay) return <NothingYet icon={HistoryIcon} />;
+          if (!firstWrite || end < calendar.dayOf(firstWrite))
+            return <NothingYet icon={HistoryIcon} />;
           return <Quiet filtered={span !== "all" || Boolean(window.entity)} />;
         }}
       </Loaded>
-    </Page>
+    </>
   );
 }
 

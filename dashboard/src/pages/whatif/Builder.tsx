@@ -4,6 +4,7 @@ import { graphql } from "../../api/graphql";
 import { useRead } from "../../api/hooks";
 import { Quote } from "../../ui/facts";
 import { Form } from "../../ui/forms";
+import { useKept } from "../../ui/kept";
 import { Panel } from "../../ui/layout";
 import { Loaded } from "../../ui/states";
 import { shorten } from "../../words";
@@ -37,7 +38,7 @@ function Removable({ onRemove, children }: { onRemove: () => void; children: Rea
 
 export function Suppose() {
   const { said, setSaid } = useBranch();
-  const [draft, setDraft] = useState("");
+  const [draft, setDraft] = useKept("supposition", "");
 
   function add(text?: string) {
     if (text) setSaid([...said, text]);
@@ -51,7 +52,6 @@ export function Suppose() {
           name="text"
           aria-label="Supposition"
           placeholder="Someone has left, a date has moved…"
-          maxLength={300}
           value={draft}
           onChange={({ target }) => setDraft(target.value)}
         />

@@ -1,12 +1,13 @@
 import { GitBranchIcon } from "@primer/octicons-react";
-import type { FactFragment, Verdict } from "../../../generated/graphql";
+import type { ReactNode } from "react";
 import { graphql } from "../../api/graphql";
-import { useRead } from "../../api/hooks";
+import { useCheck } from "../../api/hooks";
 import { showDays } from "../../calendar";
 import { go, usePlace } from "../../place";
 import { VerdictBadge } from "../../ui/badges";
-import { Fact } from "../../ui/facts";
-import { Form, useDraft } from "../../ui/forms";
+import { Beside, Differences } from "../../ui/Differences";
+import { Form } from "../../ui/forms";
+import { useTyped } from "../../ui/kept";
 import { Page, Panel } from "../../ui/layout";
 import { Empty, Loaded } from "../../ui/states";
 import { count } from "../../words";
@@ -14,10 +15,10 @@ import { useWorkspace } from "../../workspace";
 import { Suppose, Withhold } from "./Builder";
 import { useBranch } from "./branch";
 
-const Differences = graphql(`
+const Differing = graphql(`
   query Differences($messages: [MessageInput!], $withhold: [ID!], $asOf: Moment, $validAt: Moment) {
     whatIf(messages: $messages, withhold: $withhold, asOf: $asOf, validAt: $validAt) {
-      differences { verdictBefore verdictAfter before { ...Fact } after { ...Fact } }
+      differences { ...Differs }
     }
   }
 `);
@@ -67,7 +68,7 @@ export function WhatIf() {
         </Empty>
       ) : (
         <>
-          <Beside />
+          <WhatDiffers />
           <CheckBoth />
         </>
       )}
@@ -75,21 +76,15 @@ export function WhatIf() {
   );
 }
 
-function Heads() {
-  return (
-    <thead>
-      <tr>
-        <th scope="col">Reality</th>
-        <th scope="col">
-          <GitBranchIcon /> The branch
-        </th>
-      </tr>
-    </thead>
-  );
-}
+const HEADS: [ReactNode, ReactNode] = [
+  "Reality",
+  <span key="branch">
+    <GitBranchIcon /> The branch
+  </span>,
+];
 
-function Beside() {
-  const query = useRead(Differences, useBranch().variables);
+function WhatDiffers() {
+  const query = useCheck(Differing, useBranch().variables, true);
   const number = query.data?.whatIf.differences.length;
   return (
     <Panel title="What would differ" about={number ? count(number, "fact") : undefined}>
@@ -101,17 +96,7 @@ function Beside() {
               read: try a plainer sentence.
             </p>
           ) : (
-            <table className="beside">
-              <Heads />
-              <tbody>
-                {differences.map(({ before, after, verdictBefore, verdictAfter }) => (
-                  <tr key={`${before?.id} ${after?.id}`}>
-                    <Cell fact={before} verdict={verdictBefore} />
-                    <Cell fact={after} verdict={verdictAfter} unsaved />
-                  </tr>
-                ))}
-              </tbody>
-            </table>
+            <Differences of={differences} heads={HEADS} />
           )
         }
       </Loaded>
@@ -119,64 +104,48 @@ function Beside() {
   );
 }
 
-type CellProps = { fact?: FactFragment | null; verdict?: Verdict | null; unsaved?: boolean };
-
-function Cell({ fact, verdict, unsaved }: CellProps) {
-  return (
-    <td>
-      <div className="labelled">
-        <span>
-          <VerdictBadge verdict={verdict} />
-        </span>
-        {fact ? <Fact fact={fact} unsaved={unsaved} /> : <span className="soft">Not known</span>}
-      </div>
-    </td>
-  );
-}
-
 function CheckBoth() {
   const { q = "" } = usePlace();
-  const [draft, setDraft] = useDraft(q);
-  const query = useRead(
-    BothWays,
-    { ...useBranch().variables, statement: q },
-    { enabled: Boolean(q) },
-  );
+  const draft = useTyped("whatif", q);
+  const query = useCheck(BothWays, { ...useBranch().variables, statement: q }, Boolean(q));
+
+  function check(text?: string) {
+    draft.settle();
+    go({ q: text });
+    query.refetch();
+  }
+
   return (
     <Panel title="Check a statement in both">
-      <Form className="padded row ask" onSend={(values) => go({ q: values.q })}>
+      <Form className="padded row ask" onSend={(values) => check(values.q)}>
         <input
           name="q"
           aria-label="Statement"
           placeholder="Something an agent might act on"
-          maxLength={500}
-          value={draft}
-          onChange={({ target }) => setDraft(target.value)}
+          value={draft.text}
+          onChange={({ target }) => draft.type(target.value)}
         />
         <button type="submit">Check</button>
       </Form>
-      {q && (
+      {q && !draft.edited && (
         <Loaded query={query}>
           {({ verify, whatIf }) => (
-            <table className="beside">
-              <Heads />
-              <tbody>
-                <tr>
-                  {Object.entries({ real: verify, branch: whatIf.branch.verify }).map(
-                    ([side, { verdict, reason }]) => (
-                      <td key={side}>
-                        <div className="labelled">
-                          <span>
-                            <VerdictBadge verdict={verdict} />
-                          </span>
-                          <p>{showDays(reason)}</p>
-                        </div>
-                      </td>
-                    ),
-                  )}
-                </tr>
-              </tbody>
-            </table>
+            <Beside heads={HEADS}>
+              <tr>
+                {Object.entries({ real: verify, branch: whatIf.branch.verify }).map(
+                  ([side, { verdict, reason }]) => (
+                    <td key={side}>
+                      <div className="labelled">
+                        <span>
+                          <VerdictBadge verdict={verdict} />
+                        </span>
+                        <p>{showDays(reason)}</p>
+                      </div>
+                    </td>
+                  ),
+                )}
+              </tr>
+            </Beside>
           )}
         </Loaded>
       )}

@@ -1,0 +1,60 @@
+// What became of each statement of a source.
+import type { ReadFragment } from "../../../generated/graphql";
+import { graphql } from "../../api/graphql";
+import { Badge, type Tone } from "../../ui/badges";
+import type { Mark } from "../../ui/Marked";
+
+graphql(`
+  fragment Read on Ruling {
+    ...Ruled
+    assertion { memory { id ended revised disputed trusted replacedBy { id content } } }
+  }
+`);
+
+// Where statements share their words, the first of these shows.
+const FATES = {
+  Revised: "bad",
+  Overruled: "bad",
+  Ended: "ended",
+  Disputed: "doubt",
+  Unreviewed: "doubt",
+  "No longer counts": "plain",
+  Stands: "good",
+} satisfies Record<string, Tone>;
+type Fate = keyof typeof FATES;
+
+export function denies({ assertion }: ReadFragment): boolean {
+  return assertion?.stance === "ENDS" || assertion?.stance === "DENIES";
+}
+
+function fateOf(ruling: ReadFragment): Fate {
+  const memory = ruling.assertion?.memory;
+  if (!ruling.rule) return "No longer counts";
+  if (ruling.rule === "OVERRULE") return "Overruled";
+  if (ruling.rule === "HOLD" || !memory) return "Unreviewed";
+  // A statement that something is over stands for as long as that thing stays over.
+  if (denies(ruling)) return "Stands";
+  if (memory.revised) return "Revised";
+  if (memory.ended) return "Ended";
+  if (memory.disputed) return "Disputed";
+  return memory.trusted ? "Stands" : "Unreviewed";
+}
+
+export function marksFor(rulings: ReadFragment[]): Mark[] {
+  const marks = new Map<string, Mark>();
+  for (const [fate, tone] of Object.entries(FATES)) {
+    for (const { assertion } of rulings.filter((ruling) => fateOf(ruling) === fate)) {
+      const key = `${assertion?.span?.start} ${assertion?.span?.end} ${fate}`;
+      marks.set(key, {
+        ...assertion?.span,
+        tone,
+        note: (
+          <Badge key={key} tone={tone}>
+            {fate}
+          </Badge>
+        ),
+      });
+    }
+  }
+  return [...marks.values()];
+}
