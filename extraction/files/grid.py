@@ -151,6 +151,8 @@ def _heads_another(header: Line, last: Line, line: Line, following: Line) -> boo
     columns = list(zip_longest(header.cells, last.cells, line.cells, following.cells, fillvalue=""))
     if any(cell and not name and not above for name, above, cell, _ in columns):
         return True
+    if any(cell and cell in (above, below) for _, above, cell, below in columns):
+        return False
     same_labels = sum(bool(cell) and cell == name for name, _, cell, _ in columns)
     over_figures = [cell for *_, cell, below in columns if is_figure(below)]
     return bool(same_labels) or (

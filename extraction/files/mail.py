@@ -24,7 +24,7 @@ _ENVELOPE = re.compile(
     re.MULTILINE,
 )
 # Gateways and lists put their own tags before a reply's prefix.
-_TAGS = r"(?:\[[^][]*\]:? *|\*+[^*]+\*+ *|[({][^(){}]*[)}] *|(?:ext(?:ernal)?|caution) ?[:-] *)*"
+_TAGS = r"(?:\[[^][]*\]:? *|\*++[^*]+\*++ *|[({][^(){}]*[)}] *|(?:ext(?:ernal)?|caution) ?[:-] *)*"
 _REPLY = re.compile(
     rf"{_TAGS}(re|fwd?|aw|wg|sv|vs|vb|tr|rv|res|enc|antw|odp|отв|回复|答复|回覆|转发|返信"
     r"|auto(matic|mated)?[ -]?(reply|response)|out of( the)? office( auto-?reply)?"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from textwrap import indent
 
 from extraction.documents import Entry
 from extraction.files import html, table, trackers
@@ -14,6 +15,9 @@ from extraction.files.parts import document
 # A relation is the other page's title, and then its path or address.
 _RELATION = re.compile(r"(?<=\S) \(\S*[0-9a-f]{32}(?:\.md|\.csv|\?pvs=\d+)?\)")
 _LINK = re.compile(r"\[([^][\n]*)\]\((?!http)\S*[0-9a-f]{32}\S*\)")
+_PROPERTIES = re.compile(
+    r"(?P<title># .*)\n\n(?P<fields>(?:[^\W_][^:.\n]{0,40}: .*(?:\n|\Z)){2,})(?=\n|\Z)"
+)
 _CALLOUT = re.compile(r"(?m)^ *</?aside>$")
 
 
@@ -39,7 +43,12 @@ def read(file: File) -> Iterator[Entry]:
 
 
 def _page(file: File) -> Iterator[Entry]:
-    return document(file, _CALLOUT.sub("", _LINK.sub(r"\1", _RELATION.sub("", file.text))))
+    text = _CALLOUT.sub("", _LINK.sub(r"\1", _RELATION.sub("", file.text)))
+    if row := _PROPERTIES.match(text):
+        # As a paragraph, each page's "Priority: High" would be read as a rival of the others'.
+        fields = indent(row["fields"].strip(), "  ")
+        text = f"---\nproperties:\n{fields}\n---\n\n{row['title']}\n{text[row.end() :]}"
+    return document(file, text)
 
 
 def _database(file: File) -> Iterator[Entry]:

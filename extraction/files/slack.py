@@ -28,6 +28,7 @@ _USERS = ("org_users.json", "users.json")
 _TEAM = r"(?P<team>(?:teams/[^/]+/)?)"
 _INDEX = re.compile(rf"{_TEAM}(?P<name>{'|'.join(LISTS + _USERS)})")
 _DAY = re.compile(rf"{_TEAM}(?P<folder>[^/]+)/\d{{4}}-\d\d-\d\d\.json")
+_DIRECT = re.compile(r"D[A-Z0-9]{8,}|mpdm-.*")
 _SPOKEN = (None, "bot_message", "me_message", "thread_broadcast", "file_share")
 _PRIVATE_FLAGS = ("is_private", "is_group", "is_im", "is_mpim")
 
@@ -97,6 +98,8 @@ def read_day(file: File, messages: list[Json]) -> Iterator[Entry]:
         if "user_profile" in item
     }
     closed = None if file.options.shared else _ALONE
+    if _DIRECT.fullmatch(file.path.parent.name):
+        closed = _PRIVATE
     channel = Channel(str(file.path.parent / file.path.stem), closed=closed)
     return _entries(file, channel, messages, users)
 

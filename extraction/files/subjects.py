@@ -20,6 +20,7 @@ _POSITION = re.compile(r"no|nr|number|index|row|s no|sl no|sr no|column 1")
 _PROPERTY = re.compile(
     r"(.* )?(status|type|state|stage|priority|category|done|date|time|timestamp|owner|assignee)"
     r"|created( .*)?|(last )?(updated|modified)( .*)?|salutation|title prefix|assigned to"
+    r"|notes?|comments?|remarks|due|deadline"
 )
 _NAMING = [
     re.compile(r"(full )?name|summary|title"),

@@ -17,14 +17,20 @@ from extraction.files.rows import Row, entries_of, words_of
 from extraction.files.subjects import Cells, Subjects, is_position
 from graph.claims import SourceKind, name_key
 from graph.clocks import Moment
+from graph.errors import LimitExceeded
+
+MOST_CELLS = 200_000
 
 _EMPTY = ("", "-", "–", "—")
 _FAILED_FORMULA = re.compile(r"#(N/A|[A-Z/0]+[!?])|#{3,}")
+_SERIAL = re.compile(r"[2-6]\d{4}")
+_DATE_COLUMN = re.compile(r"(?<!to )\b(date|deadline)\b")
 # With points and a short year it is as likely a version.
 _DATE_CELL = re.compile(r"(\d\d?([/-])\d\d?\2\d\d(?:\d\d)?|\d\d?\.\d\d?\.\d{4})(,? \d\d?:\d\d.*)?")
 
 
 def read(file: File, tables: Sequence[Table], saved_at: Moment | None = None) -> Iterator[Entry]:
+    _check_size(file, tables)
     options = file.options
     titles = _text(tables[0].above) if tables[0].rows else ""
     source = Entry(
@@ -44,6 +50,15 @@ def read(file: File, tables: Sequence[Table], saved_at: Moment | None = None) ->
             yield replace(entry, external_id=file.unique(entry.external_id or ""))
     if rest := "\n\n".join(text for _, text in read_out if text):
         yield replace(source, text=rest)
+
+
+def _check_size(file: File, tables: Sequence[Table]) -> None:
+    cells = sum(len(row.filled) for table in tables for row in table.rows)
+    if cells > MOST_CELLS:
+        raise LimitExceeded(
+            f"Its {cells:,} cells are over the limit of {MOST_CELLS:,}. Split it, or drop columns.",
+            argument=file.name,
+        )
 
 
 def _read_table(file: File, table: Table, calendar: Calendar) -> tuple[list[Row], str]:
@@ -89,15 +104,17 @@ def _cells(file: File, table: Table, line: Line, calendar: Calendar, comma: bool
             file.notices.left_out("cells whose formula failed", [table.sheet.place(line)])
         elif text not in _EMPTY:
             try:
-                cells[name] = _date(text, calendar) or plain_number(text, comma)
+                cells[name] = _date(name, text, calendar) or plain_number(text, comma)
             except ValueError as error:
                 cause = f"{table.sheet.place(line)}, column {name!r}: {error}."
                 raise file.unreadable(cause) from None
     return cells
 
 
-def _date(text: str, calendar: Calendar) -> str | None:
+def _date(column: str, text: str, calendar: Calendar) -> str | None:
     """None for what only looks like one, as a sort code does."""
+    if _SERIAL.fullmatch(text) and _DATE_COLUMN.search(words_of(column)):
+        return calendar.read(text).isoformat()
     cell, parts = _DATE_CELL.fullmatch(text), NUMERIC_DATE.match(text)
     if not cell or not parts:
         return None

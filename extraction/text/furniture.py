@@ -34,6 +34,7 @@ _LEGAL_LINE = re.compile(
     re.IGNORECASE,
 )
 _SIGNATURE_LINES = 8
+_LONGEST_ROLL = 100
 
 
 def furniture(lines: list[str]) -> set[int]:
@@ -64,7 +65,7 @@ def _rolls(lines: list[str]) -> Iterator[int]:
 
 def _names_under(lines: list[str], label: int) -> Iterator[int]:
     begun = False
-    for number in range(label + 1, len(lines)):
+    for number in range(label + 1, min(label + _LONGEST_ROLL, len(lines))):
         line = lines[number].strip()
         if (begun and not line) or line.startswith("#") or (line and not _is_names(line)):
             return

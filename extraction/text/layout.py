@@ -40,11 +40,12 @@ _KEY = re.compile(r"\b[A-Za-z]+(_[A-Za-z]+)+(?= ?[:=])")
 _CODE = re.compile(r"^ *```.*?(^ *```|\Z)", re.DOTALL | re.MULTILINE)
 _LINK = re.compile(r"!?\[([^][\n]{0,200})\]\([^\s()]{0,500}\)")
 _STRUCK = re.compile(
-    r"~~[^~\n]+~~|(?<![\w~/])~(?=[^\s~])[^~\n]*(?<=[^\s~])~(?![\w~$£€])|<(s|del|strike)>.*?</\1>"
+    r"~~[^~\n]+~~|(?<![\w~/])~(?=[^\s~])[^~\n]*(?<=[^\s~])~(?![\w~$£€])|"
+    r"<(s|del|strike)>.{0,500}?</\1>"
 )
 _TAG = re.compile(
     r"</?(a|b|i|u|p|br|hr|em|strong|span|div|font|code|kbd|mark|ins|sub|sup|small|img|[uo]l|li"
-    r"|h[1-6]|table|thead|tbody|t[rdh]|details|summary|aside)(\s[^<>]*)?/?>|<!--.*?-->|&nbsp;",
+    r"|h[1-6]|table|thead|tbody|t[rdh]|details|summary|aside)(\s[^<>]*)?/?>|<!--.{0,500}?-->|&nbsp;",
     re.IGNORECASE,
 )
 # An address in brackets, or a number set off by a comma, only says where to look.

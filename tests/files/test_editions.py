@@ -33,7 +33,8 @@ def test_next_weeks_tracker_changes_its_cells_in_any_order(upload, space):
 def test_a_cancellation_in_another_file_withdraws_the_date(upload, space):
     event = "UID:1\nSUMMARY:Review\nDTSTART:20260601"
     upload({"invite.ics": calendar(event)})
-    upload({"cancel.ics": calendar(event, method="CANCEL")})
+    answer = upload({"cancel.ics": calendar(event, method="CANCEL")})
+    assert told(answer, "WITHDRAWN") == [(1, ["The date of Review is 2026-06-01."])]
     assert [source["text"] for source in sources(space)] == ["The status of Review is cancelled."]
 
 

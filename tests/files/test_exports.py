@@ -103,7 +103,7 @@ def test_notion_pages_and_databases_keep_their_ids_from_export_to_export():
 
     def export(folder, title):
         files = {
-            f"{folder}/{title} {page}.md": f"# Plan\n\nStatus: Done\n\nSee [Tasks]({link}).",
+            f"{folder}/{title} {page}.md": f"# Plan\n\nStatus: Done\nSize: 3\n\n[Tasks]({link})",
             f"{folder}/Tasks {base}.csv": "Name\nAudit",
             f"{folder}/Tasks {base}_all.csv": f"Name,Notes\nAudit,Plan ({link})",
             f"{folder}/Plan/logo.png": b"\x89PNG",
@@ -111,7 +111,8 @@ def test_notion_pages_and_databases_keep_their_ids_from_export_to_export():
         return zipped({"Export-1a-Part-1.zip": zipped(files)})
 
     text, cell = read("one.zip", export("Team", "Plan"))
-    assert said([text]) == [("Plan.md", "# Plan\n\nStatus: Done\n\nSee Tasks.")]
+    front = "---\nproperties:\n  Status: Done\n  Size: 3\n---"
+    assert said([text]) == [("Plan.md", f"{front}\n\n# Plan\n\nTasks")]
     assert (facts([cell]), cell.personal) == ({("Audit", "notes", "Plan")}, False)
     later = read("two.zip", export("Private & Shared", "New plan"))
     assert (ids(later), [entry.personal for entry in later]) == (ids([text, cell]), [True, True])

@@ -83,6 +83,10 @@ def test_a_channel_with_unnamed_readers_is_shared_only_on_request(content, can_b
     assert read("a.json", content, shared=True)[0].personal is not can_be_shared
 
 
+def test_a_lone_day_of_direct_messages_is_never_shared():
+    assert read("D024BE91L/2026-03-02.json", day("Hi"), shared=True)[0].personal
+
+
 @pytest.mark.parametrize(
     ("name", "headers", "why"),
     [

@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 from openpyxl.styles import Font
 
-from graph.errors import UnreadableFile
+from graph.errors import LimitExceeded, UnreadableFile
 from tests.files.samples import facts, ids, noticed, read
 
 TRACKER = (
@@ -59,6 +59,8 @@ def test_a_tracker_keeps_its_cells_and_their_ids_however_it_is_saved(way):
     [
         ("Type,Key,Summary\nBug,A-1,Crash", [("Crash", "type", "Bug"), ("Crash", "key", "A-1")]),
         ("First Name,Last Name,Company\nMara,Lind,Acme", [("Mara Lind", "works_at", "Acme")]),
+        ("Notes,Task\nLate,Audit", [("Audit", "notes", "Late")]),
+        ("Task,End date\nAudit,45376", [("Audit", "end_date", "2024-03-25")]),
         ("Invoice,Amount\n1042,$50", [("Invoice 1042", "amount", "$50")]),
         (",Status,Stage\nAcme,Open,Won", [("Acme", "status", "Open"), ("Acme", "stage", "Won")]),
         ("Team,2025,2026\nOps,4,5", [("Ops", "2025", "4"), ("Ops", "2026", "5")]),
@@ -122,6 +124,17 @@ def test_dropped_columns_and_cells_are_told():
 def test_refusals(text, cause):
     with pytest.raises(UnreadableFile, match=cause):
         read("a.csv", text)
+
+
+def test_too_many_cells_are_refused_by_name(monkeypatch):
+    monkeypatch.setattr("extraction.files.trackers.MOST_CELLS", 8)
+    with pytest.raises(LimitExceeded, match="9 cells are over the limit of 8"):
+        read("a.csv", TRACKER)
+
+
+def test_a_word_in_a_column_of_figures_starts_no_new_table():
+    text = "Task,Status,Cost\nAudit,Open,5\n\nCall,Open,Pending\nMove,Done,7"
+    assert ("Move", "cost", "7") in facts(read("a.csv", text))
 
 
 def workbook(change=lambda book: None, **sheets):
