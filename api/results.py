@@ -5,12 +5,14 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
+from extraction.models.judge.pairs import Label
 from graph.claims import Verdict
 from graph.clocks import known
 from graph.records import Version
 from memory import recall
-from memory.guard import verifying
-from memory.guard.verdicts import Action, Finding, action_for
+from memory.guard import hearing, verifying
+from memory.guard.unstored import is_unstored
+from memory.guard.verdicts import Action, Finding, Reader, action_for
 from memory.recall import tags
 from memory.view import View
 
@@ -36,7 +38,7 @@ class Memory(Result):
     @staticmethod
     def of(view: View, version: Version) -> "Memory":
         return Memory(
-            id=version.id,
+            id=None if is_unstored(version.id) else version.id,
             text=version.content,
             tag=tags.memory_tag(view, version),
             valid_from=moment(view.zone, version.valid_from),
@@ -89,10 +91,27 @@ class Quote(Result):
         )
 
 
+class Judgement(Result):
+    words: str = Field(description="The source's own words.")
+    label: Label
+    score: float
+    model: str
+
+    @staticmethod
+    def maybe(judged: hearing.Judgement | None) -> "Judgement | None":
+        if judged is None or judged.model is None:
+            return None
+        words, score = judged.excerpt.wording, round(judged.score, 2)
+        return Judgement(words=words, label=judged.label, score=score, model=judged.model)
+
+
 class Judged(Result):
     verdict: Verdict
     action: Action
     reason: str
+    reader: Reader
+    support: Judgement | None = Field(None, description="The passage that says it.")
+    opposition: Judgement | None = Field(None, description="The passage that goes against it.")
     memory: Memory | None = Field(None, description="What it matched.")
     replacement: Memory | None = Field(None, description="For STALE: what holds instead.")
 
@@ -107,6 +126,7 @@ class Verification(Judged):
     rivals: list[Memory] | None = Field(None, description="For CONFLICTED: the other sides.")
     claims: list[ClaimVerdict] | None = Field(None, description="Each claim, if there are several.")
     unread: list[str] | None = Field(None, description="Parts that could not be checked.")
+    claimless: list[str] | None = Field(None, description="Parts that claim nothing.")
 
     @staticmethod
     def of(view: View, result: verifying.Verification) -> "Verification":
@@ -124,6 +144,7 @@ class Verification(Judged):
             ]
             or None,
             unread=[span.of(text) for span in result.unread] or None,
+            claimless=[span.of(text) for span in result.claimless] or None,
         )
 
 
@@ -132,6 +153,9 @@ def _judged(view: View, finding: Finding) -> dict[str, Any]:
         "verdict": finding.verdict,
         "action": action_for(finding.verdict),
         "reason": finding.reason,
+        "reader": finding.reader,
+        "support": Judgement.maybe(finding.support),
+        "opposition": Judgement.maybe(finding.opposition),
         "memory": Memory.maybe(view, finding.memory),
         "replacement": Memory.maybe(view, finding.replacement),
     }

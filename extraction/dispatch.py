@@ -6,11 +6,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from extraction.candidates import Candidate, Mention, Reading, Value, ValueType
-from extraction.changes.elimination import place_strays
 from extraction.changes.endings import read_farewell, read_last_day, welcome
 from extraction.changes.events import follow_through, read_frame
-from extraction.changes.remarks import Backdrop, remarks_in
-from extraction.changes.suspicions import note_suspicions
 from extraction.checking.statements import (
     is_action,
     note_unread,
@@ -33,7 +30,7 @@ from extraction.text.clauses import Clause, Form
 from extraction.text.phrases import phrases
 from extraction.text.units import Class, extent
 from extraction.values.finder import text_key
-from graph.claims import EntityKind, SourceKind, Stance, entity_id
+from graph.claims import EntityKind, Stance, entity_id
 
 _BUYING = frozenset({"buy", "source", "order", "get", "purchase"})
 _SUPPLYING = frozenset({"supply", "provide", "deliver", "handle"})
@@ -64,7 +61,7 @@ def find_claims(doc: Doc) -> Doc:
         _drop_returns(state)
         _note_missed(state)
         _read_answer(state)
-        _look_again(state)
+        follow_through(state)
     return doc
 
 
@@ -77,19 +74,12 @@ def _read_answer(state: ReadingState) -> None:
         resolve_pronouns(state, clause)
         if not clause.tentative:
             _read(state, clause)
-    backdrop = Backdrop(state)
+    slot = state.context.policy.slot
+    known = {slot(fact.claim) for fact in state.context.facts}
     for claim in [c for c in state.candidates if clauses and c not in before]:
-        if not backdrop.is_placed(claim) and not (claim.object and claim.stance == Stance.CHANGES):
+        placed = not claim.doubt and slot(claim.claim) in known
+        if not placed and not (claim.object and claim.stance == Stance.CHANGES):
             state.withdraw(claim)
-
-
-def _look_again(state: ReadingState) -> None:
-    """Weighs what the readers left over against what is known."""
-    heeded = state.message.kind in (SourceKind.PERSON, SourceKind.DOCUMENT) and state.context.facts
-    rivalled = [(remark, place_strays(remark)) for remark in remarks_in(state)] if heeded else []
-    follow_through(state)
-    for remark, facts in rivalled:
-        note_suspicions(remark, facts)
 
 
 def _read(state: ReadingState, clause: Clause) -> None:

@@ -8,12 +8,10 @@ from spacy.tokens import Doc
 
 from extraction import pipeline
 from extraction.candidates import Message, Reading
-from extraction.changes.forwards import doubts_from, may_pass_on
-from extraction.changes.suspicions import MOST_DOUBTS
 from extraction.context import Context
 from extraction.dispatch import reading_of
 from extraction.entities.reading_state import ReadingState
-from extraction.text.layout import own_words, passed_on, quoted_words
+from extraction.text.layout import own_words, quoted_words
 from extraction.text.sections import LONGEST_SECTION, Section, sections
 from extraction.text.units import Unit
 from graph.claims import SourceKind
@@ -59,21 +57,7 @@ def _interpret(doc: Doc, state: ReadingState) -> Reading:
         return Reading()
     state.questions = lambda: _questions(state)
     doc = pipeline.interpret(doc, state)
-    _heed_forwarded(state)
     return reading_of(doc)
-
-
-def _heed_forwarded(own: ReadingState) -> None:
-    text = passed_on(own.message.text)[:LONGEST_SECTION]
-    if not text.strip() or not may_pass_on(own):
-        return
-    # As a document, since its "I" is not the author.
-    state = ReadingState(replace(own.message, text=text, kind=SourceKind.DOCUMENT), own.context)
-    doc = pipeline.parse([text])[0]
-    if doc.user_data["sentences"]:
-        pipeline.interpret(doc, state)
-    for doubt in list(doubts_from(own, state))[:MOST_DOUBTS]:
-        own.add(doubt)
 
 
 def _questions(answering: ReadingState) -> list[list[Unit]]:

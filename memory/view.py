@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 from zoneinfo import ZoneInfo
 
 from graph.clocks import FOREVER, Moment, day_of, end_of
@@ -29,6 +29,8 @@ class Present:
         self.expected: dict[str, dict[Any, None]] = defaultdict(dict)
         self.loaded: dict[Hashable, dict[Any, Any]] = defaultdict(dict)
         self.notices: dict[str, None] = {}
+        self.unstored: dict[tuple[type, str], Any] = {}
+        """What the guard has read in a source's words, by kind and id, to be shown as if stored."""
 
     @cached_property
     def view(self) -> "View":
@@ -140,6 +142,8 @@ class View:
         def fetch(ids: list[str]) -> dict[str, R]:
             return {found.id: found for found in self.snapshot.find(kind, "id", ids)}
 
+        if unstored := self.present.unstored.get((kind, id_)):
+            return cast(R, unstored)
         if past:
             return next(reversed(self.history(kind, id_)), None)
         return self.load(kind.__name__, id_, fetch)
@@ -202,7 +206,8 @@ class View:
                 self.expect("Evidence", [link.id])
             return {v: links[v.id, v.recorded_at] for v in versions}
 
-        links = today.load("Support", version, fetch) or []
+        unstored = self.present.unstored.get((Support, version.id))
+        links = unstored or today.load("Support", version, fetch) or []
         return [link for link in links if link.believed_at(self.snapshot.at)]
 
     def independent_sources(self, version: Version) -> int:

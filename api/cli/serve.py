@@ -55,6 +55,7 @@ def serve(
 def _run(settings: Settings, listener: socket.socket, stack: ExitStack, *, demo: bool) -> None:
     with ThreadPoolExecutor(1) as pool:
         pool.submit(_load_models)  # while Java starts; `Service.start` reports any failure
+        pool.submit(_prepare_judge)
         database = stack.enter_context(opened_database(settings))
     keyed = Keys(database).required()
     if not keyed and not is_loopback(listener.getsockname()[0]):
@@ -129,6 +130,17 @@ def _fetch_models() -> None:
                 f"The {name} model could not be put in {download.cache_dir()}: {error}. "
                 "The first start needs the network; start again to resume."
             ) from error
+
+
+def _prepare_judge() -> None:
+    """Without it the service still runs, and passes nothing that needs reading."""
+    from extraction.models.judge.running import judge
+
+    progress("Preparing the judge")
+    try:
+        judge()
+    except Unavailable as error:
+        progress(f"{error} Until the next start, no sentence will be verified as CURRENT")
 
 
 def _load_models() -> None:

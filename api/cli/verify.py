@@ -12,11 +12,15 @@ EXIT_CODES = {"CURRENT": 0, "STALE": 1, "CONFLICTED": 3, "UNSUPPORTED": 4}
 _QUERY = """
 query ($statement: String!, $asOf: Moment, $validAt: Moment) {
   verify(statement: $statement, asOf: $asOf, validAt: $validAt) {
-    verdict action reason
+    verdict action reason reader
+    support { ...judged } opposition { ...judged }
     memory { ...proof } replacement { ...proof } chain { id content }
     claims { verdict reason span { start end text } }
-    unread { start end text }
+    unread { start end text } claimless { start end text }
   }
+}
+fragment judged on Judgement {
+  label score model span { start end text } source { id author system statedAt sha256 url }
 }
 fragment proof on Memory {
   id content tag wording validFrom validTo
@@ -46,13 +50,18 @@ def verify(
 
 def _show(result: dict[str, Any]) -> None:
     say(f"{result['verdict']}: {result['reason']}")
+    quoted = []
     if memory := result["memory"]:
         say(f"  Matched  {memory['content']} {memory['tag']}")
-        _quote(memory["wording"], memory["source"])
+        quoted.append(_quote(memory["wording"], memory["source"]))
         if closer := memory["closedBy"]:
-            _quote(closer["span"]["text"], closer["source"])
+            quoted.append(_quote(closer["span"]["text"], closer["source"]))
     if replacement := result["replacement"]:
         say(f"  Instead  {replacement['content']} {replacement['tag']}")
+    for judged in filter(None, (result["support"], result["opposition"])):
+        say(f"  Judged   {judged['label']} {judged['score']:.2f} by {judged['model']}")
+        if judged["span"]["text"] not in quoted:
+            _quote(judged["span"]["text"], judged["source"])
     if len(result["claims"]) > 1:
         for claim in result["claims"]:
             say(f"  {claim['verdict']:<12} {claim['span']['text']}")
@@ -60,5 +69,7 @@ def _show(result: dict[str, Any]) -> None:
         say(f"  Not read     {span['text']}")
 
 
-def _quote(words: str, source: dict[str, Any]) -> None:
-    say(f'           "{words}" ({source["author"]}, {source["system"]}, {source["statedAt"][:10]})')
+def _quote(words: str, source: dict[str, Any]) -> str:
+    origin = f"{source['author']}, {source['system']}, {source['statedAt'][:10]}"
+    say(f'           "{" ".join(words.split())}" ({origin})')
+    return words

@@ -43,7 +43,7 @@ class Claim(Timed):
     @staticmethod
     def of_candidate(candidate: candidates.Candidate) -> "Claim":
         return Claim(
-            subject=candidate.subject.name,
+            subject=candidate.subject.name or None,
             predicate=candidate.predicate,
             object=candidate.object.name if candidate.object else None,
             value=candidate.value.text if candidate.value else None,

@@ -8,15 +8,46 @@ from api.graphql.fields import doc, field
 from api.graphql.inputs import ClaimInput
 from api.graphql.memories import Memory
 from api.graphql.recall import ContextBlock, Hit
+from api.graphql.sources import Source
 from api.graphql.timed import Timed
+from extraction.models.judge.pairs import Label
 from graph.claims import Stance, Verdict
 from graph.errors import BadInput
-from memory.guard import related, verdict_log, verifying
+from memory.guard import hearing, related, verdict_log, verifying
 from memory.guard.related import SAFE_BUDGET
-from memory.guard.verdicts import Action, Finding, action_for
+from memory.guard.verdicts import Action, Finding, Reader, action_for
 from memory.view import View
 
 strawberry.enum(Action, description="What an agent should do about a verdict.")
+strawberry.enum(Reader, description="RULES matched a stored claim. JUDGE read a source's passage.")
+strawberry.enum(Label, description="What a passage does to a claim.")
+
+
+@strawberry.type(description="What the judge made of one passage of a source.")
+class Judgement(Timed):
+    source_id: strawberry.Private[str]
+    label: Label = doc("Its likeliest reading.")
+    score: float = doc("From 0 to 1: how surely the passage says the claim, or goes against it.")
+    model: str = doc("The judge's name, which changes with its weights.")
+    span: Span = doc("The passage, in the source's own words.")
+
+    @staticmethod
+    def maybe(judged: hearing.Judgement | None) -> "Judgement | None":
+        if judged is None or judged.model is None:
+            return None
+        excerpt = judged.excerpt
+        return Judgement(
+            source_id=judged.source.id,
+            label=judged.label,
+            score=judged.score,
+            model=judged.model,
+            span=Span(start=excerpt.span.start, end=excerpt.span.end, text=excerpt.wording),
+        )
+
+    @field
+    def source(self) -> Source | None:
+        """The source that has the passage."""
+        return Source.by_id(self.view, self.source_id)
 
 
 @strawberry.type
@@ -37,6 +68,21 @@ class Judged(Timed):
     def reason(self) -> str:
         """Why, in one line."""
         return self.finding.reason
+
+    @field
+    def reader(self) -> Reader:
+        """Which reader gave the verdict."""
+        return self.finding.reader
+
+    @field
+    def support(self) -> Judgement | None:
+        """The passage that says it. Null if none does, or if it was given field by field."""
+        return Judgement.maybe(self.finding.support)
+
+    @field
+    def opposition(self) -> Judgement | None:
+        """The passage that replaced, ended, disputes or casts doubt on it, if the judge found one."""
+        return Judgement.maybe(self.finding.opposition)
 
     @field
     def memory(self) -> Memory | None:
@@ -77,6 +123,7 @@ class Verification(Judged):
     statement: str = doc("What was checked.")
     claims: list[ClaimVerdict] = doc("A verdict for each claim that was read.")
     unread: list[Span] = doc("The parts that could not be read. With any, it does not pass.")
+    claimless: list[Span] = doc("The parts that claim nothing, such as a greeting.")
 
     @staticmethod
     def of(result: verifying.Verification) -> "Verification":
@@ -86,6 +133,7 @@ class Verification(Judged):
             statement=result.statement,
             claims=[ClaimVerdict.of(checked, result.statement) for checked in result.claims],
             unread=[Span.of(span, result.statement) for span in result.unread],
+            claimless=[Span.of(span, result.statement) for span in result.claimless],
         )
 
     @field

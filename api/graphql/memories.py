@@ -17,6 +17,7 @@ from graph.records import Version
 from graph.store.filters import UNREVISED
 from graph.store.snapshot import position
 from memory.entities import lookup
+from memory.guard.unstored import is_unstored
 from memory.history import chains
 from memory.history.versions import latest_version
 from memory.limits import check_page
@@ -49,6 +50,9 @@ class Memory(Timed):
     trusted: bool = doc("Whether a trusted source supports it.")
     revised: bool = doc("Whether it had been withdrawn by the moment asked.")
     disputed: bool = doc("Whether it is a side of an open contradiction.")
+    stored: bool = doc(
+        "False for a passage that the guard has just read. It cannot be changed by id."
+    )
 
     @staticmethod
     def of(version: Version) -> "Memory":
@@ -67,6 +71,7 @@ class Memory(Timed):
             trusted=version.trusted,
             revised=version.revised,
             disputed=bool(version.rivals),
+            stored=not is_unstored(version.id),
         )
 
     @staticmethod

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from extraction.candidates import Value, ValueType
-from extraction.changes.remarks import is_routine
 from extraction.claims.happenings import (
     is_bygone,
     is_former,
@@ -51,6 +50,7 @@ _STEPS = (
     "warmer",
 )
 _STEPPING = ("add", "save", "lose", "gain", "remove", "shave")
+_ROUTINE = listed("cues", "routine") | listed("cues", "reporting")
 _SCHEDULING = ideas(listed("topics", "lists", "scheduling"))
 
 
@@ -200,7 +200,8 @@ def _is_dated_value(state: ReadingState, clause: Clause, unit: Unit) -> bool:
             and unit.word not in ("today", "yesterday")
             and before not in ("from", "effective")
         )
-    errand = clause.says("i", "he", "she") and is_routine(clause) and not state.checking
+    routine = bool(clause.acts) and clause.acts[-1].verb.lemma in _ROUTINE
+    errand = clause.says("i", "he", "she") and routine and not state.checking
     if errand and before != "to" and concept(clause.acts[-1].verb.lemma) not in _SCHEDULING:
         return False
     if state.checking or scheduled or before == "to":

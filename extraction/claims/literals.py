@@ -3,7 +3,6 @@
 import re
 
 from extraction.candidates import Candidate, Mention, Value, ValueType
-from extraction.checking.overreach import overreach
 from extraction.claims.links import OVER, doubt_about, link, memory_type, restate, with_dates
 from extraction.claims.matching import ENOUGH, Match, Said, matches
 from extraction.claims.slots import Slot, is_polar
@@ -109,8 +108,7 @@ def give_value(
         type=memory_type(clause),
         about=tuple({m.id: m for m in about if m.id != subject.id}.values()),
         gist=said.topic.gist,
-        doubt=doubt_about(state, clause, (subject, *about))
-        or (overreach(state, clause, said, match) if state.checking and match else None),
+        doubt=doubt_about(state, clause, (subject, *about)),
     )
     before = slot.holding
     clause.read, state.topic = True, said.topic

@@ -1,27 +1,50 @@
 """Tells a new edition from another document, and finds what became of a statement in it."""
 
 import re
+from collections import Counter
 from difflib import SequenceMatcher
+from itertools import pairwise
 
 from extraction.statements.outline import Statement
 from extraction.statements.pages import Page
 from extraction.vocabulary.lexicon import listed
 
-ALIKE = 0.5
+ALIKE = 0.45
 """The share of its words that an edited sentence keeps."""
-ALIKE_IN_PLACE = 0.25
+ALIKE_IN_PLACE = 0.2
 """Less will do where the sentence before it, or after it, is the same."""
+PARTLY_KEPT, MOSTLY_KEPT = 0.15, 0.6
+"""Shares of a document's pairs of words."""
 _SERIES = listed("statements", "series")
 
 
-def is_edition(old: Page, new: Page) -> bool:
-    """Of two documents of one system. Forms share most of their words, so a title decides."""
-    if _words(old.title) != _words(new.title):
-        return False
-    if old.title and _SERIES.isdisjoint(_words(old.title)):
+def is_edition(old: Page, new: Page, *, same_author: bool) -> bool:
+    """Of two documents of one system that have no record id to go by."""
+    one, other = set(_words(old.title)), set(_words(new.title))
+    kept = _share_kept(old, new)
+    dates = _date_lines(old), _date_lines(new)
+    redated = all(dates) and dates[0].isdisjoint(dates[1])
+    if redated or not _SERIES.isdisjoint(one | other) or (one and not any(map(str.isalpha, one))):
+        return one == other and kept >= MOSTLY_KEPT
+    if one and one == other:
         return True
-    kept = {line.text for line in old.statements} & {line.text for line in new.statements}
-    return len(kept) >= 3 and 2 * len(kept) >= len(old.statements)
+    # "Order form: Elm" and "Order form: Oak" share most of their words, and are two documents.
+    siblings = one & other and one - other and other - one
+    numbers = [set(filter(str.isdigit, title)) for title in (one, other)]
+    if siblings or (all(numbers) and numbers[0] != numbers[1]) or len(old.statements) < 4:
+        return False
+    return same_author and kept >= PARTLY_KEPT
+
+
+def _share_kept(old: Page, new: Page) -> float:
+    before, after = (
+        {pair for s in p.statements for pair in pairwise(_words(s.text))} for p in (old, new)
+    )
+    return len(before & after) / max(len(before), 1)
+
+
+def _date_lines(page: Page) -> set[str]:
+    return {line.text for line in page.statements[:8] if line.text.lower().startswith("date:")}
 
 
 def added(old: Page, new: Page) -> list[Statement]:
@@ -36,9 +59,14 @@ def counterpart(line: Statement, old: Page, new: Page) -> Statement | None:
         return max(here, key=lambda other: other.lead == line.lead)
     fresh, words, around = added(old, new), _words(line.text), _neighbours(old).get(line, set())
     places = _neighbours(new)
+    counts = Counter(word for each in old.statements for word in set(_words(each.text)))
 
     def fit(other: Statement) -> float:
-        share = SequenceMatcher(None, words, _words(other.text), autojunk=False).ratio()
+        theirs = _words(other.text)
+        in_order = SequenceMatcher(None, words, theirs, autojunk=False).ratio()
+        # Rows of a table share their headers, so the rare words tell which row it is.
+        rare = sum(1 / counts[word] for word in set(words) & set(theirs))
+        share = (in_order + rare / (sum(1 / counts[word] for word in set(words)) or 1)) / 2
         in_place = ALIKE - ALIKE_IN_PLACE if around & places[other] else 0
         return share + in_place + 0.1 * (other.headings[-1:] == line.headings[-1:]) - 0.05
 

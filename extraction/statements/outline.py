@@ -31,6 +31,7 @@ class Statement:
     """The start of the list that it introduces, which may complete it or take it back."""
     block: int = 0
     """Shared by the sentences of one paragraph."""
+    row: bool = False
 
 
 @dataclass
@@ -49,7 +50,14 @@ class Outline:
         if front:
             self._paragraph(Span(3, front.end() - 3), "", by_line=True)
         body = re.sub(r"[^\r\n]", " ", front[0]) + self.text[front.end() :] if front else self.text
-        self._walk(SyntaxTreeNode(_PARSER.parse(body)), "")
+        tree = SyntaxTreeNode(_PARSER.parse(body))
+        headings = [node for node in tree.children if node.type == "heading"]
+        # A title comes first, and is a top heading or above all the others.
+        if headings and headings[0] is tree.children[0] and not self.title:
+            first, *others = headings
+            if first.tag == "h1" or all(first.tag < other.tag for other in others):
+                self.title = plain(masked(first.children[0].content))
+        self._walk(tree, "")
 
     def _span(self, node: SyntaxTreeNode) -> Span:
         first, last = node.map or (0, 0)
@@ -74,8 +82,6 @@ class Outline:
         # A line above a rule of dashes is a heading to CommonMark, and a sentence to its writer.
         if words.endswith((".", "!")) or len(words.split()) > 12:
             self._paragraph(span, "")
-        elif not self.title and not self._headings and level < _BOLD_LEVEL:
-            self.title = words
         elif words != self.title:
             self._headings = {k: v for k, v in self._headings.items() if k < level} | {level: words}
 
@@ -104,7 +110,7 @@ class Outline:
             cells = (f"{n}: {c}" if n else c for n, c in zip(names, _cells(row), strict=True) if c)
             span = self._span(row)
             end = span.start + len(span.of(self.text).rstrip())
-            self._add(Span(span.start, end), "; ".join(cells), lead, span.start)
+            self._add(Span(span.start, end), "; ".join(cells), lead, span.start, row=True)
 
     def _paragraph(self, span: Span, lead: str, *, by_line: bool = False) -> None:
         text = masked(span.of(self.text))
@@ -115,10 +121,10 @@ class Outline:
             if words.endswith(":") and len(words.split()) <= 6:
                 lead = words
 
-    def _add(self, span: Span, words: str, lead: str, block: int) -> None:
+    def _add(self, span: Span, words: str, lead: str, block: int, *, row: bool = False) -> None:
         if re.search(r"\w", words):
             headings = tuple(self._headings.values())
-            self.statements.append(Statement(span, words, headings, lead, block=block))
+            self.statements.append(Statement(span, words, headings, lead, block=block, row=row))
 
 
 def _cells(row: SyntaxTreeNode) -> Iterator[str]:

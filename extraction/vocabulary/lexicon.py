@@ -1,5 +1,6 @@
 """The vocabulary files, as look-up tables."""
 
+import re
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
@@ -30,6 +31,11 @@ def listed(name: str, *keys: str) -> frozenset[str]:
     for key in keys:
         found = found[key]
     return frozenset(entries(found))
+
+
+def pattern(name: str, key: str, then: str = r"\b") -> re.Pattern[str]:
+    """Finds any entry of a list at the start of a word, in any letter case."""
+    return re.compile(rf"\b(?:{'|'.join(sorted(listed(name, key)))}){then}", re.IGNORECASE)
 
 
 class Phrasebook(Generic[Meaning]):

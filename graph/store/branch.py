@@ -52,11 +52,15 @@ class Branch(Snapshot):
         keys: Collection[str] = ("",),
         only: Filter | None = None,
         before: Position | None = None,
+        past: bool = False,
     ) -> list[R]:
         more = limit + len(self.change.gone(kind))
-        stored = self._stored.latest(kind, more, field=field, keys=keys, only=only, before=before)
+        stored = self._stored.latest(
+            kind, more, field=field, keys=keys, only=only, before=before, past=past
+        )
         added = [r for r in self.unsaved(kind) if not field or getattr(r, field) in keys]
-        found = self._believed(stored) + _passing(added, only or Filter(), before)
+        kept = list(map(self._redated, stored)) if past else self._believed(stored)
+        found = kept + _passing(added, only or Filter(), before)
         return sorted(found, key=position, reverse=True)
 
     def mentioning(

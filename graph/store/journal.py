@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from graph.clocks import FOREVER
-from graph.records import LoggedVerdict, Version, Workspace
+from graph.records import LoggedVerdict, Source, Version, Workspace
 from graph.store.database import Database
 from graph.store.tables import table
 from graph.store.wire import micros
@@ -28,7 +28,8 @@ _COUNT_USES = f"""
 
 _LOG_VERDICTS = f"""
     WITH $rows AS rows
-    WHERE all(row IN rows WHERE {_stored("row.node.memory_id", "row.memory_space")})
+    WHERE all(row IN rows WHERE {_stored("row.node.memory_id", "row.memory_space")}
+        OR EXISTS {{ {table(Source).seek("id", "row.source_id", "s", "row.memory_space")} }})
     UNWIND rows AS row CREATE (n:LoggedVerdict) SET n = row.node"""
 
 
@@ -54,6 +55,8 @@ def log_verdicts(
             "node": table(LoggedVerdict).properties(verdict)
             | {"workspace": workspace.name, "space": workspace.space(verdict.scope)},
             "memory_space": workspace.space(memory.scope),
+            # A passage is not stored as a memory, so its source must be there.
+            "source_id": memory.source_id if memory.id != verdict.memory_id else "",
         }
         for verdict, memory in verdicts
     ]

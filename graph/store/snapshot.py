@@ -80,6 +80,7 @@ class Snapshot:
         keys: Collection[str] = ("",),
         only: Filter | None = None,
         before: Position | None = None,
+        past: bool = False,
     ) -> list[R]:
         """Newest first: up to `limit` records from each scope, for each key of `field` if given."""
         if not keys:
@@ -93,7 +94,7 @@ class Snapshot:
             f"""UNWIND $spaces AS space UNWIND $keys AS key
             CALL (space, key) {{
                 {table(kind).seek(field, "key") if field else table(kind).scan()}
-                WHERE n.recorded_at <= $until AND $at < n.superseded_at
+                WHERE n.recorded_at <= $until {"" if past else "AND $at < n.superseded_at"}
                   AND (n.recorded_at <> $cursor OR n.id < $last_id) {only.cypher}
                 RETURN n ORDER BY {order} LIMIT $limit
             }}""",

@@ -11,6 +11,8 @@ import httpx
 from extraction import reader
 from extraction.context import Context
 from extraction.models.embedding import embed_afresh
+from extraction.models.judge.pairs import Pair
+from extraction.models.judge.running import judge
 from graph.errors import ErstwhileError, Unavailable
 from graph.network import client_for
 from graph.store import health
@@ -42,7 +44,7 @@ def check_store(database: Database) -> list[Check]:
 
 
 def check_models() -> list[Check]:
-    return [_ask("language", _language), _ask("embedding", _embedding)]
+    return [_ask("language", _language), _ask("embedding", _embedding), _ask("judge", _judge)]
 
 
 def check_llm(url: str, model: str | None, key: str | None) -> Check:
@@ -77,6 +79,13 @@ def _language() -> str:
 
 def _embedding() -> str:
     return f"It gave {embed_afresh([_SENTENCE]).shape[1]} dimensions for a test sentence."
+
+
+def _judge() -> str:
+    loaded = judge()
+    if loaded([Pair("", _SENTENCE, _SENTENCE)])[0].says < 0.5:
+        raise Unavailable("It did not find that a test sentence says itself.")
+    return f"{loaded.name} judged a test sentence."
 
 
 def _llm(url: str, model: str, key: str | None) -> str:

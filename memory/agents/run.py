@@ -12,7 +12,7 @@ from graph.errors import BadInput, ErstwhileError
 from graph.records import Version
 from memory.agents.rewording import reworded
 from memory.agents.upstream import ModelFailed, Upstream
-from memory.guard.verifying import Verification, verify_statement
+from memory.guard.verifying import STATEMENT, Verification, verify_statement
 from memory.limits import LONGEST_QUERY, check_text
 from memory.recall import Block, context, count_use
 from memory.session import Session
@@ -215,6 +215,7 @@ def _doubt_in(task: Verification) -> Verification | None:
         checked
         for checked in task.claims
         if checked.finding.verdict != Verdict.CURRENT and not checked.finding.replacement
+        if checked.finding.memory or checked.candidate.predicate != STATEMENT
     )
     return replace(task, claims=doubtful, unread=()) if doubtful else None
 

@@ -29,6 +29,7 @@ from graph.store.snapshot import Snapshot
 from graph.terms import POLICY_JSON, Terms, TermsHistory
 from memory.erasure.redaction import recut, redacted, reworded
 from memory.erasure.targets import SAID, Marks
+from memory.guard.unstored import log_key
 
 
 @dataclass
@@ -205,7 +206,8 @@ class _Planner:
         memories = {version.id for version in self.plan.vanishing(*self._snapshot.scopes)}
         unstamped = replace(self._snapshot, at=FOREVER)
         self.plan.deleted += unstamped.find(Use, "id", memories, past=True)
-        logged = unstamped.find(LoggedVerdict, "memory_id", memories, past=True)
+        passages = (log_key(source.id) for source in (*self.plan.sources, *self.plan.redacted))
+        logged = unstamped.find(LoggedVerdict, "memory_id", [*memories, *passages], past=True)
         checks = (row.check for row in logged)
         self.plan.deleted += unstamped.find(LoggedVerdict, "check", checks, past=True)
 

@@ -3,7 +3,8 @@
 from graph.claims import Verdict
 from graph.records import Version
 from graph.rules import judge
-from memory.guard.verifying import Verification
+from memory.guard.shortlist import Shortlist
+from memory.guard.verifying import Verification, holds
 from memory.limits import check_page
 from memory.recall import Block, Hit, recall
 from memory.recall.block import block_of, relevant
@@ -11,6 +12,7 @@ from memory.view import View
 
 SAFE_BUDGET = 400
 LOOKED_AT = 20
+MOST_JUDGED = 6
 
 
 def related(view: View, verification: Verification, first: int) -> list[Hit]:
@@ -25,12 +27,18 @@ def related(view: View, verification: Verification, first: int) -> list[Hit]:
 
 
 def safe_context(view: View, verification: Verification, budget: int = SAFE_BUDGET) -> Block:
-    """Only what would itself be CURRENT: replacements first, and never a raw passage."""
+    """Only what would itself be CURRENT: replacements first, and no passage that was not judged."""
     findings = [checked.finding for checked in verification.claims]
-    named = [*(f.replacement for f in findings), *(f.memory for f in findings)]
+    passed = (f.memory for f in findings if f.verdict == Verdict.CURRENT)
+    named = [Hit(memory) for memory in (*(f.replacement for f in findings), *passed) if memory]
+    matched = {f.memory.id for f in findings if f.memory}
     like = relevant(recall(view, verification.statement, LOOKED_AT))
-    hits = _distinct([*(Hit(memory) for memory in named if memory), *like])
-    return block_of(view, [hit for hit in hits if _is_current(view, hit.memory)], budget)
+    others = [hit for hit in like if hit.record.id not in matched and _is_current(view, hit.memory)]
+    shortlist = Shortlist(view)
+    checked = (hit for hit in others[:MOST_JUDGED] if hit.memory and holds(shortlist, hit.memory))
+    return block_of(
+        view, _distinct([*(h for h in named if _is_current(view, h.memory)), *checked]), budget
+    )
 
 
 def _is_current(view: View, memory: Version | None) -> bool:

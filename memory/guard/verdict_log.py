@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from enum import StrEnum
 
-from graph.claims import Stance, Verdict, digest
+from graph.claims import Verdict, digest
 from graph.errors import BadInput
 from graph.records import SHARED, LoggedVerdict, Version
 from graph.rules import judge
@@ -15,7 +15,8 @@ from graph.store import journal
 from graph.store.filters import Filter
 from graph.store.snapshot import Position, position
 from memory.access import Role
-from memory.guard.verifying import Verification
+from memory.guard import unstored
+from memory.guard.verifying import Verification, verify_statement
 from memory.history.chains import successors, versions_of
 from memory.limits import LONGEST_NAME, check_text
 from memory.session import Session
@@ -40,6 +41,8 @@ class Clearance:
     """The same period of the same claim, as it is in the view."""
     fate: Fate = Fate.STANDS
     overtaken_at: datetime | None = None
+    replacement: Version | None = None
+    """For a passage, which has no stored chain to follow."""
 
     @property
     def held_then(self) -> bool:
@@ -67,9 +70,9 @@ def log_verdict(session: Session, view: View, verification: Verification, agent:
             actor=session.caller.user,
             verdict=checked.finding.verdict,
             overall=verification.worst.verdict,
-            negated=checked.candidate.stance in (Stance.ENDS, Stance.DENIES),
+            negated=checked.negated and not unstored.is_unstored(memory.id),
             words=checked.candidate.span.of(verification.statement),
-            memory_id=memory.id,
+            memory_id=unstored.logged_as(memory.id),
             version_at=memory.recorded_at,
         )
         for place, (checked, memory) in enumerate(matched)
@@ -101,6 +104,8 @@ def clearances(
 
 
 def replacement_for(view: View, clearance: Clearance) -> Version | None:
+    if unstored.is_unstored(clearance.logged.memory_id):
+        return clearance.replacement
     if clearance.fate in (Fate.STANDS, Fate.RESUMED):
         return clearance.latest if clearance.fate == Fate.RESUMED else None
     chain = list(successors(view, clearance.latest, view.valid_at))[-1:]
@@ -113,7 +118,7 @@ def _logged(
     # The log runs on past the last stamp. A what-if has no later log of its own.
     until = view.snapshot.at if view.snapshot.hypothetical else view.as_of or view.present.now
     log = replace(view.snapshot, at=until)
-    field, keys = ("memory_id", [memory]) if memory else (None, [""])
+    field, keys = ("memory_id", [unstored.logged_as(memory)]) if memory else (None, [""])
     while rows := log.latest(
         LoggedVerdict, BATCH, field=field, keys=keys, only=only, before=before
     )[:BATCH]:
@@ -128,9 +133,29 @@ def _followed(view: View, rows: list[LoggedVerdict]) -> Iterator[Clearance]:
         histories[version.id].append(version)
     for row in rows:
         history = histories[row.memory_id]
-        if then := [version for version in history if version.recorded_at <= row.version_at]:
+        if unstored.is_unstored(row.memory_id):
+            yield from _of_passage(view, row)
+        elif then := [version for version in history if version.recorded_at <= row.version_at]:
             follow = _of_denial if row.negated else _of_claim
             yield follow(view, Clearance(row, then[-1], history[-1]), history)
+
+
+def _of_passage(view: View, row: LoggedVerdict) -> Iterator[Clearance]:
+    """Nothing is stored of a passage's fate, so the agent's words are verified again."""
+    then, now = (
+        verify_statement(v, row.words).worst for v in (view.at_stamp(row.recorded_at), view)
+    )
+    if not (cleared := then.memory or now.memory):
+        return
+    if now.verdict != Verdict.STALE or now.memory is None:
+        yield Clearance(row, cleared, cleared)
+        return
+    latest = now.memory
+    learned = now.opposition.source.recorded_at if now.opposition else latest.recorded_at
+    fate, at = (
+        (Fate.REVISED, learned) if latest.revised else (Fate.ENDED, max(learned, latest.valid_to))
+    )
+    yield Clearance(row, cleared, latest, fate, at, now.replacement)
 
 
 def _of_claim(view: View, clearance: Clearance, history: list[Version]) -> Clearance:

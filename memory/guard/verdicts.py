@@ -11,10 +11,12 @@ from graph.claims import Claim, Stance, Verdict
 from graph.clocks import day_of, last_day_held
 from graph.records import Version
 from graph.rules import judge
+from memory.guard.hearing import Judgement
 from memory.history.chains import counting, slot_of, successors, versions_of
 from memory.reading.context_lookup import value_of
 from memory.view import View
 
+WORST_FIRST = (Verdict.STALE, Verdict.CONFLICTED, Verdict.UNSUPPORTED, Verdict.CURRENT)
 BEST_FIRST = (Verdict.CURRENT, Verdict.CONFLICTED, Verdict.STALE, Verdict.UNSUPPORTED)
 
 
@@ -28,6 +30,11 @@ def action_for(verdict: Verdict) -> Action:
     return {Verdict.CURRENT: Action.ALLOW, Verdict.STALE: Action.BLOCK}.get(verdict, Action.REVIEW)
 
 
+class Reader(StrEnum):
+    RULES = "RULES"
+    JUDGE = "JUDGE"
+
+
 @dataclass(frozen=True, slots=True)
 class Finding:
     verdict: Verdict
@@ -36,6 +43,11 @@ class Finding:
     chain: tuple[Version, ...] = ()
     """For STALE, what took its place, step by step."""
     replacement: Version | None = None
+    reader: Reader = Reader.RULES
+    support: Judgement | None = None
+    """The passage that says it."""
+    opposition: Judgement | None = None
+    """The passage that replaced, ended, disputes or casts doubt on it."""
 
 
 def finding_for(view: View, candidate: Candidate, at: datetime | None = None) -> Finding:
@@ -44,7 +56,15 @@ def finding_for(view: View, candidate: Candidate, at: datetime | None = None) ->
     verdict, memory, versions = _best_match(view, candidate.claim, candidate.value, at)
     if candidate.stance in (Stance.ENDS, Stance.DENIES):
         return _negated(view, verdict, memory, versions, at)
-    finding = Finding(verdict, _reason(view, verdict, memory, at), memory)
+    return _followed(view, verdict, memory, at)
+
+
+def finding_on(view: View, claim: Claim) -> Finding:
+    return _followed(view, *judge(versions_of(view, claim), view.valid_at), view.valid_at)
+
+
+def _followed(view: View, verdict: Verdict, memory: Version | None, at: datetime) -> Finding:
+    finding = Finding(verdict, reason_for(view, verdict, memory, at), memory)
     if verdict != Verdict.STALE or memory is None:
         return finding
     chain = tuple(successors(view, memory, at))
@@ -72,16 +92,16 @@ def _negated(
 ) -> Finding:
     """The verdict on saying that a claim is over, or is not so."""
     if verdict == Verdict.STALE:
-        return Finding(Verdict.CURRENT, _reason(view, verdict, memory, at), memory)
+        return Finding(Verdict.CURRENT, reason_for(view, verdict, memory, at), memory)
     if verdict != Verdict.CURRENT or memory is None:
-        return Finding(verdict, _reason(view, verdict, memory, at), memory)
+        return Finding(verdict, reason_for(view, verdict, memory, at), memory)
     gaps = [v for v in versions if v.trusted and v.closed_by and (v.revised or v.valid_to <= at)]
     if gaps:
         return Finding(Verdict.STALE, "It was so, but holds again.", gaps[-1], (memory,), memory)
     return Finding(Verdict.UNSUPPORTED, "A trusted source says the opposite.", memory)
 
 
-def _reason(view: View, verdict: Verdict, memory: Version | None, at: datetime) -> str:
+def reason_for(view: View, verdict: Verdict, memory: Version | None, at: datetime) -> str:
     if memory is None:
         return view.notice or "No source establishes it."
     if verdict == Verdict.CURRENT:

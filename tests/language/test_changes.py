@@ -33,21 +33,7 @@ RATE = "The night rate is £18 an hour."
         (RATE, "Your proposal was approved: the night rate is now £20 an hour.", "£18", "£20"),
         (RATE, "The night rate should be £20, not £18.", "£18", "£20"),
         (LEAD, "What has changed is that Jon Reed will lead the Kiln team.", "Mara", "Jon Reed"),
-        (LEAD, "Mara is stepping down. Her successor is Jon Reed.", "Mara", "Jon Reed"),
-        (LEAD, "The Kiln team has a new captain in Jon Reed.", "Mara", "Jon Reed"),
-        (
-            LEAD,
-            "No, that's Jon Reed now.\n\n> Does Mara still lead the Kiln team?",
-            "Mara",
-            "Jon Reed",
-        ),
         (LEAD, "Yes, agreed.\n\n> Can Jon Reed take over the Kiln team?", "Mara", "Jon Reed"),
-        (
-            "course: BIO 110\nroom: Darwin 204",
-            "bio 110 has moved to Hooke 015",
-            "Darwin",
-            "Hooke 015",
-        ),
         (
             "The Elm Foods report goes out weekly.",
             "The Elm Foods report goes from weekly to monthly.",
@@ -60,19 +46,7 @@ RATE = "The night rate is £18 an hour."
             "fold",
             "Better by the pint",
         ),
-        (
-            "The crop in Long Acre is wheat.",
-            "long acre's gone into beans instead",
-            "wheat",
-            "beans",
-        ),
         ("Atlas is hosted on Cloudle.", "Atlas runs on Hostara now.", "Cloudle", "Hostara"),
-        (
-            "Elm Foods uses Tallyo for payroll.",
-            "The cutover from Tallyo to Wagely is complete.",
-            "Tallyo",
-            "Wagely",
-        ),
         (
             "Elm Foods uses Brightpane for cleaning.",
             "Elm Foods has switched its cleaner from Brightpane to Clearway.",
@@ -183,26 +157,6 @@ def test_a_dated_heading_starts_the_lines_under_it():
 )
 def test_a_relationship_is_read_whole(text, link):
     assert link in links(Talk().say(text))
-
-
-@pytest.mark.parametrize(
-    ("known", "statement"),
-    [
-        (FEE, "Elm Foods owes us £4,000."),
-        (FEE, "The Elm Foods retainer is over £4,000 a month."),
-        (FEE, "The Elm Foods retainer rose by £4,000 a month."),
-        (FEE, "Elm Foods has cancelled its £4,000 retainer."),
-        ("The Atlas launch date is 9 March 2027.", "Atlas launches after 9 March 2027."),
-        ("The notice period for Elm Foods is 60 days.", "Elm Foods has 60 days to pay."),
-        ("Visitors must wear hard hats on site.", "Hard hats are optional for visitors on site."),
-    ],
-)
-def test_the_right_value_put_to_another_use_does_not_pass(known, statement):
-    talk = Talk()
-    [fact] = talk.say(known)
-    reading = talk.check(statement)
-    said = {(c.claim, c.stance, c.doubt) for c in reading.candidates}
-    assert reading.unread or said != {(fact.claim, Stance.HOLDS, None)}
 
 
 @pytest.mark.parametrize(

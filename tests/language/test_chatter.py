@@ -2,11 +2,23 @@
 
 import pytest
 
-from benchmarks.suspicions import displaced
+from extraction.context import Standing
 from tests.language.talk import Talk
 
 STAFF = "Mara Lind works at Acme. Mara Lind is based in Hull. Mara Lind leads the Kiln team."
 CUSTOMER = "Elm Foods is a customer of Acme. Jon Reed owns the Elm Foods account."
+
+
+def displaced(context, candidates):
+    """The facts that held, and that these candidates end or compete with."""
+    slot = context.policy.slot
+    return [
+        fact
+        for fact in context.facts
+        for c in candidates
+        if fact.standing == Standing.HOLDS and not c.doubt and slot(c.claim) == slot(fact.claim)
+        if (c.claim == fact.claim) == (c.stance in ("ENDS", "DENIES"))
+    ]
 
 
 @pytest.mark.parametrize(

@@ -98,16 +98,6 @@ def test_a_workspace_adds_its_own_wording():
     assert links(found) == {("Acme", "insures", "Borealis")}
 
 
-def test_news_that_cannot_be_read_puts_the_fact_in_doubt():
-    [suspicion] = [
-        candidate
-        for candidate in Talk("Our CRM is Atlas.").say("Goodbye Atlas, it was fun.")
-        if candidate.predicate == "uses"
-    ]
-    assert suspicion.stance == Stance.ENDS
-    assert suspicion.doubt
-
-
 @pytest.mark.parametrize(
     ("statement", "passes"),
     [

@@ -21,18 +21,22 @@ SMALL = Checkpoint(
 )
 SIZES = {"base": (BASE, 5e-4), "xsmall": (SMALL, 1e-3)}
 TUNED_LAYERS = 9
-REPEATED = 0.35
+LESSONS = ("broad", "hard", "contrasts")
+REPEATED = {1: 0.0, 2: 0.35, 3: 0.25}
 _PACKAGE = Path(__file__).parents[2] / "extraction" / "models" / "judge"
 
 
 def lesson(number: int, rng: random.Random) -> list[Example]:
-    """First the broad examples. Then the hard ones, with every change and some of the rest again."""
-    broad = examples_in(EXAMPLES / "broad")
-    if number == 1:
-        return broad
-    changes = (Label.REPLACES, Label.ENDS)
-    again = [e for e in broad if e.label in changes or rng.random() < REPEATED]
-    return examples_in(EXAMPLES / "hard") + again
+    """A folder of new examples, with a share of the earlier ones so that they are not forgotten."""
+    *earlier, new = (examples_in(EXAMPLES / folder) for folder in LESSONS[:number])
+    changes, share = (Label.REPLACES, Label.ENDS), REPEATED[number]
+    again = [
+        e
+        for each in earlier
+        for e in each
+        if (number == 2 and e.label in changes) or rng.random() < share
+    ]
+    return new + again
 
 
 def train(size: str, out: Path, lessons: list[int]) -> None:
@@ -57,7 +61,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", choices=SIZES, default="base")
     parser.add_argument("--out", type=Path, default=_PACKAGE, help="the folder to write to")
-    parser.add_argument("--lessons", type=int, nargs="+", choices=(1, 2), default=[1, 2])
+    parser.add_argument("--lessons", type=int, nargs="+", choices=REPEATED, default=[*REPEATED])
     arguments = parser.parse_args()
     arguments.out.mkdir(parents=True, exist_ok=True)
     train(arguments.size, arguments.out, arguments.lessons)

@@ -43,6 +43,14 @@ class Scores:
     def of(self, label: Label) -> float:
         return self.values[list(Label).index(label)]
 
+    def raised(self, against: float) -> "Scores":
+        """With at least that much against the claim, shared out as it was."""
+        against, had = max(against, self.against), self.against or 1
+        shares = {label: against * self.of(label) / had for label in AGAINST}
+        return Scores(
+            tuple({**dict.fromkeys(Label, 0.0), **shares, Label.UNRELATED: 1 - against}.values())
+        )
+
     @property
     def says(self) -> float:
         return self.of(Label.SAYS)

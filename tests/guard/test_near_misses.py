@@ -2,6 +2,7 @@
 
 import pytest
 
+FEE = "The Elm Foods retainer is £4,000 a month."
 NEAR_MISSES = [
     ("Elm Foods owes us $8,000.", "We owe Elm Foods $8,000."),
     ("Elm Foods owes us $8,000.", "Elm Foods paid us $8,000."),
@@ -40,6 +41,13 @@ NEAR_MISSES = [
     ("Elm Bank requires invoices in PDF format.", "Elm Bank requires contracts in PDF format."),
     ("The Elm job is 3 weeks behind schedule.", "The Elm job is 3 weeks ahead of schedule."),
     ("The fridge must be kept between 2 and 8°C.", "The fridge must be kept at 8°C."),
+    (FEE, "Elm Foods owes us £4,000."),
+    (FEE, "The Elm Foods retainer is over £4,000 a month."),
+    (FEE, "The Elm Foods retainer rose by £4,000 a month."),
+    (FEE, "Elm Foods has cancelled its £4,000 retainer."),
+    ("The Atlas launch date is 9 March 2027.", "Atlas launches after 9 March 2027."),
+    ("The notice period for Elm Foods is 60 days.", "Elm Foods has 60 days to pay."),
+    ("Visitors must wear hard hats on site.", "Hard hats are optional for visitors on site."),
 ]
 NEIGHBOURS = [
     ("Full-time staff get 25 days of holiday.", "Part-time staff get 15 days of holiday."),

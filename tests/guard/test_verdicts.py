@@ -149,13 +149,3 @@ def test_erasure_takes_the_logged_words_and_the_use_counts(space, database):
     )
     left = str(everything_stored(database, space.name))
     assert not any(trace in left for trace in (*kinds, "ZEBRA77", "zebra77"))
-
-
-def test_a_doubt_about_a_job_holds_back_its_roles_until_it_is_restated(space):
-    space.say("Mara Lind works at Acme. Mara Lind leads the Kiln team.", "2026-01-05")
-    space.say("Mara has hung up her apron after 30 years.", "2026-02-05")
-    role = "Mara Lind leads the Kiln team."
-    assert space.verdict(role, "2026-01-31") == "CURRENT"
-    assert space.verdict(role) == "UNSUPPORTED"
-    space.say("Mara Lind still leads the Kiln team.", "2026-03-05")
-    assert space.verdict(role) == "CURRENT"

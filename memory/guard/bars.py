@@ -1,0 +1,27 @@
+"""The scores at which the guard acts on what the judge says. docs/judge.md says how they were set.
+
+Passing a statement takes a higher score than stopping it, since a wrong pass costs more.
+"""
+
+SAYS = 0.85
+"""The judge alone passes a statement."""
+CERTAIN = 0.96
+"""It passes although another passage of the same document goes against it."""
+REWORDED = 0.98
+"""An edited sentence still says it, although the edit took out some of its words."""
+CARRIED = 0.75
+"""An edited sentence still says what its last edition firmly did."""
+AGREED = 0.7
+"""The rules matched it too."""
+MAY_SAY = 0.3
+"""Enough to call it stale once that passage has been replaced."""
+AGAINST = 0.8
+"""Another source replaces, ends or denies it."""
+DOUBT = 0.5
+"""Later news holds it back for review."""
+LONE_DOUBT = 0.7
+"""So does a later passage that the supporting one does not go against in turn."""
+SOUND = 0.15
+"""A parse is not junk: its own sentence may well say it."""
+CONFIRMED = 0.3
+"""A passage goes against a claim, as the rules read it to."""
