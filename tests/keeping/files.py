@@ -5,6 +5,8 @@ import json
 from datetime import UTC, datetime
 
 import docx
+import openpyxl
+import pptx
 from fpdf import FPDF
 
 from tests.files.samples import mail, slack_export, zipped
@@ -20,11 +22,37 @@ def _pdf(text):
 
 
 def _docx(text):
-    document, saved = docx.Document(), io.BytesIO()
+    document = docx.Document()
     document.add_paragraph(text)
-    document.save(saved)
+    return _saved(document)
+
+
+def _xlsx(*rows):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    return _saved(book)
+
+
+def _pptx(title):
+    deck = pptx.Presentation()
+    deck.slides.add_slide(deck.slide_layouts[0]).shapes.title.text = title
+    return _saved(deck)
+
+
+def _saved(document):
+    document.save(saved := io.BytesIO())
     return saved.getvalue()
 
+
+_AT = "2026-03-02T09:00:00+00:00"
+_EVENT = "UID:1\nDTSTAMP:20260302T090000Z\nSUMMARY:Review\nDTSTART:20260601"
+_CLAUDE = {"uuid": "1", "sender": "human", "text": "I lead Nova.", "created_at": _AT}
+_DISCORD = {"id": "2", "content": "Oak uses Atlas.", "timestamp": _AT, "author": {"name": "Jon"}}
+_CHATGPT = {
+    "author": {"role": "user"},
+    "content": {"content_type": "text", "parts": ["I like tea."]},
+}
 
 FILES = {
     "a.md": "---\ndate: 2026-01-02\n---\n# Elm\n\nElm uses Atlas. Never deploy on Fridays.",
@@ -36,5 +64,16 @@ FILES = {
     "a.eml": mail("Ada Voss has left Elm."),
     "a.mbox": "From a Mon Mar  2 09:00:00 2026\n" + mail("Oak uses Nova.", Message_ID="<2@a>"),
     "a.vtt": "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Dana Holt>I own the Acme account.\n",
+    "a.xlsx": _xlsx(["Task", "Status"], ["Audit", "Open"]),
+    "a.pptx": _pptx("Oak is a customer of Acme."),
+    "a.ics": f"BEGIN:VCALENDAR\nBEGIN:VEVENT\n{_EVENT}\nEND:VEVENT\nEND:VCALENDAR\n",
+    "claude.json": json.dumps([{"uuid": "c", "chat_messages": [_CLAUDE]}]),
+    "discord.json": json.dumps(
+        {"guild": {"id": "7"}, "channel": {"id": "8"}, "messages": [_DISCORD]}
+    ),
+    "chatgpt.json": json.dumps(
+        [{"id": "c", "mapping": {"a": {"message": _CHATGPT}}, "current_node": "a"}]
+    ),
+    "notion.zip": zipped({f"Team/Plan {'a' * 32}.md": "# Plan\n\nOak uses Quill."}),
     "slack.zip": zipped(slack_export()),
 }
