@@ -2,7 +2,16 @@
 
 import pytest
 
-from tests.harness import Refused, Space, assert_clean, claim, everything_stored, source
+from tests.harness import (
+    Refused,
+    Space,
+    assert_clean,
+    claim,
+    everything_stored,
+    exported,
+    restored,
+    source,
+)
 from tests.history.stories import AGENT, AT_ACME, OMAR, added, latency, remember, versions, write
 
 LEADS = claim("Mara", "leads", "Ops")
@@ -100,3 +109,15 @@ def test_only_a_change_is_undone_and_only_by_its_maker_or_a_reviewer(space, keye
         assert refusal.value.code == "FORBIDDEN"
     undo(user("cy", "REVIEW"), written)
     assert space.verdict(AT_ACME) == "CURRENT"
+
+
+def test_what_was_brought_back_is_exported_and_erased_like_the_rest(space, url, database):
+    note = write(space, "remember", text="Mara works at Acme. HERON12 says so.")
+    undo(space, write(space, "retractMemory", id=note["memory"]["id"]))
+    copy = restored(url, exported(space))
+    assert_clean(copy)
+    assert copy.verdict(AT_ACME) == "CURRENT"
+    erase = "mutation ($id: ID!) { eraseSource(id: $id) { id } }"
+    space.call(erase, id=note["receipt"]["sources"][0]["id"])
+    stored = str(everything_stored(database, space.name))
+    assert "HERON12" not in stored and "Acme" not in stored
