@@ -54,8 +54,13 @@ test("what is typed and dropped is kept, and a bad file is named", async ({ page
     );
     await page.getByLabel("Text to add").dispatchEvent("drop", { dataTransfer });
   }
+  await page.request.post(`/import?workspace=${space.name}&name=notes.md&visibility=PERSONAL`, {
+    data: "The Acme fee is $700.",
+    headers: { "Content-Type": "application/octet-stream" },
+  });
   await open(page, { workspace: space.name, page: "inbox" });
   await page.getByLabel("Text to add").fill("Noor Haddad works at Globex.");
+  await drop("Initech is based in Porto.", "notes.md");
   await drop("subject,predicate,value\nDepot,rent,$900\n", "rents.csv");
   await drop("%PDF-1.7 and no more", "broken.pdf");
   await page.getByText("Who said it, and when").click();
@@ -65,9 +70,12 @@ test("what is typed and dropped is kept, and a bad file is named", async ({ page
   await expect(page.locator("summary")).toContainText("only for you");
   await button(page, "Preview").click();
   await expect(page.getByRole("region", { name: "Preview" })).toContainText("broken.pdf:");
+  await expect(page.getByRole("region", { name: "Preview" })).toContainText("$700");
+  await button(page, "Keep both files").click();
   await button(page, "Add to the memory").click();
-  await expect(page.getByText(/Stored 2 messages \(only for you\)\./)).toBeVisible();
+  await expect(page.getByText(/Stored 3 messages \(only for you\)\./)).toBeVisible();
   await expect(page.locator("summary")).toHaveText("Who said it, and when");
+  expect(await space.verdict("Acme", "fee", "$700")).toBe("CURRENT");
   expect(await space.verdict("Depot", "rent", "$900")).toBe("CURRENT");
 });
 

@@ -139,6 +139,12 @@ export function Add() {
             add.mutate(look.variables);
           }}
           onCancel={forget}
+          onKeepBoth={() =>
+            look.mutate({
+              ...look.variables,
+              options: { ...look.variables.options, keepBoth: "true" },
+            })
+          }
         />
       )}
       {add.isPending && (

@@ -7,9 +7,15 @@ import { count, shorten } from "../../words";
 import { useCalendar } from "../../workspace";
 import type { Previewed, Report } from "./upload";
 
-type Props = { report: Report; busy: boolean; onAdd: () => void; onCancel: () => void };
+type Props = {
+  report: Report;
+  busy: boolean;
+  onAdd: () => void;
+  onCancel: () => void;
+  onKeepBoth: () => void;
+};
 
-export function Preview({ report, busy, onAdd, onCancel }: Props) {
+export function Preview({ report, busy, onAdd, onCancel, onKeepBoth }: Props) {
   const sources = report.sources ?? [];
   const part = sources.length < report.total ? `the first ${sources.length} of ` : "";
   return (
@@ -19,7 +25,17 @@ export function Preview({ report, busy, onAdd, onCancel }: Props) {
         <button type="button" className="push" disabled={busy} onClick={onCancel}>
           Cancel
         </button>
-        <button type="button" className="primary" disabled={busy} onClick={onAdd}>
+        {report.notices.some(({ code }) => code === "WITHDRAWN") && (
+          <button type="button" disabled={busy} onClick={onKeepBoth}>
+            Keep both files
+          </button>
+        )}
+        <button
+          type="button"
+          className="primary"
+          disabled={busy || report.total === 0}
+          onClick={onAdd}
+        >
           Add to the memory
         </button>
       </div>
@@ -33,12 +49,29 @@ export function Preview({ report, busy, onAdd, onCancel }: Props) {
   );
 }
 
-export function Problems({ report }: { report: Report }) {
-  return report.problems.map(({ file, message }) => (
-    <Notice key={file + message} tone="doubt">
-      {file}: {message}
-    </Notice>
-  ));
+/** Files that could not be read, and whatever the import drops, guesses or withdraws. */
+export function Problems({ report: { problems, notices } }: { report: Report }) {
+  return (
+    <>
+      {problems.map(({ file, message }) => (
+        <Notice key={file + message} tone="doubt">
+          {file}: {message}
+        </Notice>
+      ))}
+      {notices.map(({ file, code, message, count: times, examples }) => (
+        <Notice key={file + message} tone={code === "WITHDRAWN" ? "doubt" : "plain"}>
+          <div className="fact">
+            <span>
+              {file}: {message} {times > 1 && `(${times.toLocaleString("en")})`}
+            </span>
+            {examples.map((example) => (
+              <small key={example}>{example}</small>
+            ))}
+          </div>
+        </Notice>
+      ))}
+    </>
+  );
 }
 
 const STATUSES = {

@@ -26,6 +26,7 @@ export type Report = Tally & {
   duplicates: number;
   notUnderstood: number;
   problems: { file: string; message: string }[];
+  notices: { file: string; code: string; message: string; count: number; examples: string[] }[];
   sources?: Previewed[];
 };
 
