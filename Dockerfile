@@ -1,7 +1,8 @@
 # The service alone. It expects a Neo4j at NEO4J_URI, such as the one in docker-compose.yml.
 FROM python:3.12-slim-bookworm AS build
 COPY . /source
-RUN python -m venv /opt/erstwhile && /opt/erstwhile/bin/pip install --no-cache-dir /source
+RUN python -m venv /opt/erstwhile \
+    && /opt/erstwhile/bin/pip install --no-cache-dir -c /source/constraints.txt /source
 
 FROM python:3.12-slim-bookworm
 COPY --from=build /opt/erstwhile /opt/erstwhile
