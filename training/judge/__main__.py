@@ -22,7 +22,7 @@ SMALL = Checkpoint(
 SIZES = {"base": (BASE, 5e-4), "xsmall": (SMALL, 1e-3)}
 TUNED_LAYERS = 9
 LESSONS = ("broad", "hard", "contrasts")
-REPEATED = {1: 0.0, 2: 0.35, 3: 0.25}
+REPEATED = {1: 0.0, 2: 0.35, 3: 0.4}
 _PACKAGE = Path(__file__).parents[2] / "extraction" / "models" / "judge"
 
 
@@ -39,13 +39,15 @@ def lesson(number: int, rng: random.Random) -> list[Example]:
     return new + again
 
 
-def train(size: str, out: Path, lessons: list[int]) -> None:
+def train(size: str, out: Path, lessons: list[int], bfloat16: bool) -> None:
     checkpoint, rate = SIZES[size]
     torch.manual_seed(1)
     torch.set_flush_denormal(True)
     weights, path = starting_weights(checkpoint), out / "adapter.safetensors"
     tokenizer, network = tokenizer_at(checkpoint.file("tokenizer.json")), Network(weights)
     network.adapt(TUNED_LAYERS)
+    if bfloat16:
+        network.halve()
     for number in lessons:
         if number > 1:
             saved = {name: torch.from_numpy(tensor) for name, tensor in load_file(path).items()}
@@ -62,9 +64,12 @@ def main() -> None:
     parser.add_argument("--size", choices=SIZES, default="base")
     parser.add_argument("--out", type=Path, default=_PACKAGE, help="the folder to write to")
     parser.add_argument("--lessons", type=int, nargs="+", choices=REPEATED, default=[*REPEATED])
+    parser.add_argument(
+        "--bfloat16", action="store_true", help="faster on a processor that has it, else slower"
+    )
     arguments = parser.parse_args()
     arguments.out.mkdir(parents=True, exist_ok=True)
-    train(arguments.size, arguments.out, arguments.lessons)
+    train(arguments.size, arguments.out, arguments.lessons, arguments.bfloat16)
 
 
 if __name__ == "__main__":

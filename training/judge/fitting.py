@@ -88,7 +88,7 @@ def spreads_of(network: Network, data: Sequence[Batch]) -> Weights:
     seen: dict[str, list[Tensor]] = defaultdict(list)
     hooks = [
         module.register_forward_pre_hook(
-            lambda _, given, name=name: seen[name].append(given[0].abs().amax((0, 1)))
+            lambda _, given, name=name: seen[name].append(given[0].float().abs().amax((0, 1)))
         )
         for name, module in network.layers.named_modules(prefix="layers")
         if isinstance(module, Dense)

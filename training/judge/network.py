@@ -89,6 +89,7 @@ class Network(nn.Module):
             Layer(weights, f"layers.{i}", i == depth - 1) for i in range(depth)
         )
         self.pool, self.head = Dense(weights, "pool"), Dense(weights, "head")
+        self.halved = False
 
     def adapt(self, layers: int) -> None:
         """Makes the top layers and the head trainable."""
@@ -97,10 +98,19 @@ class Network(nn.Module):
                 module.adapt()
         self.head.requires_grad_()
 
+    def halve(self) -> None:
+        """Multiplies in bfloat16 from now on. What is trained keeps its full precision."""
+        self.halved = True
+        for module in self.layers.modules():
+            if isinstance(module, Dense):
+                for fixed in (module.weight, module.bias):
+                    fixed.data = fixed.data.bfloat16()
+
     def on_ids(self, ids: Tensor) -> Tensor:
         """The id 0 is padding."""
         padding = (ids == 0).float()[:, None, None] * -1e4
-        return self(functional.embedding(ids, self.words).float(), padding)
+        with torch.autocast("cpu", enabled=self.halved):
+            return self(functional.embedding(ids, self.words).float(), padding).float()
 
     def forward(self, tokens: Tensor, padding: Tensor | None = None) -> Tensor:
         x, places = self.embedded(tokens), torch.arange(tokens.shape[1])
