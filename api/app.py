@@ -23,6 +23,8 @@ from extraction.files import MAX_UNPACKED_BYTES
 from graph.errors import ErstwhileError
 from memory.admin.keys import Keys
 from memory.agents.upstream import Upstream
+from memory.alerts.delivery import delivering
+from memory.alerts.destinations import load_destinations
 from memory.recall import uses
 from memory.service import Service
 
@@ -36,6 +38,7 @@ def create_app(
 ) -> Starlette:
     settings = settings or Settings()
     keyring = Keyring(keys or Keys(service.database))
+    destinations = load_destinations(settings.alerts_file)
     graphql = Endpoint(service)
     mcp = Server(writes=settings.mcp_writes)
     routes: list[BaseRoute] = [
@@ -54,7 +57,8 @@ def create_app(
         to_thread.current_default_thread_limiter().total_tokens = THREADS
         await keyring.required()
         async with aclosing(_upstream(settings)) as app.state.upstream, mcp.running():
-            yield
+            with delivering(service, destinations):
+                yield
         # The last requests are answered, and the database is still open.
         await to_thread.run_sync(uses.flush)
 
@@ -65,6 +69,7 @@ def create_app(
         lifespan=lifespan,
     )
     app.state.service, app.state.settings = service, settings
+    app.state.destinations = destinations
     return app
 
 

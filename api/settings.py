@@ -54,6 +54,7 @@ class Settings(BaseSettings):
     llm_timeout: float = Field(120, gt=0)
 
     mcp_writes: bool = False
+    alerts_file: Path | None = None
 
     assist_url: str = "http://127.0.0.1:11434/v1"
     assist_model: str | None = None

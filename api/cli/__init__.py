@@ -11,6 +11,7 @@ from graph.errors import ErstwhileError
 
 # Each is imported only when it is called, since some of them load spaCy or the driver.
 COMMANDS = {
+    "alerts": "api.cli.alerts:alerts",
     "changes": "api.cli.history:changes",
     "check": "api.cli.check:check",
     "contradictions": "api.cli.evidence:contradictions",

@@ -22,6 +22,7 @@ from extraction.models import download
 from graph.errors import BadInput, Conflict, Forbidden, Unavailable
 from graph.network import is_loopback
 from memory.admin.keys import Keys
+from memory.alerts.destinations import load_destinations
 
 if TYPE_CHECKING:
     from extraction.models.assist import Assistant
@@ -42,6 +43,7 @@ def serve(
     settings = load_settings(host=host, port=port, data_dir=data_dir, mcp_writes=mcp_writes or None)
     if data_dir and settings.neo4j_uri:
         raise BadInput("--data-dir is for the managed Neo4j, but NEO4J_URI names another.")
+    load_destinations(settings.alerts_file)  # so that a fault in it is told before any download
     configure_logging(settings.log_level)
     # A request to stop unwinds as Ctrl-C does, which stops Neo4j too.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -11,6 +11,7 @@ from graphql import GraphQLError, print_schema
 from strawberry.schema.config import StrawberryConfig
 from strawberry.types import ExecutionContext, ExecutionResult
 
+from api.graphql.alerts import AlertMutation
 from api.graphql.clearances import ClearanceQuery
 from api.graphql.clocks import add_clocks
 from api.graphql.documents import Limits, ShortParserCache, ShortValidationCache
@@ -71,6 +72,7 @@ class Query(
 
 @strawberry.type(description="Each write is whole or absent, and returns once it is committed.")
 class Mutation(
+    AlertMutation,
     GuardMutation,
     ErasureMutation,
     HistoryMutation,

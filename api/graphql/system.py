@@ -5,6 +5,7 @@ from datetime import datetime
 import strawberry
 
 from api import __version__
+from api.graphql.alerts import AlertDestination
 from api.graphql.context import Root
 from api.graphql.fields import doc, field
 from api.graphql.timed import Timed
@@ -17,6 +18,8 @@ from memory.access import Role
 from memory.admin import status
 from memory.admin.keys import Keys
 from memory.admin.status import State
+from memory.alerts.destinations import Destination
+from memory.alerts.state import standings
 from memory.service import Service
 
 strawberry.enum(Role, description="What a key may do. Each includes the ones before it.")
@@ -76,6 +79,7 @@ class Key(Timed):
 class System(Timed):
     service: strawberry.Private[Service]
     settings: strawberry.Private[Settings]
+    destinations: strawberry.Private[tuple[Destination, ...]]
     asker: strawberry.Private[access.Caller]
     key_id: strawberry.Private[str | None]
 
@@ -114,6 +118,15 @@ class System(Timed):
         return list(map(Key.of, Keys(self.service.database).every(self.asker)))
 
     @field
+    def alerts(self, workspace: str | None = None) -> list[AlertDestination]:
+        """Where alerts go and how that stands, in one workspace or all that the caller may open.
+
+        A personal destination is shown only to its user, and to an admin of all workspaces.
+        """
+        found = standings(self.service, self.destinations, self.asker, workspace)
+        return list(map(AlertDestination.of, found))
+
+    @field
     def workspaces(self) -> list[Workspace]:
         """The workspaces that the caller may open, by name."""
         return list(map(Workspace.of, self.service.workspaces(self.asker)))
@@ -128,6 +141,7 @@ class SystemQuery(Root):
         return System(
             service=self.service,
             settings=connection.app.state.settings,
+            destinations=connection.app.state.destinations,
             asker=self.caller,
             key_id=getattr(connection.state, "key_id", None),
         )

@@ -72,4 +72,5 @@ def _sweep(database: Database, condition: str, **parameters: object) -> None:
                 CALL (n) {{ DETACH DELETE n }} IN TRANSACTIONS OF 2000 ROWS""",
                 spaces=spaces,
             )
+        database.run("MATCH (o:Outbox {uid: $uid}) DELETE o", uid=uid)
         database.run("MATCH (l:Leftover {uid: $uid}) DELETE l", uid=uid)

@@ -113,6 +113,23 @@ class AccessKey(StructuredNode):
     revoked_at = Instant()
 
 
+class Outbox(StructuredNode):
+    destination = _text()
+    uid = _text()
+    started_at = Instant(required=True)
+    read_to = Instant(required=True)
+    queue = _texts()
+    told = _texts()
+    delivered = IntegerProperty(required=True)
+    delivered_at = Instant()
+    failures = IntegerProperty(required=True)
+    error = _text(required=False)
+    failing_since = Instant()
+    retry_at = Instant()
+    holder = _text(required=False)
+    held_until = Instant()
+
+
 class Workspace(StructuredNode):
     name = _text()
     uid = _text()

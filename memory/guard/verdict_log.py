@@ -8,14 +8,17 @@ from datetime import UTC, datetime
 from enum import StrEnum
 
 from graph.claims import Verdict, digest
+from graph.clocks import TICK
 from graph.errors import BadInput
 from graph.records import SHARED, LoggedVerdict, Version
 from graph.rules import judge
 from graph.store import journal
 from graph.store.filters import Filter
-from graph.store.snapshot import Position, position
+from graph.store.snapshot import Position, Snapshot, position
 from memory.access import Role
 from memory.guard import unstored
+from memory.guard.shortlist import Shortlist
+from memory.guard.verdicts import Finding
 from memory.guard.verifying import Verification, verify_statement
 from memory.history.chains import successors, versions_of
 from memory.limits import LONGEST_NAME, check_text
@@ -90,21 +93,28 @@ def clearances(
     memory: str | None = None,
     agent: str | None = None,
     overtaken: bool = True,
+    since: datetime | None = None,
 ) -> list[Clearance]:
     """Newest first, the logged claims of statements that were allowed."""
     check_text(agent, "agent", LONGEST_NAME)
     check_text(memory, "memory", LONGEST_NAME)
     only = Filter().where("overall", "=", Verdict.CURRENT).where("agent", "=", agent)
     found: list[Clearance] = []
-    for rows in _logged(view, only, memory, before):
-        found += [c for c in _followed(view, rows) if not overtaken or c.fate != Fate.STANDS]
+    for rows in _logged(view, only.where("recorded_at", ">=", since), memory, before):
+        followed = _followed(view, rows, overtaken=overtaken)
+        found += [c for c in followed if not overtaken or c.fate != Fate.STANDS]
         if len(found) >= limit:
             break
     return found[:limit]
 
 
+def clearance(view: View, id_: str) -> Clearance | None:
+    rows = _log(view).find(LoggedVerdict, "id", [id_])
+    return next(_followed(view, rows, overtaken=False), None)
+
+
 def replacement_for(view: View, clearance: Clearance) -> Version | None:
-    if unstored.is_unstored(clearance.logged.memory_id):
+    if clearance.replacement or unstored.is_unstored(clearance.latest.id):
         return clearance.replacement
     if clearance.fate in (Fate.STANDS, Fate.RESUMED):
         return clearance.latest if clearance.fate == Fate.RESUMED else None
@@ -112,12 +122,16 @@ def replacement_for(view: View, clearance: Clearance) -> Version | None:
     return chain[0] if judge(chain, view.valid_at)[0] == Verdict.CURRENT else None
 
 
+def _log(view: View) -> Snapshot:
+    """The log runs on past the last stamp. A what-if has no later log of its own."""
+    until = view.snapshot.at if view.snapshot.hypothetical else view.as_of or view.present.now
+    return replace(view.snapshot, at=until)
+
+
 def _logged(
     view: View, only: Filter, memory: str | None, before: Position | None
 ) -> Iterator[list[LoggedVerdict]]:
-    # The log runs on past the last stamp. A what-if has no later log of its own.
-    until = view.snapshot.at if view.snapshot.hypothetical else view.as_of or view.present.now
-    log = replace(view.snapshot, at=until)
+    log = _log(view)
     field, keys = ("memory_id", [unstored.logged_as(memory)]) if memory else (None, [""])
     while rows := log.latest(
         LoggedVerdict, BATCH, field=field, keys=keys, only=only, before=before
@@ -126,7 +140,7 @@ def _logged(
         before = position(rows[-1])
 
 
-def _followed(view: View, rows: list[LoggedVerdict]) -> Iterator[Clearance]:
+def _followed(view: View, rows: list[LoggedVerdict], *, overtaken: bool) -> Iterator[Clearance]:
     histories: dict[str, list[Version]] = defaultdict(list)
     found = view.snapshot.find(Version, "id", (row.memory_id for row in rows), past=True)
     for version in sorted(found, key=position):
@@ -134,28 +148,55 @@ def _followed(view: View, rows: list[LoggedVerdict]) -> Iterator[Clearance]:
     for row in rows:
         history = histories[row.memory_id]
         if unstored.is_unstored(row.memory_id):
-            yield from _of_passage(view, row)
+            if not overtaken or _verdict_on(view, row.words).verdict == Verdict.STALE:
+                yield from _of_passage(view, row)
         elif then := [version for version in history if version.recorded_at <= row.version_at]:
             follow = _of_denial if row.negated else _of_claim
-            yield follow(view, Clearance(row, then[-1], history[-1]), history)
+            found = follow(view, Clearance(row, then[-1], history[-1]), history)
+            yield found if row.negated or found.fate != Fate.STANDS else _by_news(view, found)
+
+
+def _verdict_on(view: View, words: str) -> Finding:
+    """Once for all the rows that have these words."""
+
+    def verify(_: list[str]) -> dict[str, Finding]:
+        return {words: verify_statement(view, words).worst}
+
+    found = view.load("Verdict", words, verify, view.valid_at)
+    assert found
+    return found
 
 
 def _of_passage(view: View, row: LoggedVerdict) -> Iterator[Clearance]:
     """Nothing is stored of a passage's fate, so the agent's words are verified again."""
-    then, now = (
-        verify_statement(v, row.words).worst for v in (view.at_stamp(row.recorded_at), view)
-    )
-    if not (cleared := then.memory or now.memory):
-        return
-    if now.verdict != Verdict.STALE or now.memory is None:
-        yield Clearance(row, cleared, cleared)
-        return
-    latest = now.memory
+    then, now = (_verdict_on(v, row.words) for v in (view.at_stamp(row.recorded_at), view))
+    if cleared := then.memory or now.memory:
+        yield _by_verdict(Clearance(row, cleared, cleared), now)
+
+
+def _by_news(view: View, clearance: Clearance) -> Clearance:
+    """A memory that the rules still hold may have been replaced in words that they cannot read."""
+    memory, cleared_at = clearance.latest, clearance.logged.recorded_at
+
+    def ask(_: list[str]) -> dict[str, bool]:
+        return {memory.id: Shortlist(view).is_told_of(memory, memory.stated_at + TICK)}
+
+    if not view.load("Told", memory.id, ask):
+        return clearance
+    found = _by_verdict(clearance, _verdict_on(view, memory.content))
+    return found if found.overtaken_at and found.overtaken_at > cleared_at else clearance
+
+
+def _by_verdict(clearance: Clearance, now: Finding) -> Clearance:
+    if now.verdict != Verdict.STALE or (latest := now.memory) is None:
+        return clearance
     learned = now.opposition.source.recorded_at if now.opposition else latest.recorded_at
     fate, at = (
         (Fate.REVISED, learned) if latest.revised else (Fate.ENDED, max(learned, latest.valid_to))
     )
-    yield Clearance(row, cleared, latest, fate, at, now.replacement)
+    return replace(
+        clearance, latest=latest, fate=fate, overtaken_at=at, replacement=now.replacement
+    )
 
 
 def _of_claim(view: View, clearance: Clearance, history: list[Version]) -> Clearance:

@@ -23,7 +23,7 @@ from tests.keeping.workout import Workout
 from tests.service.walk import ROOTS, operation
 
 SEEDS = int(os.environ.get("KEEPING_SEEDS", 0))
-OF_WHOLE_WORKSPACES = {"createWorkspace", "deleteWorkspace", "resetDemo"}
+OF_WHOLE_WORKSPACES = {"createWorkspace", "deleteWorkspace", "resetDemo", "retryAlerts"}
 OWN_TO_A_COPY = re.compile(r"test-[0-9a-f]{12}|\('(space|uid)', '\w+'\)")
 
 
