@@ -8,6 +8,7 @@ from api.graphql.fields import doc, field
 from api.graphql.inputs import ClaimInput
 from api.graphql.memories import Memory
 from api.graphql.recall import ContextBlock, Hit
+from api.graphql.reviews import Review
 from api.graphql.sources import Source
 from api.graphql.timed import Timed
 from extraction.models.judge.pairs import Label
@@ -20,7 +21,6 @@ from memory.view import View
 
 strawberry.enum(Action, description="What an agent should do about a verdict.")
 strawberry.enum(Reader, description="RULES matched a stored claim. JUDGE read a source's passage.")
-strawberry.enum(Label, description="What a passage does to a claim.")
 
 
 @strawberry.type(description="What the judge made of one passage of a source.")
@@ -30,6 +30,8 @@ class Judgement(Timed):
     score: float = doc("From 0 to 1: how surely the passage says the claim, or goes against it.")
     model: str = doc("The judge's name, which changes with its weights.")
     span: Span = doc("The passage, in the source's own words.")
+    statement: str = doc("The words that the passage was read against.")
+    overrule: Review | None = doc("The review that gave label and score, if the judge did not.")
 
     @staticmethod
     def maybe(judged: hearing.Judgement | None) -> "Judgement | None":
@@ -42,12 +44,20 @@ class Judgement(Timed):
             score=judged.score,
             model=judged.model,
             span=Span(start=excerpt.span.start, end=excerpt.span.end, text=excerpt.wording),
+            statement=judged.claim,
+            overrule=Review.of(judged.overrule) if judged.overrule else None,
         )
 
     @field
     def source(self) -> Source | None:
         """The source that has the passage."""
         return Source.by_id(self.view, self.source_id)
+
+
+@strawberry.type(description="A reviewer's reading that took the place of the judge's.")
+class Overrule(Timed):
+    statement: str = doc("The words that the passage was read against.")
+    review: Review = doc("The passage, the label and the reviewer. reopen takes its id.")
 
 
 @strawberry.type
@@ -124,6 +134,7 @@ class Verification(Judged):
     claims: list[ClaimVerdict] = doc("A verdict for each claim that was read.")
     unread: list[Span] = doc("The parts that could not be read. With any, it does not pass.")
     claimless: list[Span] = doc("The parts that claim nothing, such as a greeting.")
+    overrules: list[Overrule] = doc("Where a reviewer's reading was used, and not the judge's.")
 
     @staticmethod
     def of(result: verifying.Verification) -> "Verification":
@@ -134,6 +145,7 @@ class Verification(Judged):
             claims=[ClaimVerdict.of(checked, result.statement) for checked in result.claims],
             unread=[Span.of(span, result.statement) for span in result.unread],
             claimless=[Span.of(span, result.statement) for span in result.claimless],
+            overrules=[Overrule(statement=s, review=Review.of(r)) for r, s in result.overrules],
         )
 
     @field

@@ -4,21 +4,29 @@ from datetime import date, datetime
 
 import strawberry
 
+from api.graphql.claims import Span
 from api.graphql.context import Root
 from api.graphql.fields import doc, field
 from api.graphql.paging import Connection, page
 from api.graphql.sources import Assertion, Source
 from api.graphql.timed import Timed
 from api.graphql.writes import Receipt
+from extraction import candidates
+from extraction.models.judge.pairs import Label
 from graph import records
 from graph.claims import Stance
 from graph.store.snapshot import position
+from memory.guard import overrules
 from memory.review import reopening, reviews
 from memory.view import View
 
+strawberry.enum(Label, description="What a passage does to a claim.")
 strawberry.enum(
     records.ReviewOutcome,
-    description="EDITED: changed, and approved as changed. UNDONE: sent back to the inbox.",
+    description=(
+        "EDITED: changed, and approved as changed. OVERRULED: a passage was read otherwise than "
+        "the judge did. UNDONE: sent back to the inbox, or left to the judge again."
+    ),
 )
 
 
@@ -46,13 +54,14 @@ class InboxEditInput:
         )
 
 
-@strawberry.type(description="A person's decision about an item of the inbox.")
+@strawberry.type(description="A person's decision about an item of the inbox, or about a passage.")
 class Review(Timed):
     record: strawberry.Private[records.Review]
     id: strawberry.ID = doc("The item's id.")
     outcome: records.ReviewOutcome = doc("What was decided.")
     reviewer: str = doc("The user who decided.")
     recorded_at: datetime = doc("When.")
+    label: Label | None = doc("For an overrule: what the reviewer read the passage to do.")
 
     @staticmethod
     def of(review: records.Review) -> "Review":
@@ -62,6 +71,7 @@ class Review(Timed):
             outcome=review.outcome,
             reviewer=review.reviewer,
             recorded_at=review.recorded_at,
+            label=Label(review.label) if review.label else None,
         )
 
     def identity(self) -> tuple[str, datetime]:
@@ -74,9 +84,23 @@ class Review(Timed):
 
     @field
     def content(self) -> str | None:
-        """The claim as it stood in the inbox, in the affirmative whatever the stance."""
+        """The claim as it stood in the inbox, in the affirmative whatever the stance.
+
+        For an overrule, the passage.
+        """
+        if passage := self._passage():
+            return passage.text
         said = reviews.reviewed(self.view, self.record)
         return said.content if said else None
+
+    @field
+    def span(self) -> Span | None:
+        """For an overrule: the passage, in the source's own words."""
+        return self._passage()
+
+    def _passage(self) -> Span | None:
+        source = self.view.source(self.record.source_id) if self.label else None
+        return Span.of(overrules.span_of(self.record), source.text) if source else None
 
     @field
     def source(self) -> Source | None:
@@ -93,7 +117,7 @@ class Review(Timed):
 class ReviewQuery(Root):
     @field
     def reviews(self, first: int | None = None, after: str | None = None) -> Connection[Review]:
-        """What was decided in the inbox, the latest first."""
+        """What was decided in the inbox, and where the judge was overruled. The latest first."""
         latest = self.view.snapshot.latest
         return page(
             first, after, lambda n, at: latest(records.Review, n, before=at), position, Review.of
@@ -113,6 +137,17 @@ class ReviewMutation(Root):
         return Receipt.of(reviews.reject(self.session, ids))
 
     @field
+    def overrule(
+        self, source: strawberry.ID, start: int, end: int, statement: str, label: Label
+    ) -> Review:
+        """Says what a passage does to one statement, in the judge's place. Needs the review role.
+
+        Give a judgement's source, span and statement.
+        """
+        span = candidates.Span(start, end)
+        return Review.of(overrules.overrule(self.session, source, span, statement, label))
+
+    @field
     def reopen(self, ids: list[strawberry.ID]) -> Receipt:
-        """Undoes the decisions on these items. They wait again, perhaps under new ids."""
+        """Undoes these decisions or overrules. Items wait again, perhaps under new ids."""
         return Receipt.of(reopening.reopen(self.session, ids))

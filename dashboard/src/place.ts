@@ -22,6 +22,7 @@ type Detail =
   | "entity"
   | "memory"
   | "source"
+  | "file"
   | "against"
   | "agent"
   | "q"

@@ -138,14 +138,21 @@ class ReviewOutcome(StrEnum):
     EDITED = "EDITED"
     REJECTED = "REJECTED"
     UNDONE = "UNDONE"
+    OVERRULED = "OVERRULED"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Review(Record):
-    """What a person decided about the candidate or flagged assertion with this id."""
+    """What a person decided about the candidate or flagged assertion with this id.
+
+    With a `label`, it is their reading of a passage in place of the judge's.
+    """
 
     outcome: ReviewOutcome
     reviewer: str
     source_id: str
     assertion_id: str | None = None
     """The assertion that an approval made."""
+    label: str | None = None
+    span_start: int | None = None
+    span_end: int | None = None

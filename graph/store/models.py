@@ -202,6 +202,9 @@ class Review(StructuredNode, Stored):
     reviewer = _text()
     source_id = _text()
     assertion_id = _text(required=False)
+    label = _text(required=False)
+    span_start = IntegerProperty()
+    span_end = IntegerProperty()
 
 
 class Version(StructuredNode, Statement, Valid, Searchable):

@@ -8,7 +8,7 @@ from neo4j.vector import Vector
 from numpy.typing import NDArray
 
 from graph.clocks import FOREVER
-from graph.records import Evidence, Source
+from graph.records import Evidence, Review, Source
 from graph.store.gathering import NO_WORDS
 from graph.store.search import NEAREST
 from graph.store.snapshot import BELIEVED, RECORDED, Snapshot
@@ -112,4 +112,14 @@ def following(snapshot: Snapshot, source: Source, limit: int) -> Sequence[Source
         stated=source.stated_at,
         id=source.id,
         limit=limit,
+    )
+
+
+def reviews_under(snapshot: Snapshot, prefix: str) -> list[Review]:
+    return snapshot.records(
+        Review,
+        f"""UNWIND $spaces AS space
+        MATCH (n:Review {{space: space}}) USING INDEX SEEK n:Review(space, id)
+        WHERE n.id STARTS WITH $prefix AND {RECORDED}""",
+        prefix=prefix,
     )

@@ -203,6 +203,9 @@ class _Planner:
         self.plan.deleted += self._snapshot.find(Pending, "id", sources, past=True)
         gone = [id_ for id_, left in self._touched.items() if left is None]
         self.plan.deleted += self._snapshot.find(Review, "id", gone, past=True)
+        changed = [*sources, *(source.id for source in self.plan.redacted)]
+        reviews = self._snapshot.find(Review, "source_id", changed, past=True)
+        self.plan.deleted += [review for review in reviews if review.label]
         memories = {version.id for version in self.plan.vanishing(*self._snapshot.scopes)}
         unstamped = replace(self._snapshot, at=FOREVER)
         self.plan.deleted += unstamped.find(Use, "id", memories, past=True)

@@ -12,8 +12,8 @@ from extraction.statements.outline import Statement
 from extraction.vocabulary.lexicon import pattern
 from graph.claims import SourceKind
 from graph.clocks import day_of
-from graph.records import Source
-from memory.guard import bars
+from graph.records import Review, Source
+from memory.guard import bars, overrules
 from memory.guard.excerpts import Excerpt, Excerpts
 from memory.guard.shortlist import Shortlist
 
@@ -32,6 +32,9 @@ class Judgement:
     """None for a claim that was given field by field, which needs no judge to say itself."""
     rival_figure: bool = False
     """Whether the passage says the claim once its own figure is put in."""
+    claim: str = ""
+    overrule: Review | None = None
+    """The review that gave the scores, if the judge did not."""
 
     @property
     def source(self) -> Source:
@@ -101,7 +104,12 @@ class Hearing:
 
     def ask(self, excerpts: Sequence[Excerpt], claim: str | None = None) -> list[Judgement]:
         given = self._scores([(e.pair(claim or self.claim), e.source) for e in excerpts])
-        return [Judgement(e, s, self._judge.name) for e, s in zip(excerpts, given, strict=True)]
+        return [self._judgement(*e, claim or self.claim) for e in zip(excerpts, given, strict=True)]
+
+    def _judgement(self, excerpt: Excerpt, scores: Scores, claim: str) -> Judgement:
+        review = overrules.overrule_of(self.shortlist, excerpt, claim)
+        scores = overrules.scores_of(review) if review else scores
+        return Judgement(excerpt, scores, self._judge.name, claim=claim, overrule=review)
 
     def likeliest(
         self, sources: Iterable[Source], most: int, least: float = LEAST_RELEVANT
@@ -137,7 +145,7 @@ class Hearing:
         claims = with_rival_figures(self.claim, excerpt.text, day, day_first)
         asked = self.scores([excerpt.pair(claim) for claim in claims], excerpt.source)
         said = max((scores.says for scores in asked), default=0)
-        if said < bars.SAYS:
+        if said < bars.SAYS or judgement.overrule:
             return judgement
         return replace(
             judgement,

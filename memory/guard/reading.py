@@ -151,7 +151,7 @@ def _cross_examined(hearing: Hearing, heard: list[Testimony]) -> list[Testimony]
 
 def _needs_no_clash(opponent: Testimony, supporter: Testimony, earlier: bool) -> bool:
     """An ending, a new edition, later news, or a source that has firmly changed its own word."""
-    if opponent.by_edition or opponent.label == Label.ENDS:
+    if opponent.by_edition or opponent.label == Label.ENDS or opponent.judgement.overrule:
         return True
     ours, theirs = supporter.source, opponent.source
     told = opponent.label == Label.REPLACES and theirs.kind != SourceKind.DOCUMENT

@@ -8,7 +8,7 @@ from extraction.models.embedding import embed
 from extraction.statements.pages import Page, page_of
 from graph.claims import SourceKind
 from graph.clocks import BEGINNING
-from graph.records import Source, Version
+from graph.records import Review, Source, Version
 from graph.store import search, shortlisting
 from memory.recall.common import is_common
 from memory.recall.words import terms_for, words_in
@@ -32,6 +32,8 @@ class Shortlist:
         self.view = view
         self._pages: dict[str, Page] = {}
         self._previous: dict[str, Source] = {}
+        self.overruled: dict[Review, str] = {}
+        """The reviewers' readings that took the judge's place, each with its statement."""
 
     @cached_property
     def _all(self) -> list[Source] | None:

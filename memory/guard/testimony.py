@@ -160,6 +160,8 @@ def _lost_figure(hearing: Hearing, last: Testimony, now: Judgement) -> bool:
     view, texts = hearing.view, (j.excerpt.pair("").texts[0] for j in (last.judgement, now))
     old, new = texts
     day = day_of(last.source.stated_at, view.zone)
+    if now.overrule:
+        return False
     return last.label == Label.SAYS and lost_figure(
         hearing.claim, old, new, day, view.workspace.day_first
     )

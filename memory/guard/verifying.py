@@ -12,7 +12,7 @@ from extraction.models.judge.running import judge
 from graph.claims import SourceKind, Verdict
 from graph.clocks import TICK, day_of
 from graph.errors import Unavailable
-from graph.records import Version
+from graph.records import Review, Version
 from memory.guard import bars, stored
 from memory.guard.hearing import Hearing
 from memory.guard.reading import Match, overruled, read
@@ -49,6 +49,7 @@ class Verification:
     claims: tuple[Checked, ...]
     unread: tuple[Span, ...] = ()
     claimless: tuple[Span, ...] = ()
+    overrules: tuple[tuple[Review, str], ...] = ()
 
     @property
     def worst(self) -> Finding:
@@ -68,17 +69,18 @@ def verify_statement(view: View, statement: str) -> Verification:
         claims += checked
         unread += left
     claimless = tuple(each.span for each in sentences if each.claims_nothing)
-    return Verification(statement, tuple(claims), tuple(unread), claimless)
+    overrules = tuple(shortlist.overruled.items())
+    return Verification(statement, tuple(claims), tuple(unread), claimless, overrules)
 
 
 def verify_claim(view: View, claim: StatedClaim) -> Verification:
     check_claim(claim, "claim")
     text = sentence(claim)
     candidate = Linker(view, [claim]).candidate(claim, day_of(view.valid_at, view.zone), text)
-    checked = _by_rules(view, candidate)
+    checked, shortlist = _by_rules(view, candidate), Shortlist(view)
     if checked.finding.verdict == Verdict.CURRENT and not checked.negated:
-        checked = _looked_at(Shortlist(view), checked)
-    return Verification(text, (checked,))
+        checked = _looked_at(shortlist, checked)
+    return Verification(text, (checked,), overrules=tuple(shortlist.overruled.items()))
 
 
 def _readings(view: View, statement: str, sentences: Sequence[Sentence]) -> list[Reading]:

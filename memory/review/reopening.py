@@ -45,7 +45,7 @@ def _standing(snapshot: Snapshot, ids: Sequence[str]) -> list[Review]:
     if missing := set(ids) - last.keys():
         raise NotFound(f"Nothing with the id {min(missing)!r:.80} was decided.", argument="ids")
     reviews = [review for review in last.values() if review.outcome != ReviewOutcome.UNDONE]
-    sources = {review.source_id for review in reviews}
+    sources = {review.source_id for review in reviews if not review.label}
     if sources - {source.id for source in snapshot.find(Source, "id", sources)}:
         raise Conflict("Its source has been edited since, so it cannot wait again.", argument="ids")
     return reviews

@@ -124,6 +124,11 @@ class Workout:
             self._do(decision, ids=self._all("inbox")[:1])
         self._fees(source("AGENT"))
 
+    def step_overrule(self):
+        text = "Lock the yard at dusk."
+        passage = {"source": self.space.say(text)["sources"][0]["id"], "start": 0, "end": len(text)}
+        self._do("overrule", **passage, statement="Lock the shed.", label="UNRELATED")
+
     def step_entities(self):
         one, other, third = self._entities(3)
         self._do("updateEntity", id=one, name="Renamed", addAliases=["Ünit One"])

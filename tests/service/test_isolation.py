@@ -135,6 +135,9 @@ def questions(kind, name, ids):
         "updateMemory": [{**edit, "text": "Mara works at Borealis."}],
         "updatePreview": [{**edit, "value": "Borealis"}],
         "undoChange": [{"source": ids.source}],
+        "overrule": [
+            {"source": ids.source, "start": 0, "end": 12, "statement": STATEMENT, "label": "SAYS"}
+        ],
         "sources": [{}, {"matching": "quillon"}],
         "policyPreview": [{"predicates": [{"name": "price", "cardinality": "MANY"}]}],
         "consolidate": [{"ids": [ids.memory, ids.item], "source": origin, "text": "One."}],

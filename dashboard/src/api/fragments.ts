@@ -10,7 +10,7 @@ graphql(`
 
 graphql(`
   fragment Fact on Memory {
-    id content type visibility validFrom validTo createdAt
+    id stored content type visibility validFrom validTo createdAt
     ended revised supersededAt disputed trusted independentSources
     source { ...Said }
     entities { ...Named }

@@ -2,7 +2,7 @@ import { ClockIcon, LockIcon, QuestionIcon } from "@primer/octicons-react";
 import type { ReactNode } from "react";
 import type { FactFragment, ProvenFragment, SaidFragment } from "../../generated/graphql";
 import { showDay } from "../calendar";
-import { usePlace } from "../place";
+import { type Place, usePlace } from "../place";
 import { capital, count, plain } from "../words";
 import { useCalendar } from "../workspace";
 import { Badge, Disputed, Ended, Revised } from "./badges";
@@ -39,13 +39,19 @@ type FactProps = {
   children?: ReactNode;
 };
 
+/** A passage that the guard has only read has no page but its source's. */
+function placeOf({ id, stored, source }: FactFragment): Place {
+  const which = stored === false ? { source: source?.id ?? "" } : { memory: id ?? "" };
+  return { page: "evidence", ...which };
+}
+
 export function Statement({ fact, unsaved }: FactProps) {
   return (
     <p className="statement" data-revised={fact.revised}>
       {unsaved ? (
         <span className="sentence">{fact.content}</span>
       ) : (
-        <Link className="sentence" to={{ page: "evidence", memory: fact.id ?? "" }}>
+        <Link className="sentence" to={placeOf(fact)}>
           {fact.content}
         </Link>
       )}

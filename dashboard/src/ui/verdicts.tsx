@@ -6,13 +6,17 @@ import { useCalendar } from "../workspace";
 import { Badge, VERDICTS, VerdictBadge } from "./badges";
 import { Quote, Sourced } from "./facts";
 import { type Mark, Marked } from "./Marked";
+import { Why } from "./Why";
 
 graphql(`
   fragment Checked on Verification {
     statement verdict reason
     unread { start end text }
+    overrules { statement review { id label reviewer recordedAt content source { ...Said } } }
     claims {
-      verdict reason
+      verdict reason reader
+      support { ...Judged }
+      opposition { ...Judged }
       span { start end text }
       claim { subject predicate object value }
       memory {
@@ -26,9 +30,25 @@ graphql(`
   }
 `);
 
+export const Verify = graphql(`
+  query Verify($statement: String!, $asOf: Moment, $validAt: Moment) {
+    verify(statement: $statement, asOf: $asOf, validAt: $validAt) { ...Checked }
+  }
+`);
+
 const WORST_FIRST: Verdict[] = ["STALE", "CONFLICTED", "UNSUPPORTED", "CURRENT"];
 
-function summary({ claims, unread, reason }: CheckedFragment): string {
+/** Without what lies in a claim that is unsupported anyway, which would be told of twice. */
+export function unreadOf({ claims, unread }: Pick<CheckedFragment, "claims" | "unread">) {
+  const spans = claims.filter(({ verdict }) => verdict === "UNSUPPORTED").map(({ span }) => span);
+  return unread.filter(
+    ({ start, end }) =>
+      !spans.some((span) => (span?.start ?? 0) <= (start ?? 0) && (end ?? 0) <= (span?.end ?? 0)),
+  );
+}
+
+function summary(checked: CheckedFragment): string {
+  const [{ claims, reason }, unread] = [checked, unreadOf(checked)];
   if (claims.length + unread.length < 2) return showDays(reason);
   const parts = WORST_FIRST.map((verdict) => {
     const number = claims.filter((claim) => claim.verdict === verdict).length;
@@ -53,18 +73,29 @@ export function VerdictBanner({ checked }: { checked: CheckedFragment }) {
   );
 }
 
+type MarkedProps = {
+  checked: Pick<CheckedFragment, "statement" | "claims" | "unread">;
+  /** For a long text, most of which may be unknown: that is only dotted. */
+  quiet?: boolean;
+};
+
 /** The text that was checked, with each claim's verdict beside its words. */
-export function MarkedStatement({ checked }: { checked: CheckedFragment }) {
+export function MarkedStatement({ checked, quiet }: MarkedProps) {
   const marks = new Map<string, Mark>();
   for (const verdict of WORST_FIRST) {
     for (const { span } of checked.claims.filter((claim) => claim.verdict === verdict)) {
       const key = `${span?.start} ${span?.end} ${verdict}`;
-      const note = <VerdictBadge key={key} verdict={verdict} />;
+      const told = !quiet || verdict !== "UNSUPPORTED";
+      const note = told && <VerdictBadge key={key} verdict={verdict} />;
       marks.set(key, { ...span, tone: VERDICTS[verdict].tone, note });
     }
   }
-  const unread = checked.unread.map(
-    (span): Mark => ({ ...span, tone: "plain", note: <Badge key="unread">Not read</Badge> }),
+  const unread = unreadOf(checked).map(
+    (span): Mark => ({
+      ...span,
+      tone: "plain",
+      note: !quiet && <Badge key="unread">Not read</Badge>,
+    }),
   );
   return (
     <p className="prose" dir="auto">
@@ -104,6 +135,7 @@ export function Proof({ claim }: { claim: CheckedFragment["claims"][number] }) {
           In between: {between.map(({ content }) => content).join(" Then: ")}
         </p>
       )}
+      <Why claim={claim} />
     </div>
   );
 }

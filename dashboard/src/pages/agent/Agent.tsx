@@ -19,6 +19,7 @@ import { go, usePlace } from "../../place";
 import { Badge, type Tone } from "../../ui/badges";
 import { Field, Form, submitOnControlEnter } from "../../ui/forms";
 import { useTyped } from "../../ui/kept";
+import { Link } from "../../ui/Link";
 import { Page, Panel } from "../../ui/layout";
 import { Empty, Loading, Refused } from "../../ui/states";
 import { MarkedStatement, Side } from "../../ui/verdicts";
@@ -167,7 +168,12 @@ function TraceStep({ step }: { step: Step }) {
         </p>
         {step.text && <p className="prose">{step.text}</p>}
         {step.stage === "VERIFY" && step.verification && (
-          <MarkedStatement checked={step.verification} />
+          <>
+            <MarkedStatement checked={step.verification} />
+            <Link className="small" to={{ page: "guard", q: step.verification.statement }}>
+              See why in the Guard
+            </Link>
+          </>
         )}
         {step.replacements.map(({ stale, current }) => (
           <div key={stale.id} className="sides">

@@ -1,3 +1,4 @@
+import { ShieldCheckIcon } from "@primer/octicons-react";
 import { useEffect } from "react";
 import type { OneSourceQuery, ReadFragment } from "../../../generated/graphql";
 import { graphql } from "../../api/graphql";
@@ -52,6 +53,7 @@ export function SourcePage({ id }: { id: string }) {
 
 function Source({ id, source }: { id: string; source: NonNullable<OneSourceQuery["source"]> }) {
   const calendar = useCalendar();
+  const admin = useMay("ADMIN");
   const { query, items } = usePages(Read, { id }, (data) => data.source?.rulings);
   const { hasNextPage, isFetching, isError, fetchNextPage } = query;
   // The whole text is on show, and a statement without its mark would pass for no statement.
@@ -62,7 +64,16 @@ function Source({ id, source }: { id: string; source: NonNullable<OneSourceQuery
     <Page
       title={speaker(source)}
       about={`A source from ${calendar.date(source.statedAt)}. Each statement is marked with what became of it.`}
-      tools={useMay("ADMIN") && <Erase id={id} />}
+      tools={
+        <>
+          {source.kind === "DOCUMENT" && (
+            <Link className="button" to={{ page: "guard", tab: "document", source: id }}>
+              <ShieldCheckIcon /> Check every sentence
+            </Link>
+          )}
+          {admin && <Erase id={id} />}
+        </>
+      }
     >
       <Undo change={source}>This changed a fact by hand.</Undo>
       <div className="halves">

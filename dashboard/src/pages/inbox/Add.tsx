@@ -1,7 +1,8 @@
-import { EyeIcon, FileIcon, UploadIcon, XIcon } from "@primer/octicons-react";
+import { EyeIcon, FileIcon, XIcon } from "@primer/octicons-react";
 import { useMutation } from "@tanstack/react-query";
-import { type DragEvent, useRef, useState } from "react";
+import { useRef, useState } from "react";
 import { useRefresh } from "../../api/hooks";
+import { ChooseFiles, useDrop } from "../../ui/files";
 import { Form, submitOnControlEnter, type Values } from "../../ui/forms";
 import { useKept } from "../../ui/kept";
 import { Link } from "../../ui/Link";
@@ -33,14 +34,12 @@ export function Add() {
   const { name, highestKind } = useWorkspace();
   const usual = highestKind === "PERSON" ? {} : { kind: highestKind };
   const refresh = useRefresh();
-  const chooser = useRef<HTMLInputElement>(null);
   const [text, setText] = useKept("note", "");
   const [options, setOptions] = useKept<Values>("options", usual);
   const [files, setFiles] = useKept<File[]>("files", [], false);
   const latest = useRef(files);
   latest.current = files;
   const [example, setExample] = useState<string>();
-  const [over, setOver] = useState(false);
   const [progress, setProgress] = useState<Report>();
   const look = useMutation({ mutationFn: (material: Material) => preview(name, material) });
   const add = useMutation({
@@ -67,26 +66,16 @@ export function Add() {
     forget();
   }
 
-  function choose(chosen: FileList | null) {
-    const added = [...(chosen ?? [])].filter((file) => !files.some((old) => isSame(old, file)));
+  function choose(chosen: File[]) {
+    const added = chosen.filter((file) => !files.some((old) => isSame(old, file)));
     change([...files, ...added]);
-  }
-
-  function drag(event: DragEvent) {
-    if (!event.dataTransfer.types.includes("Files")) return;
-    event.preventDefault();
-    setOver(event.type === "dragover");
-    if (event.type === "drop") choose(event.dataTransfer.files);
   }
 
   return (
     <Panel title="Add to the memory" about="Nothing is stored until you have seen the preview.">
       <Form
         className="padded stack drop"
-        data-over={over}
-        onDragOver={drag}
-        onDragLeave={drag}
-        onDrop={drag}
+        {...useDrop(choose)}
         onChange={forget}
         onSend={(options) =>
           (text.trim() || files.length > 0) && look.mutate({ text, files, options })
@@ -114,19 +103,7 @@ export function Add() {
           >
             <EyeIcon /> Preview
           </button>
-          <button type="button" onClick={() => chooser.current?.click()}>
-            <UploadIcon /> Choose files
-          </button>
-          <input
-            ref={chooser}
-            type="file"
-            multiple
-            hidden
-            onChange={({ target }) => {
-              choose(target.files);
-              target.value = "";
-            }}
-          />
+          <ChooseFiles onChoose={choose} />
         </div>
       </Form>
       {look.isPending && <Loading />}

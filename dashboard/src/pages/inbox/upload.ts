@@ -51,8 +51,13 @@ function parse(line: string): Report {
   });
 }
 
-async function previewPart(workspace: string, material: Part): Promise<Report> {
-  const url = address("import", { ...material.options, workspace, preview: "true", first: "30" });
+async function previewPart(workspace: string, material: Part, first: number): Promise<Report> {
+  const url = address("import", {
+    ...material.options,
+    workspace,
+    preview: "true",
+    first: `${first}`,
+  });
   return parse(await (await post(url, { body: body(material) })).text());
 }
 
@@ -94,8 +99,8 @@ function together(one: Report, other: Report): Report {
   return Object.fromEntries(sums);
 }
 
-export function preview(workspace: string, material: Material): Promise<Report> {
-  return inParts(material, (part) => previewPart(workspace, part));
+export function preview(workspace: string, material: Material, first = 30): Promise<Report> {
+  return inParts(material, (part) => previewPart(workspace, part, first));
 }
 
 export function bringIn(

@@ -45,6 +45,7 @@ const NAMES: Record<string, string> = {
   neo4j: "Neo4j",
   language: "Reading model",
   embedding: "Search model",
+  judge: "Judging model",
   llm: "Language model",
 };
 

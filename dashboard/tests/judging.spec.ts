@@ -1,0 +1,88 @@
+import { partsOf } from "../src/pages/guard/parts";
+import { button, expect, expectUsable, open, panel, test } from "./harness";
+
+const RULE = "Never ship orders on a Monday.";
+const LIFTED = "From now on it is fine to ship orders on Mondays.";
+
+test("a judged verdict shows both passages, and a reviewer overrules it", async ({
+  page,
+  space,
+}) => {
+  const verdict = page.locator(".banner h2");
+  const against = page.getByRole("region", { name: "Against it" });
+  await space.say(RULE, { statedAt: "2026-01-05" });
+  await space.say(LIFTED, { statedAt: "2026-02-05" });
+  await open(page, { workspace: space.name, page: "guard", q: RULE, validAt: "2026-03-01" });
+  await page.getByText("Why", { exact: true }).click();
+  await expect(page.getByRole("region", { name: "For it" })).toContainText(
+    /Never ship.*Says it.*Score [01]\.\d\d.*judge-\w+/,
+  );
+  await expect(against).toContainText(/From now on.*Score [01]\.\d\d/);
+  await expect(button(page, "Overrule")).toHaveCount(0);
+
+  await open(page, { workspace: space.name, page: "guard", q: RULE });
+  await expect(verdict).toHaveText(/^Stale/);
+  await page.getByText("Why", { exact: true }).click();
+  await against.getByRole("button", { name: "Overrule" }).click();
+  await page.getByLabel("What this passage does").selectOption("Is about something else");
+  await expectUsable(page);
+  await button(page, "Save and check again").click();
+  await expect(verdict).toHaveText(/^Current/);
+  await expect(panel(page, "Overruled by a reviewer")).toContainText(/From now on.*local/);
+  await button(page, "Undo").click();
+  await expect(verdict).toHaveText(/^Stale/);
+
+  await page.getByRole("link", { name: RULE }).click();
+  await expect(panel(page, "Original text")).toContainText(RULE);
+});
+
+test("a document is checked sentence by sentence, and nothing is stored", async ({
+  page,
+  space,
+  allowed,
+}) => {
+  allowed.push(/status of 422/);
+  const file = (name: string, text: string) => ({
+    name,
+    mimeType: "text/plain",
+    buffer: Buffer.from(text),
+  });
+  const wiki = { kind: "DOCUMENT", author: "Wiki", statedAt: "2026-01-05" };
+  const { ingest } = await space.say("The Acme fee is $900. Globex is based in Porto.", wiki);
+  await space.say("The Acme fee is now $950.");
+  await open(page, { workspace: space.name, page: "guard" });
+  await page.getByLabel("Statement or draft").fill("Not sent yet");
+  await button(page, "A document").click();
+  // The first paragraph is long enough for the last to be checked in a request of its own.
+  const text = `# Clients 🚚\n\nGlobex is based in Porto. Owls hoot at dusk.${" ".repeat(600)}\n\nThe Acme fee is $900.`;
+  await page
+    .locator("[type=file]")
+    .setInputFiles([file("clients.md", text), file("broken.pdf", "%PDF-1.7 and no more")]);
+  await expect(page.getByRole("alert")).toContainText("broken.pdf:");
+  await expect(page.locator(".banner")).toContainText(
+    /1 statement is out of date.*1 current, 0 conflicted, 1 not established/,
+  );
+  await expect(page.locator("mark[data-tone=bad]")).toHaveText(/^The Acme fee is \$900\.?$/);
+  await expect(panel(page, "Out of date")).toContainText(/Use instead.*\$950/);
+  expect((await space.ask("{ sources { nodes { id } } }")).sources.nodes).toHaveLength(2);
+  await page.reload();
+  await expect(panel(page, "clients.md").locator(".badge")).toHaveText(["Current", "Stale"]);
+  await button(page, "A text").click();
+  await expect(page.getByLabel("Statement or draft")).toHaveValue("Not sent yet");
+
+  await open(page, { workspace: space.name, page: "evidence", source: ingest.sources[0].id });
+  await page.getByRole("link", { name: "Check every sentence" }).click();
+  await expect(page.locator(".prose .badge")).toHaveText(["Stale", "Current"]);
+});
+
+test("a document's parts hold all its words, and none is too long to check", () => {
+  for (const unit of ["A rule. ", "- 🚚 item\n", "Two\n\n", "🚚", "word "]) {
+    const whole = `x${unit.repeat(9000)}`;
+    const [points, parts] = [[...whole], partsOf(whole)];
+    expect(parts.map(({ text }) => text).join("")).toBe(whole);
+    for (const { start, text } of parts) {
+      expect(points.slice(start, start + [...text].length).join("")).toBe(text);
+      expect([...text].length).toBeLessThanOrEqual(20_000);
+    }
+  }
+});
