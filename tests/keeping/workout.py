@@ -128,6 +128,11 @@ class Workout:
         text = "Lock the yard at dusk."
         passage = {"source": self.space.say(text)["sources"][0]["id"], "start": 0, "end": len(text)}
         self._do("overrule", **passage, statement="Lock the shed.", label="UNRELATED")
+        self._do("reopen", ids=self._all("reviews")[:1])
+
+    def step_undo(self):
+        self._do("retractMemory", id=self._memory(), source=source())
+        self._do("undoChange", source=self._all("sources")[0])
 
     def step_entities(self):
         one, other, third = self._entities(3)
