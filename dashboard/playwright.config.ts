@@ -1,6 +1,8 @@
 import { defineConfig } from "@playwright/test";
 import { DATA, ERSTWHILE } from "./tests/server";
 
+const { CHROMIUM = "/usr/bin/chromium", FIREFOX } = process.env;
+
 export default defineConfig({
   testDir: "tests",
   workers: 2,
@@ -13,7 +15,9 @@ export default defineConfig({
   use: {
     // Playwright sets this from the named group below.
     baseURL: process.env.DASHBOARD_URL,
-    launchOptions: { executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" },
+    // This channel drives an ordinary Firefox, where Playwright's default needs its own build.
+    ...(FIREFOX && { browserName: "firefox", channel: "moz-firefox" }),
+    launchOptions: { executablePath: FIREFOX || CHROMIUM },
     // Not the workspaces' zone, so that a day worked out in the browser's own would show.
     timezoneId: "Pacific/Auckland",
     screenshot: "only-on-failure",
@@ -25,15 +29,19 @@ export default defineConfig({
   ],
   webServer: process.env.DASHBOARD_URL
     ? undefined
-    : {
-        command: `${ERSTWHILE} serve --demo --port 0 ${process.env.NEO4J_URI ? "" : `--data-dir ${DATA}`}`,
-        wait: { stdout: /(?<dashboard_url>http:\/\/127\.0\.0\.1:\d+)\/graphql/ },
-        env: {
-          ERSTWHILE_LOG_LEVEL: "WARNING",
-          ERSTWHILE_LLM_MODEL: "",
-          ERSTWHILE_ASSIST_MODEL: "",
+    : [
+        { command: "node tests/receiver.mjs", wait: { stdout: /(?<receiver_url>http:\S+)/ } },
+        {
+          command: `${ERSTWHILE} serve --demo --port 0 ${process.env.NEO4J_URI ? "" : `--data-dir ${DATA}`}`,
+          wait: { stdout: /(?<dashboard_url>http:\/\/127\.0\.0\.1:\d+)\/graphql/ },
+          env: {
+            ERSTWHILE_LOG_LEVEL: "WARNING",
+            ERSTWHILE_ALERTS_FILE: "tests/alerts.toml",
+            ERSTWHILE_LLM_MODEL: "",
+            ERSTWHILE_ASSIST_MODEL: "",
+          },
+          timeout: 600_000,
+          gracefulShutdown: { signal: "SIGTERM", timeout: 30_000 },
         },
-        timeout: 600_000,
-        gracefulShutdown: { signal: "SIGTERM", timeout: 30_000 },
-      },
+      ],
 });

@@ -6,9 +6,25 @@ export { expect };
 
 /** A workspace of a test's own. The demo is only ever read. */
 export class Space {
-  readonly name = `browser-${randomUUID().slice(0, 8)}`;
+  constructor(
+    private readonly request: APIRequestContext,
+    readonly name = `browser-${randomUUID().slice(0, 8)}`,
+  ) {}
 
-  constructor(private readonly request: APIRequestContext) {}
+  async create() {
+    await this.ask(
+      'mutation($name: String!) { createWorkspace(name: $name, timezone: "America/Los_Angeles") { name } }',
+      { name: this.name },
+    );
+    return this;
+  }
+
+  delete() {
+    return this.ask(
+      "mutation($name: String!) { deleteWorkspace(name: $name, confirm: $name) { name } }",
+      { name: this.name },
+    );
+  }
 
   async ask(query: string, variables: object = {}) {
     const headers = { "X-Workspace": this.name };
@@ -72,12 +88,7 @@ export const test = base.extend<Fixtures>({
     expect(faults.filter((fault) => !allowed.some((each) => each.test(fault)))).toEqual([]);
   },
   space: async ({ request }, use) => {
-    const space = new Space(request);
-    await space.ask(
-      'mutation($name: String!) { createWorkspace(name: $name, timezone: "America/Los_Angeles") { name } }',
-      { name: space.name },
-    );
-    await use(space);
+    await use(await new Space(request).create());
   },
 });
 

@@ -12,6 +12,7 @@ import { type Operation, send } from "./client";
 import "./fragments";
 
 const FEW_PAGES = 3;
+const WATCHED_EVERY = 3_000;
 
 type Options = {
   enabled?: boolean;
@@ -43,6 +44,14 @@ export function useRead<Result, Variables>(
     placeholderData: steady ? keepPreviousData : undefined,
     ...options,
   });
+}
+
+/** For the state of work that goes on by itself. */
+export function useWatch<Result, Variables>(
+  operation: Operation<Result, Variables>,
+  variables: NoInfer<Variables>,
+) {
+  return useRead(operation, variables, { refetchInterval: WATCHED_EVERY });
 }
 
 /** For a verdict, which is never taken from the cache, and is withdrawn if it cannot be renewed. */

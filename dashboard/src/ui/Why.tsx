@@ -56,7 +56,7 @@ export function useMayOverrule(): boolean {
 export function Why({ claim }: { claim: CheckedFragment["claims"][number] }) {
   const { support, opposition, reader, span } = claim;
   const judged = reader === "JUDGE";
-  const may = useMayOverrule() && judged;
+  const may = useMayOverrule();
   const statement = (support ?? opposition)?.statement;
   if (!statement) return null;
   return (
@@ -66,7 +66,7 @@ export function Why({ claim }: { claim: CheckedFragment["claims"][number] }) {
         <p className="small soft">
           {judged
             ? "A model read each passage against the statement. The sources’ ranks and dates then gave the verdict."
-            : "The rules matched a stored fact, and a model checked its passage. If the fact is wrong, open it and correct it."}
+            : "The rules matched a stored fact, and a model checked the passages behind it. If the fact itself is wrong, open it and correct it."}
           {statement !== span?.text && ` The statement was read as “${statement}”`}
         </p>
         <div className="sides">

@@ -1,5 +1,6 @@
 import { Page } from "../../ui/layout";
 import { useMay, useWorkspace } from "../../workspace";
+import { Alerts } from "./Alerts";
 import { Delete } from "./Delete";
 import { Export } from "./Export";
 import { Keys } from "./Keys";
@@ -10,8 +11,9 @@ export function Settings() {
   return (
     <Page
       title="Settings"
-      about={`How ${useWorkspace().name} weighs its sources. Only an admin can change these.`}
+      about={`What ${useWorkspace().name} is connected to, and how it weighs its sources. Only an admin can change these.`}
     >
+      <Alerts />
       <Policy />
       {admin && <Keys />}
       {admin && (
