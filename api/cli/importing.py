@@ -14,6 +14,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from api.cli.client import Client, Refused, json_of
+from api.cli.form import Form
 from api.cli.inbox import claim_line
 from api.cli.options import F, counted, say, say_json, writes
 from extraction.files import MAX_UNPACKED_BYTES, Unit, walk
@@ -168,29 +169,25 @@ def _requests(units: list[Unit], report: _Report, *, whole: bool) -> Iterator[tu
     if not units[0].name:
         yield 1, {"content": units[0].load()}
         return
-    files: list[tuple[str, tuple[str, bytes]]] = []
-    size = 0
+    form = Form()
     for unit in units:
         if unit.left_out:
             report.leave_out(unit.name, unit.left_out)
             continue
         try:
-            data = unit.load()
+            form.add(unit.name, unit.load())
         except BadInput as error:
             report.refuse(unit.name, error)
-            continue
-        files.append(("file", (unit.name, data)))
-        size += len(data)
-        if size > MAX_UNPACKED_BYTES:
+        if form.size > MAX_UNPACKED_BYTES:
             raise LimitExceeded(
                 f"A replay is over the upload size limit of {MAX_UNPACKED_BYTES // 10**6} MB. "
                 "Replay it in parts, the oldest first."
             )
-        if not whole and (len(files) == FILES_IN_REQUEST or size > BYTES_IN_REQUEST):
-            yield len(files), {"files": files}
-            files, size = [], 0
-    if files:
-        yield len(files), {"files": files}
+        if not whole and (form.files == FILES_IN_REQUEST or form.size > BYTES_IN_REQUEST):
+            yield form.files, form.finished()
+            form = Form()
+    if form.files:
+        yield form.files, form.finished()
 
 
 def _answer(response: httpx.Response) -> Json:
@@ -206,9 +203,9 @@ def _stream(client: Client, parameters: Json, body: Json) -> Iterator[Json]:
             "POST",
             "/import",
             params=parameters,
-            headers={"Accept": lines},
+            headers={"Accept": lines, **body.get("headers", {})},
             timeout=httpx.Timeout(None, connect=5),
-            **body,
+            content=body["content"],
         ) as response:
             if not response.headers.get("content-type", "").startswith(lines):
                 response.read()

@@ -40,7 +40,10 @@ def every_answer(space, stamp, ids):
     for name, field in ROOTS["query"].fields.items():
         if name != "system":
             given = {key: values[key] for key in field.args if key in values} | own.get(name, {})
-            answer = space.call(operation("query", name, given, deep=False), **given)
+            # A change cannot be previewed on every memory, but must then be refused alike.
+            ask = space.post if given.keys() >= {"id", "source"} else space.call
+            answer = ask(operation("query", name, given, deep=False), **given)
+            assert "BAD_QUERY" not in str(answer)
             yield name, _by_words(answer[name]) if "query" in given else _unnamed(answer)
 
 
@@ -58,7 +61,11 @@ def some_ids(space):
     lists = ("memories", "sources", "contradictions")
     found = space.call("{" + " ".join(f"{name} {{ nodes {{ id }} }}" for name in lists) + "}")
     memory, source_, contradiction = (found[name]["nodes"][-1] for name in lists)
+    edit = memory | {"source": source(statedAt="2026-01-06")}
     return dict.fromkeys(("memory", "evidence", "versions"), memory) | {
+        "updatePreview": edit,
+        "endPreview": edit,
+        "retractPreview": edit,
         "source": source_,
         "contradiction": contradiction,
         "erasurePreview": {"source": source_["id"], "entity": None},

@@ -114,14 +114,21 @@ class Workout:
         self._do("endMemory", id=id_, source=source(), reason="Over.")
         self._do("retractMemory", id=self._memory(), source=source())
 
+    def step_undo(self):
+        self._do("retractMemory", id=self._memory(), source=source())
+        self._do("undoChange", source=self._all("sources(first: 1)")[0])
+
     def step_settle(self):
         self._fees(*(source(author=name, statedAt="2026-01-05") for name in PEOPLE[:2]))
         self._do("settle", id=self._all("contradictions(status: OPEN)")[0], bothHold=True)
 
     def step_review(self):
+        reopened = self.chance.choice(["approve", "reject"])
         for decision in ("approve", "reject"):
             self._fees(source("AGENT"))
-            self._do(decision, ids=self._all("inbox")[:1])
+            self._do(decision, ids=(ids := self._all("inbox")[:1]))
+            if decision == reopened:
+                self._do("reopen", ids=ids)
         self._fees(source("AGENT"))
 
     def step_overrule(self):
