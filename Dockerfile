@@ -2,11 +2,12 @@
 FROM python:3.12-slim-bookworm AS build
 COPY . /source
 RUN python -m venv /opt/erstwhile \
-    && /opt/erstwhile/bin/pip install --no-cache-dir -c /source/constraints.txt /source
+    && /opt/erstwhile/bin/pip install --no-cache-dir -c /source/constraints.txt "/source[slack]"
 
 FROM python:3.12-slim-bookworm
 COPY --from=build /opt/erstwhile /opt/erstwhile
-RUN useradd --create-home erstwhile
+RUN apt-get update && apt-get install -y --no-install-recommends git \
+    && rm -rf /var/lib/apt/lists/* && useradd --create-home erstwhile
 USER erstwhile
 WORKDIR /home/erstwhile
 ENV PATH=/opt/erstwhile/bin:$PATH ERSTWHILE_HOST=0.0.0.0

@@ -10,7 +10,7 @@ import traceback
 from datetime import UTC, datetime
 from typing import Any
 
-OWN_PACKAGES = ("api", "memory", "extraction", "graph")
+OWN_PACKAGES = ("api", "memory", "connectors", "extraction", "graph")
 
 
 class JsonFormatter(logging.Formatter):

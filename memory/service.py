@@ -23,10 +23,13 @@ class Service:
     def __init__(self, database: Database, assistant: Assistant | None = None) -> None:
         self.database, self.assistant = database, assistant
 
-    def start(self) -> None:
-        """Migrates the database and loads the models."""
+    def prepare(self) -> None:
         migrate(self.database)
         workspaces.create(self.database, _new_workspace(DEFAULT_WORKSPACE))
+
+    def start(self) -> None:
+        """Migrates the database and loads the models."""
+        self.prepare()
         reader.warm()
         embed_afresh(["warm"])
 

@@ -17,7 +17,8 @@ def test_every_dependency_has_a_pin_that_it_allows():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     text = (ROOT / "constraints.txt").read_text()
     pins = _for_this_machine(line for line in text.splitlines() if not line.startswith("#"))
-    for name, wanted in _for_this_machine(project["dependencies"]).items():
+    extras = [line for lines in project["optional-dependencies"].values() for line in lines]
+    for name, wanted in _for_this_machine(project["dependencies"] + extras).items():
         [pin] = pins[name].specifier
         assert pin.operator == "==" and pin.version in wanted.specifier, name
     assert "://" not in text

@@ -14,6 +14,8 @@ COMMANDS = {
     "alerts": "api.cli.alerts:alerts",
     "changes": "api.cli.history:changes",
     "check": "api.cli.check:check",
+    "connect": "api.cli.connect:connect",
+    "connectors": "api.cli.connectors:connectors",
     "contradictions": "api.cli.evidence:contradictions",
     "cypher": "api.cli.cypher:cypher",
     "demo": "api.cli.demo:demo",

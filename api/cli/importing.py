@@ -94,7 +94,7 @@ class _Report:
         elif self.totals["total"]:
             show(self.totals)
         if not as_json:
-            _show_notices(self.totals["notices"])
+            show_notices(self.totals["notices"])
         for problem in () if as_json else self.totals["problems"]:
             say(f"Not read: {problem['file']}: {problem['message']}", err=True)
         raise SystemExit(1 if self.totals["problems"] else 0)
@@ -240,7 +240,7 @@ def _show_import(totals: Json) -> None:
         say(f"{counted(totals['pending'], 'source')} pending; see `erstwhile inbox pending`.")
 
 
-def _show_notices(notices: list[Json]) -> None:
+def show_notices(notices: list[Json]) -> None:
     """Each kind once, however many files it applies to."""
     kinds: dict[str, list[Json]] = defaultdict(list)
     for notice in notices:
@@ -254,8 +254,15 @@ def _show_notices(notices: list[Json]) -> None:
 
 
 def _show_preview(totals: Json) -> None:
+    show_sources(totals["sources"])
+    if more := totals["total"] - len(totals["sources"]):
+        say(f"And {more:,} more; see --first.")
+    say(f"{_sources(totals)} Nothing was written.")
+
+
+def show_sources(sources: list[Json]) -> None:
     file = None
-    for source in totals["sources"]:
+    for source in sources:
         if source["file"] != file:
             say(file := source["file"])
         marks = [source["kind"], source["statedAt"] or "no date"]
@@ -268,9 +275,6 @@ def _show_preview(totals: Json) -> None:
             say(f"    + {claim_line(candidate)}{doubt}")
         for span in source["unread"]:
             say(f"    ? {_clipped(span['text'])}")
-    if more := totals["total"] - len(totals["sources"]):
-        say(f"And {more:,} more; see --first.")
-    say(f"{_sources(totals)} Nothing was written.")
 
 
 def _clipped(text: str) -> str:

@@ -74,9 +74,10 @@ def _run(settings: Settings, listener: socket.socket, stack: ExitStack, *, demo:
     from api.warming import warming
     from memory.admin.deleting import sweeping
     from memory.service import Service
+    from memory.syncing.scheduling import syncing
     from memory.writing.retrying import retrying
 
-    service = Service(database, _assistant(settings))
+    service = Service(database, assistant_for(settings))
     service.start()
     if demo:
         from memory.admin.demo import load
@@ -99,6 +100,7 @@ def _run(settings: Settings, listener: socket.socket, stack: ExitStack, *, demo:
     running = Running(_url_of(listener), folder)
     stack.enter_context(announced(running))
     stack.enter_context(retrying(service))
+    stack.enter_context(syncing(service))
     stack.enter_context(sweeping(database, alone=folder is not None))
     stack.enter_context(warming(service))
     _show(running, keyed=keyed, demo=demo)
@@ -110,7 +112,7 @@ def _run(settings: Settings, listener: socket.socket, stack: ExitStack, *, demo:
     uvicorn.Server(config).run([listener])
 
 
-def _assistant(settings: Settings) -> "Assistant | None":
+def assistant_for(settings: Settings) -> "Assistant | None":
     from extraction.models.assist import Assistant
 
     if not settings.assist_model:

@@ -14,6 +14,7 @@ from strawberry.types import ExecutionContext, ExecutionResult
 from api.graphql.alerts import AlertMutation
 from api.graphql.clearances import ClearanceQuery
 from api.graphql.clocks import add_clocks
+from api.graphql.connectors import ConnectorQuery
 from api.graphql.documents import Limits, ShortParserCache, ShortValidationCache
 from api.graphql.entities import EntityQuery
 from api.graphql.erasure import ErasureMutation, ErasureQuery
@@ -48,6 +49,7 @@ from api.graphql.writes import WriteMutation, WriteQuery
 )
 class Query(
     ClearanceQuery,
+    ConnectorQuery,
     EntityQuery,
     GuardQuery,
     HistoryQuery,

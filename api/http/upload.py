@@ -91,7 +91,7 @@ def _answer(session: Session, uploads: list[Upload], given: Parameters, streamed
     if given.preview:
         progress, shown = preview_files(session, uploads, given.options(), given.first)
         policy = session.view().terms.policy
-        return _whole(progress, sources=[_source(previewed, policy) for previewed in shown])
+        return _whole(progress, sources=[source_json(previewed, policy) for previewed in shown])
     steps = import_files(session, uploads, given.options(), replay=given.replay)
     progress = next(steps)
     if streamed and progress.total:
@@ -130,7 +130,7 @@ def _report(progress: Progress) -> Json:
     return report | {"recordedAt": _moment(progress.recorded_at)}
 
 
-def _source(previewed: Previewed, policy: Policy) -> Json:
+def source_json(previewed: Previewed, policy: Policy) -> Json:
     item, source, reading = previewed.item, previewed.item.source, previewed.reading
     return {
         "file": item.file,

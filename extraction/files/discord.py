@@ -23,9 +23,16 @@ def is_channel(item: Json) -> bool:
 
 
 def read(file: File, export: Json) -> Iterator[Entry]:
-    options, channel = file.options, export["channel"]["id"]
-    closed, server = _why_closed(file, export), export["guild"].get("id")
-    for message in export["messages"]:
+    server, channel = export["guild"].get("id"), export["channel"]["id"]
+    return entries(file, server, channel, export["messages"], _why_closed(file, export))
+
+
+def entries(
+    file: File, server: str, channel: str, messages: list[Json], closed: str | None
+) -> Iterator[Entry]:
+    """`closed` says why they are personal, if they are."""
+    options = file.options
+    for message in messages:
         text, struck = _STRUCK.subn("", _text(message))
         file.notices.left_out("struck or hidden text", count=struck)
         if str(message.get("type", "Default")) not in _SPOKEN or not text.strip():

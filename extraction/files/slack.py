@@ -19,7 +19,7 @@ from graph.errors import UnreadableFile
 
 Json = dict[str, Any]
 
-_PRIVATE = "private channels and direct messages"
+PRIVATE = "private channels and direct messages"
 _UNLISTED = "messages in folders that channels.json does not list"
 _ALONE = f"messages of a Slack channel that came without its export. {SHARE_IT}"
 # The open list is first, so that a name that is also in a private one is private.
@@ -30,7 +30,7 @@ _INDEX = re.compile(rf"{_TEAM}(?P<name>{'|'.join(LISTS + _USERS)})")
 _DAY = re.compile(rf"{_TEAM}(?P<folder>[^/]+)/\d{{4}}-\d\d-\d\d\.json")
 _DIRECT = re.compile(r"D[A-Z0-9]{8,}|mpdm-.*")
 _SPOKEN = (None, "bot_message", "me_message", "thread_broadcast", "file_share")
-_PRIVATE_FLAGS = ("is_private", "is_group", "is_im", "is_mpim")
+_CLOSING_FLAGS = ("is_private", "is_group", "is_im", "is_mpim")
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,15 +79,15 @@ def read_export(
         for item in listed(index[0])
         for folder in _folder_names(item)
     }
-    entries: list[Entry] = []
+    found: list[Entry] = []
     for day in filter(None, map(_DAY.fullmatch, sorted(names))):
         folder = day["team"] + day["folder"]
         channel = channels.get(folder) or Channel(f"{file.name}/{folder}", closed=_UNLISTED)
         try:
-            entries += _entries(file, channel, listed(day[0]), users)
+            found += entries(file, channel, listed(day[0]), users.get)
         except UnreadableFile as error:
             file.skip(error)
-    yield from sorted(entries, key=lambda entry: str(entry.stated_at))
+    yield from sorted(found, key=lambda entry: str(entry.stated_at))
 
 
 def read_day(file: File, messages: list[Json]) -> Iterator[Entry]:
@@ -99,14 +99,14 @@ def read_day(file: File, messages: list[Json]) -> Iterator[Entry]:
     }
     closed = None if file.options.shared else _ALONE
     if _DIRECT.fullmatch(file.path.parent.name):
-        closed = _PRIVATE
+        closed = PRIVATE
     channel = Channel(str(file.path.parent / file.path.stem), closed=closed)
-    return _entries(file, channel, messages, users)
+    return entries(file, channel, messages, users.get)
 
 
 def _channel(item: Json, listed_in: str) -> Channel:
-    private = listed_in != LISTS[0] or any(map(item.get, _PRIVATE_FLAGS))
-    return Channel(item["id"], True, _PRIVATE if private else None)
+    private = listed_in != LISTS[0] or any(map(item.get, _CLOSING_FLAGS))
+    return Channel(item["id"], True, PRIVATE if private else None)
 
 
 def _folder_names(item: Json) -> set[str]:
@@ -116,11 +116,11 @@ def _folder_names(item: Json) -> set[str]:
     return {item["id"], *forms, *(form.encode().decode("cp437") for form in forms)}
 
 
-def _entries(
-    file: File, channel: Channel, messages: list[Json], users: dict[str, Json]
+def entries(
+    file: File, channel: Channel, messages: list[Json], user_of: Callable[[str], Json | None]
 ) -> Iterator[Entry]:
     for message in messages:
-        text, struck = words_of(message, lambda user: _name(users.get(user, {})))
+        text, struck = words_of(message, lambda user: _name(user_of(user) or {}))
         file.notices.left_out("struck or hidden text", count=struck)
         if message.get("subtype") not in _SPOKEN or not text or "ts" not in message:
             file.notices.left_out("joins and other events, and messages with no words")
@@ -128,7 +128,7 @@ def _entries(
         file.notices.left_out("attached files", count=len(message.get("files") or ()))
         if channel.closed:
             file.notices.personal(channel.closed)
-        yield _entry(file, channel, message, text, users.get(message.get("user", ""), {}))
+        yield _entry(file, channel, message, text, user_of(message.get("user", "")) or {})
 
 
 def _entry(file: File, channel: Channel, message: Json, text: str, user: Json) -> Entry:

@@ -24,12 +24,14 @@ class Unit:
     """Raises `BadInput` with the cause. Nothing is read until it is called."""
     left_out: str | None = None
     """Why it is not worth sending, as a part of an export."""
+    paths: tuple[str, ...] = ()
+    """Those that it is made of, within its folder or archive."""
 
 
 def walk(path: Path) -> Iterator[Unit]:
     """A file, or all that a folder or ZIP holds, in a fixed order. Hidden files are left out."""
     path = path.resolve()
-    name = _name(path)
+    name = name_of(path)
     if path.is_dir():
         yield from _folder(path)
     elif path.suffix.lower() == ".zip" and path.is_file():
@@ -38,9 +40,9 @@ def walk(path: Path) -> Iterator[Unit]:
         except (BadInput, OSError) as error:
             yield Unit(name, partial(_fail, name, error))
         else:
-            yield from _units(name, archive.namelist(), partial(member, name, archive))
+            yield from units(name, archive.namelist(), partial(member, name, archive))
     else:
-        yield Unit(name, partial(_load, path))
+        yield Unit(name, partial(load_file, path))
 
 
 def _folder(root: Path) -> Iterator[Unit]:
@@ -50,23 +52,26 @@ def _folder(root: Path) -> Iterator[Unit]:
         folders[:] = [name for name in folders if not is_clutter(name)]
         paths += [Path(folder, name).relative_to(root).as_posix() for name in names]
     for error in closed:
-        name = _name(Path(error.filename))
+        name = name_of(Path(error.filename))
         yield Unit(name, partial(_fail, name, error))
     archives = sorted(
         p for p in paths if p.lower().endswith(".zip") and not is_clutter(Path(p).name)
     )
-    yield from _units(_name(root), set(paths) - set(archives), lambda path: _load(root / path))
+    yield from units(name_of(root), set(paths) - set(archives), lambda path: load_file(root / path))
     for archive in archives:
         yield from walk(root / archive)
 
 
-def _units(name: str, paths: Iterable[str], load: Callable[[str], bytes]) -> Iterator[Unit]:
+def units(name: str, paths: Iterable[str], load: Callable[[str], bytes]) -> Iterator[Unit]:
+    """Of some relative paths, under the name of what holds them."""
     found = sort_out(paths)
     for root, names in found.slack.items():
         unit = f"{name}/{root}".rstrip("/").removesuffix(".zip") + ".zip"
-        yield Unit(unit, partial(_pack, unit, root, names, load))
+        paths = tuple(sorted(root + each for each in names))
+        yield Unit(unit, partial(_pack, unit, root, names, load), paths=paths)
     for path in [*sorted(found.files), *found.left_out]:
-        yield Unit(f"{name}/{_name(Path(path))}", partial(load, path), found.left_out.get(path))
+        own = f"{name}/{name_of(Path(path))}"
+        yield Unit(own, partial(load, path), found.left_out.get(path), (path,))
 
 
 def _pack(unit: str, root: str, names: set[str], load: Callable[[str], bytes]) -> bytes:
@@ -80,14 +85,14 @@ def _pack(unit: str, root: str, names: set[str], load: Callable[[str], bytes]) -
     return packed.getvalue()
 
 
-def _load(path: Path) -> bytes:
+def load_file(path: Path) -> bytes:
     try:
-        check_size(_name(path), path.stat().st_size)
+        check_size(name_of(path), path.stat().st_size)
         if not path.is_file():
-            raise UnreadableFile("It is not a regular file.", argument=_name(path))
+            raise UnreadableFile("It is not a regular file.", argument=name_of(path))
         return path.read_bytes()
     except OSError as error:
-        return _fail(_name(path), error)
+        return _fail(name_of(path), error)
 
 
 def _fail(name: str, error: BadInput | OSError) -> bytes:
@@ -96,6 +101,6 @@ def _fail(name: str, error: BadInput | OSError) -> bytes:
     raise error
 
 
-def _name(path: Path) -> str:
+def name_of(path: Path) -> str:
     """The same in every locale."""
     return os.fsencode(path.as_posix()).decode(errors="replace")

@@ -17,7 +17,7 @@ from graph.records.change import Change
 from graph.records.entities import Entity, Merge, Name, NameRole
 from graph.records.journal import Erasure, LoggedVerdict, PolicyVersion, Use
 from graph.records.memories import Lapse, Step, Support, Version
-from graph.records.sources import Passage, Pending, Source
+from graph.records.sources import Passage, Pending, Source, SyncMark
 
 __all__ = [
     "SHARED",
@@ -46,6 +46,7 @@ __all__ = [
     "Statement",
     "Step",
     "Support",
+    "SyncMark",
     "Use",
     "Version",
     "Workspace",

@@ -32,6 +32,8 @@ class Source(Record):
     """The user who wrote it to the memory."""
     structured: bool = False
     """Whether its claim was given field by field, so that the text was not read."""
+    review_first: bool | None = None
+    """Whether all that is read from it waits in the inbox, whatever the policy."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -76,3 +78,19 @@ class Passage(Record):
     @property
     def embedded_text(self) -> str:
         return self.search_text
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SyncMark(Record):
+    """How far a connector has come with one item, or one of its cursors. It holds no text.
+
+    It is replaced in place and takes no stamp of its own, since no belief rests on it.
+    """
+
+    feed: str
+    collection: str
+    revision: str
+    written_at: datetime = BEGINNING
+    """When the item was written, in its own system."""
+    records: tuple[str, ...] = ()
+    """For each source that it gave: its record, whether it is personal, and its words' digest."""

@@ -4,11 +4,10 @@ import re
 
 from graph.errors import Unavailable
 from graph.store.database import Database
-from graph.store.migrations import MIGRATIONS
+from graph.store.migrations import ADDITIONS, MIGRATIONS, index_name
 
 # The first release whose vector index can filter on a list of scopes.
 OLDEST_RELEASE = (2026, 6)
-_CREATED = re.compile(r"(?:INDEX|CONSTRAINT) (\w+) IF NOT EXISTS")
 
 
 def server_version(database: Database) -> tuple[str, str]:
@@ -34,5 +33,5 @@ def index_states(database: Database) -> dict[str, str]:
     """Each index that the migrations make: ONLINE, POPULATING, FAILED or MISSING."""
     found = {row[0]: row[1] for row in database.read("SHOW INDEXES YIELD name, state")}
     statements = (statement for migration in MIGRATIONS.values() for statement in migration)
-    names = (name for statement in statements for name in _CREATED.findall(statement))
+    names = filter(None, map(index_name, (*statements, *ADDITIONS)))
     return {name: found.get(name, "MISSING") for name in names}

@@ -65,6 +65,7 @@ def _sweep(database: Database, condition: str, **parameters: object) -> None:
     abandon = f"""MATCH (l:Leftover) WHERE {condition} {_LOCKED} WHERE {condition}
         SET l.abandoned = true RETURN l.uid, l.spaces"""
     for uid, spaces in database.write(lambda run: run(abandon, **parameters)):
+        database.run("MATCH (c:Connector {workspace_uid: $uid}) DELETE c", uid=uid)
         for label in (table.label for table in TABLES.values()):
             database.run(
                 f"""UNWIND $spaces AS space MATCH (n:{label} {{space: space}})

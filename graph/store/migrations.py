@@ -3,6 +3,8 @@
 Every statement may be run twice, so an interrupted or concurrent start is harmless.
 """
 
+import re
+
 from graph.errors import Conflict
 from graph.store.database import Database
 
@@ -89,6 +91,14 @@ MIGRATIONS: dict[int, list[str]] = {
     ],
 }
 
+# For kinds of node that an earlier release can pass over. These take no number, so that it can
+# still open the database.
+ADDITIONS = [
+    _unique("Connector", "id"),
+    _index("SyncMark", "id"),
+    _index("SyncMark", "collection", "written_at"),
+]
+
 
 def migrate(database: Database) -> list[int]:
     """Brings the database up to date, and returns the numbers of the migrations that it ran."""
@@ -104,4 +114,19 @@ def migrate(database: Database) -> list[int]:
             database.write(lambda run, statement=statement: run(statement))  # type: ignore[misc]
         database.run("CALL db.awaitIndexes(600)")
         database.run("MERGE (:Migration {number: $number})", number=number)
+    _add_what_is_missing(database)
     return due
+
+
+def index_name(statement: str) -> str | None:
+    created = re.search(r"(?:INDEX|CONSTRAINT) (\w+) IF NOT EXISTS", statement)
+    return created[1] if created else None
+
+
+def _add_what_is_missing(database: Database) -> None:
+    ready = database.run("SHOW INDEXES YIELD name, state WHERE state = 'ONLINE' RETURN name")
+    missing = [statement for statement in ADDITIONS if [index_name(statement)] not in ready]
+    for statement in missing:
+        database.write(lambda run, statement=statement: run(statement))  # type: ignore[misc]
+    if missing:
+        database.run("CALL db.awaitIndexes(600)")

@@ -130,6 +130,34 @@ class Outbox(StructuredNode):
     held_until = Instant()
 
 
+class Connector(StructuredNode):
+    id_ = StringProperty(required=True, db_property="id")
+    workspace_uid = _text()
+    name = _text()
+    type = _text()
+    settings = _text()
+    place = _text()
+    kind = _text(required=False)
+    user = _text(required=False)
+    personal = BooleanProperty(required=True)
+    shared = BooleanProperty(required=True)
+    review_first = BooleanProperty(required=True)
+    keep_removed = BooleanProperty(required=True)
+    replay = BooleanProperty(required=True)
+    every = IntegerProperty(required=True)
+    paused = BooleanProperty(required=True)
+    created_at = Instant(required=True)
+    due_at = Instant(required=True)
+    claim = _text(required=False)
+    seen_at = Instant()
+    tried_at = Instant()
+    synced_at = Instant()
+    swept_at = Instant()
+    changed_at = Instant()
+    failures = IntegerProperty(required=True)
+    report = _text()
+
+
 class Workspace(StructuredNode):
     name = _text()
     uid = _text()
@@ -156,6 +184,7 @@ class Source(StructuredNode, Stored, Spoken):
     position = IntegerProperty(required=True)
     actor = _text()
     structured = BooleanProperty(required=True)
+    review_first = BooleanProperty()
     states = RelationshipTo("Assertion", "STATES")
 
 
@@ -163,6 +192,14 @@ class Pending(StructuredNode, Stored):
     error = _text()
     claim = _text(required=False)
     assist_only = BooleanProperty(required=True)
+
+
+class SyncMark(StructuredNode, Stored):
+    feed = _text()
+    collection = _text()
+    revision = _text()
+    written_at = Instant(required=True)
+    records = _texts()
 
 
 class Passage(StructuredNode, Stored, Spoken, Valid, Searchable):

@@ -100,6 +100,7 @@ TABLES: dict[type[Record], Table[Any]] = {
             *("id", "recorded_at", "thread, stated_at", "record, stated_at"),
         ),
         Table[Any](records.Pending, models.Pending, "id", "recorded_at"),
+        Table[Any](records.SyncMark, models.SyncMark, "id", "collection, written_at"),
         Table[Any](records.Passage, models.Passage, "id", "source_id", "turn", "recorded_at"),
         Table[Any](
             records.Evidence, models.Assertion, "id", "source_id", "slot, loaded_until", "person"

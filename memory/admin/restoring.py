@@ -71,6 +71,7 @@ def _take_over(run: Run, workspace: Workspace) -> None:
     if (existing := workspaces.lock(run, workspace.name)).uid != workspace.uid:
         _refuse_if_used(existing)
         workspaces.update(run, workspace)
+        leftovers.note(run, existing, abandoned=True)  # empty, but it may have had connectors
     leftovers.adopt(run, workspace.uid)
 
 

@@ -8,6 +8,7 @@ from memory.access import Role
 from memory.erasure.plan import Plan, plan
 from memory.erasure.targets import Target, find_target
 from memory.session import Session
+from memory.syncing.reports import forget_problems
 from memory.view import Present, View
 from memory.writing.pending_write import Draft
 
@@ -32,6 +33,7 @@ def erase(session: Session, target: Target, id_: str) -> Erasure:
         steps = plan(snapshot, draft.history, marks)
         erasing.delete(snapshot.run, workspace, steps.deleted)
         erasing.rewrite(snapshot.run, workspace, steps.rewritten)
+        forget_problems(snapshot.run, workspace)
         draft.change.extend(Change(added=steps.added))
         if steps.history != draft.history:
             draft.change_terms(())

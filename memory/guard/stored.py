@@ -66,7 +66,7 @@ def objections(hearing: Hearing, support: Judgement) -> Iterator[Finding]:
             or rests_on(hearing, said, source, bars.DOUBT)
         ):
             yield found
-    if view.terms.policy.review == ReviewMode.EVERYTHING:
+    if view.terms.policy.review == ReviewMode.EVERYTHING or source.review_first:
         approved = (s for s in affirmed if s.believed_at(view.snapshot.at))
         if not any(rests_on(hearing, said, source, bars.DOUBT) for said in approved):
             yield _UNAPPROVED

@@ -118,15 +118,19 @@ def preview_files(
     progress = Progress.of(contents)
     found = [status for batch in batches(contents.items) for status in statuses(view, batch)]
     progress.count_sources(found)
-    shown, characters = list[Item](), 0
-    for item in islice(contents.items, first):
+    return progress, previews(session, islice(contents.items, first), found)
+
+
+def previews(session: Session, items: Iterable[Item], found: Sequence[Status]) -> list[Previewed]:
+    view, shown, characters = session.view(), list[Item](), 0
+    for item in items:
         if characters < _PREVIEW_CHARACTERS:
             shown.append(item)
             characters += len(item.entry.text)
     drafts = sources.new_sources([i.entry for i in shown], view.caller, view.zone, view.present.now)
     claims = {s.id: i.entry.claim for s, i in zip(drafts, shown, strict=True) if i.entry.claim}
     results = read_sources(view, drafts, claims, session.assistant)
-    return progress, [
+    return [
         Previewed(item, status, _reading(results[source.id]))
         for item, status, source in zip(shown, found, drafts, strict=False)
     ]

@@ -1,6 +1,6 @@
 """Takes in messages and claims: read and embedded first, then committed at one stamp."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
@@ -25,6 +25,7 @@ from memory.writing.pending_write import Draft
 from memory.writing.receipts import Receipt, receipt_for
 
 CLAIM_JSON = TypeAdapter(StatedClaim)
+REVIEW_FIRST = "Its connector sends everything through review."
 
 
 def ingest(
@@ -132,6 +133,11 @@ class Intake:
     stored: dict[int, Source]
     edits: bool
     embedding: EmbeddingAhead
+    review_first: bool = False
+    outdated: Callable[[Draft], list[Source]] | None = None
+    """A connector knows for itself which stored sources go."""
+    last: Callable[[Draft], None] | None = None
+    """More work for the same transaction once all is settled, such as saving a cursor."""
 
     def commit(self, session: Session, recorded_at: Moment | None = None) -> Receipt:
         """The last vectors are made while the rules run. If that fails, the sources are kept."""
@@ -158,13 +164,16 @@ class Intake:
     def apply(self, draft: Draft) -> Receipt:
         zone = draft.snapshot.workspace.zone
         drafts = sources.new_sources(self.entries, draft.caller, zone, draft.stamp)
+        if self.review_first:
+            drafts = [replace(source, review_first=True) for source in drafts]
         snapshot = draft.snapshot.within(*{source.scope for source in drafts})
         # Again under the lock: another writer may have brought the same meanwhile.
         stored = sources.duplicates(snapshot, [drafts[place] for place in self.readings])
         stored |= {drafts[place].id: source for place, source in self.stored.items()}
         fresh = [drafts[place] for place in self.readings if drafts[place].id not in stored]
-        if self.edits:
-            supersede(draft, sources.earlier_editions(snapshot, fresh))
+        edited = sources.earlier_editions(snapshot, fresh) if self.edits else []
+        edited += self.outdated(draft) if self.outdated else []
+        supersede(draft, edited)
         draft.add(*fresh)
         read = []
         for source in fresh:
@@ -176,6 +185,8 @@ class Intake:
         stored |= {source.id: source for source in fresh}
         receipt.sources = [stored[source.id] for source in drafts]
         receipt.duplicates = len(drafts) - len(fresh)
+        if self.last:
+            self.last(draft)
         return receipt
 
 
@@ -207,7 +218,10 @@ def state_reading(draft: Draft, source: Source, reading: Reading) -> list[Eviden
     evidence: dict[str, Evidence] = {}
     proposals: dict[str, Proposal] = {}
     for candidate in (as_mentioned(c, source, terms) for c in reading.candidates):
-        if doubt := review_reason(candidate, terms.policy):
+        doubt = review_reason(candidate, terms.policy)
+        if source.review_first:
+            doubt = doubt or candidate.doubt or REVIEW_FIRST
+        if doubt:
             proposals.setdefault((p := proposal_for(candidate, source, doubt)).id, p)
         else:
             evidence.setdefault((e := evidence_for(candidate, source)).id, e)

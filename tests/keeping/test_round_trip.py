@@ -79,7 +79,7 @@ def test_a_restored_export_holds_and_answers_the_same(
     # Its failures leave pending sources.
     monkeypatch.setattr(service, "assistant", Assistant(no_model, "absent"))
     chance, space = random.Random(seed), Space.new(url, "America/New_York")
-    workout = Workout(space, chance).run()
+    workout = Workout(service, space, chance).run()
     uses.flush()
     content = exported(space)
     assert workout.driven == ROOTS["mutation"].fields.keys() - OF_WHOLE_WORKSPACES

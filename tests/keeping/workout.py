@@ -1,7 +1,12 @@
 """Fills a workspace through every mutation and file format, in an order that a seed decides."""
 
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
 import httpx
 
+from connectors.folder import Folder
+from memory.syncing.registry import Choices, Registry
 from tests.harness import claim, source
 from tests.keeping.files import FILES
 from tests.service.walk import operation
@@ -15,8 +20,8 @@ ODD_TEXTS = (
 
 
 class Workout:
-    def __init__(self, space, chance):
-        self.space, self.chance = space, chance
+    def __init__(self, service, space, chance):
+        self.service, self.space, self.chance = service, space, chance
         self.driven, self._stamps, self._units = set(), set(), 0
 
     def run(self, files=FILES):
@@ -114,9 +119,14 @@ class Workout:
         self._do("endMemory", id=id_, source=source(), reason="Over.")
         self._do("retractMemory", id=self._memory(), source=source())
 
-    def step_undo(self):
-        self._do("retractMemory", id=self._memory(), source=source())
-        self._do("undoChange", source=self._all("sources(first: 1)")[0])
+    def step_connector(self):
+        with TemporaryDirectory() as folder:
+            Path(folder, "fee.md").write_text(f"The fee of {self._unit()} is $3,000.")
+            choices = Choices(review_first=self.chance.choice([True, False]))
+            registry = Registry(self.service, self.space.name)
+            registry.add(registry.preview("folder", Folder(path=folder), choices, 0).registration)
+            assert registry.sync("folder").synced_at
+            registry.remove("folder")
 
     def step_settle(self):
         self._fees(*(source(author=name, statedAt="2026-01-05") for name in PEOPLE[:2]))

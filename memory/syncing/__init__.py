@@ -1,0 +1,1 @@
+"""Keeps workspaces current from the systems that the operator has connected."""
