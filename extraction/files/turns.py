@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
+from extraction.entities.linking import marked_kind
+
 TIME = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp]\.?[Mm]\.?)?(?: ?(?:Z|UTC|GMT|[+-]\d\d:?\d\d))?"
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
 _WEEKDAY = r"(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?"
@@ -183,7 +185,9 @@ def _sounds_spoken(turns: list[Turn]) -> bool:
     """Fields hold values and head sections; people say sentences, and take turns."""
     if len(turns) == 1:
         # "Atlas: the launch is in June" would lose its subject to the author.
-        return bool(re.search(r"\b(I|[Ww]e|[Mm]y|[Oo]ur)\b", turns[0].text))
+        who, text = turns[0].who or "", turns[0].text
+        signed = " " in who and not marked_kind(who) and re.match(r"[A-Z].* [a-z].*[.?!]$", text)
+        return bool(signed or re.search(r"\b(I|[Ww]e|[Mm]y|[Oo]ur)\b", text))
     first_lines = [turn.text.partition("\n")[0] for turn in turns]
     sentences = sum(
         (len(line.split()) >= 3 and not line.istitle()) or line.endswith((".", "?", "!"))

@@ -102,6 +102,8 @@ def test_fields_inside_a_message_stay_in_it():
         "Agenda\nStandup 9:30\nLunch 12:00\nThe fee is $5k.",
         "Opening hours\n9:00\n17:00",
         "Atlas: the launch is in June.",
+        "Elm Foods Ltd: The fee is $5k.",
+        "Project Atlas: The launch is in June.",
         "Mara told me this: the fee is $5k.",
         "Dana Holt: Sales Lead\nJon Ek: Engineer",
     ],
@@ -117,6 +119,14 @@ def test_dates_that_could_be_either_way_need_an_order():
     assert paste(text, day_first=False)[0].stated_at.month == 3
     with pytest.raises(UnreadableFile, match="03/04/2026 is ambiguous"):
         paste(text)
+
+
+@pytest.mark.parametrize(
+    ("who", "text"),
+    [("Dana Holt", "The fee is $5k."), ("Hana Sato", "Correction: the fee is $6k.")],
+)
+def test_one_sentence_under_a_full_name_is_that_persons(who, text):
+    assert said(paste(f"{who}: {text}", author="Me")) == [(who, text)]
 
 
 def test_a_longer_paste_repeats_the_ids_and_another_shares_none():

@@ -87,6 +87,11 @@ export function Sentences({ title, text }: { title: string; text: string }) {
         <div className="stack">
           <Listed title="Out of date" claims={stale} />
           <Listed title="Needs review" claims={doubtful} />
+          <Listed
+            title="Current"
+            claims={marks.claims.filter(({ verdict }) => verdict === "CURRENT")}
+            folded
+          />
           <Overrules overrules={marks.overrules} />
         </div>
       </div>
@@ -118,16 +123,25 @@ function Summary({ marks }: { marks: Marks }) {
   );
 }
 
-function Listed({ title, claims }: { title: string; claims: Marks["claims"] }) {
+type ListedProps = { title: string; claims: Marks["claims"]; folded?: boolean };
+
+function Listed({ title, claims, folded }: ListedProps) {
+  const [open, setOpen] = useState(!folded);
   if (claims.length === 0) return null;
+  const tools = folded && (
+    <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
+      {open ? "Hide" : "Show"} the proof
+    </button>
+  );
   return (
-    <Panel title={title}>
+    <Panel title={title} tools={tools}>
       <ol className="rows">
-        {claims.map((claim) => (
-          <li key={JSON.stringify([claim.span, claim.claim])}>
-            <Proof claim={claim} />
-          </li>
-        ))}
+        {open &&
+          claims.map((claim) => (
+            <li key={JSON.stringify([claim.span, claim.claim])}>
+              <Proof claim={claim} />
+            </li>
+          ))}
       </ol>
     </Panel>
   );

@@ -31,7 +31,7 @@ export function partsOf(whole: string): Part[] {
 
 type Span = { start?: number | null; end?: number | null };
 
-/** The parts' verdicts as one. A heading that no source speaks of is not counted as a statement. */
+/** The parts' verdicts as one. A heading counts as a statement only if something is wrong with it. */
 export function joined(whole: string, done: { part: Part; checked: CheckedFragment }[]): Marks {
   const all: Marks = { statement: whole, claims: [], unread: [], overrules: [] };
   for (const { part, checked } of done) {
@@ -45,7 +45,7 @@ export function joined(whole: string, done: { part: Part; checked: CheckedFragme
         end: (span?.end ?? 0) + part.start,
       }) as T;
     for (const claim of checked.claims) {
-      if (claim.verdict !== "UNSUPPORTED" || !isHeading(claim.span)) {
+      if (claim.verdict === "STALE" || claim.verdict === "CONFLICTED" || !isHeading(claim.span)) {
         all.claims.push({ ...claim, span: moved(claim.span) });
       }
     }

@@ -1,6 +1,7 @@
 import { Page } from "../../ui/layout";
 import { useMay, useWorkspace } from "../../workspace";
 import { Alerts } from "./Alerts";
+import { Connectors } from "./Connectors";
 import { Delete } from "./Delete";
 import { Export } from "./Export";
 import { Keys } from "./Keys";
@@ -13,7 +14,10 @@ export function Settings() {
       title="Settings"
       about={`What ${useWorkspace().name} is connected to, and how it weighs its sources. Only an admin can change these.`}
     >
-      <Alerts />
+      <div className="halves even">
+        <Connectors />
+        <Alerts />
+      </div>
       <Policy />
       {admin && <Keys />}
       {admin && (
