@@ -54,12 +54,18 @@ class Settings(BaseSettings):
     llm_timeout: float = Field(120, gt=0)
 
     mcp_writes: bool = False
+    judging: bool = True
     alerts_file: Path | None = None
 
     assist_url: str = "http://127.0.0.1:11434/v1"
     assist_model: str | None = None
     assist_key: SecretStr | None = None
     assist_timeout: float = Field(60, gt=0)
+
+    judge_url: str = "http://127.0.0.1:11434/v1"
+    judge_model: str | None = None
+    judge_key: SecretStr | None = None
+    judge_timeout: float = Field(60, gt=0)
 
 
 def variable_for(name: str) -> str:

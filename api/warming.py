@@ -49,7 +49,7 @@ def _reads(view: View) -> Iterator[object]:
     """It yields after each, so that a stop need not wait for them all."""
     whole = timeline(view)
     assert whole
-    entries = whole.entries(20)
+    entries = whole.entries(3)
     # Facts that are over lead on to their replacements, and so to more queries.
     statement = " ".join(entry.account.first.content[:200] for entry in entries) or _SENTENCE
     yield results.Verification.of(view, verify_statement(view, statement))

@@ -17,6 +17,9 @@ class Span:
     def of(self, text: str) -> str:
         return text[self.start : self.end]
 
+    def meets(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Message:
@@ -107,6 +110,17 @@ class Candidate:
 
 
 @dataclass(frozen=True, slots=True)
+class Telling:
+    """A sentence that asserts or prescribes something, whether or not a claim was read from it."""
+
+    span: Span
+    type: MemoryType
+    named: tuple[Mention, ...]
+    stands_alone: bool
+    """If not, it is a fragment, which means something only after what introduces it."""
+
+
+@dataclass(frozen=True, slots=True)
 class Reading:
     """All that was made of one text."""
 
@@ -115,3 +129,6 @@ class Reading:
     """Parts that seem to state something, from which no claim could be taken."""
     sentences: tuple[Span, ...] = ()
     """The author's own sentences and lines, in order: no quoted reply, no signature."""
+    tellings: tuple[Telling, ...] = ()
+    statements: tuple[Candidate, ...] = ()
+    """The tellings that gave no claim, in their own words. Only a whole text has them."""

@@ -26,6 +26,7 @@ from extraction.clauses.headings import note_heading
 from extraction.clauses.timing import word_before
 from extraction.entities.reading_state import ReadingState
 from extraction.entities.references import remember, resolve_pronouns, things_in
+from extraction.statements.telling import tellings
 from extraction.text.clauses import Clause, Form
 from extraction.text.phrases import phrases
 from extraction.text.units import Class, extent
@@ -208,6 +209,7 @@ def reading_of(doc: Doc) -> Reading:
         tuple(_final(state, candidate) for candidate in state.candidates),
         tuple(state.unread),
         tuple(extent(units) for units in doc.user_data["sentences"]),
+        () if state.checking else tuple(tellings(state)),
     )
 
 

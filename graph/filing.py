@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from graph.clocks import FOREVER
+from graph.policy import STATEMENT
 from graph.records import Evidence, Flag, FlagReason
 from graph.rules.outcome import Resolution, Rule, Ruling
 
@@ -40,7 +41,10 @@ def flags(resolution: Resolution, scope: str, stamp: datetime) -> dict[str, Flag
     unreviewed = {
         period.support[0]: flag(period.support[0], FlagReason.UNREVIEWED, _UNREVIEWED)
         for period in resolution.periods
-        if not period.trusted and not period.revised
+        if not period.trusted
+        and not period.revised
+        # Or every sentence of every answer that an agent gives would wait for review.
+        and not period.claim.subject.startswith(STATEMENT)
     }
     return unreviewed | {
         assertion: flag(assertion, _REASONS[ruling.rule], ruling.reason, ruling.against)

@@ -19,6 +19,8 @@ ROLES = ("reports_to", "member_of", "leads", "owns")
 """What a person gives up on leaving their job."""
 NOTE = "note"
 """The predicate of a free-text memory. Its subject is the note itself, not an entity."""
+STATEMENT = "statement:"
+"""Starts the subject of a free-text memory that is one sentence of a longer source."""
 
 
 class Cardinality(StrEnum):

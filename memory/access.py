@@ -6,6 +6,7 @@ from enum import StrEnum
 from graph.claims import SourceKind
 from graph.errors import Forbidden
 from graph.policy import DEFAULT_RANKS
+from graph.records import SHARED, personal_scope
 
 
 class Role(StrEnum):
@@ -46,3 +47,8 @@ class Caller:
     def require_kind(self, kind: SourceKind) -> None:
         if DEFAULT_RANKS[kind] > DEFAULT_RANKS[self.highest_kind]:
             raise Forbidden(f"This key may speak as {self.highest_kind} at most, not as {kind}.")
+
+
+def owner_of(scope: str) -> Caller:
+    """For the service's own work in a scope."""
+    return Caller() if scope == SHARED else Caller(user=scope.removeprefix(personal_scope("")))

@@ -14,7 +14,7 @@ from graph.store.database import Database
 from graph.store.migrations import migrate
 from memory.access import Caller, Role
 from memory.limits import check_workspace_name
-from memory.session import Session
+from memory.session import AfterWrite, Session
 
 DEFAULT_WORKSPACE = "default"
 
@@ -22,6 +22,7 @@ DEFAULT_WORKSPACE = "default"
 class Service:
     def __init__(self, database: Database, assistant: Assistant | None = None) -> None:
         self.database, self.assistant = database, assistant
+        self.after_write: AfterWrite | None = None
 
     def prepare(self) -> None:
         migrate(self.database)
@@ -34,7 +35,8 @@ class Service:
         embed_afresh(["warm"])
 
     def session(self, caller: Caller, workspace: str | None = None) -> Session:
-        return Session(self.database, caller, workspace or DEFAULT_WORKSPACE, self.assistant)
+        name = workspace or DEFAULT_WORKSPACE
+        return Session(self.database, caller, name, self.assistant, self.after_write)
 
     def workspaces(self, caller: Caller) -> list[Workspace]:
         return [w for w in workspaces.every(self.database.read) if caller.may_open(w.name)]

@@ -27,10 +27,15 @@ T = TypeVar("T")
 
 class Session:
     def __init__(
-        self, database: Database, caller: Caller, name: str, assistant: Assistant | None = None
+        self,
+        database: Database,
+        caller: Caller,
+        name: str,
+        assistant: Assistant | None = None,
+        after_write: "AfterWrite | None" = None,
     ) -> None:
         self.database, self.caller, self.name = database, caller, name
-        self.assistant = assistant
+        self.assistant, self._after_write = assistant, after_write
 
     @property
     def personal(self) -> str:
@@ -78,6 +83,7 @@ class Session:
             workspace = workspaces.lock(run, self.name)
             snapshot = Snapshot(run, workspace, workspace.scopes, _stamp(workspace, recorded_at))
             draft = Draft(self.caller, snapshot, _terms_history(run, workspace))
+            draft.backdated = recorded_at is not None
             result = work(draft)
             if change := draft.settle():
                 workspaces.update(run, written := draft.workspace_after())
@@ -85,9 +91,16 @@ class Session:
             return result
 
         try:
-            return self.database.write(commit)
+            result = self.database.write(commit)
         finally:
             self.refresh()
+        if self._after_write:
+            self._after_write(self, recorded_at is not None)
+        return result
+
+
+AfterWrite = Callable[[Session, bool], None]
+"""Is told of each commit, and whether it was backdated."""
 
 
 def _stamp(workspace: Workspace, recorded_at: Moment | None) -> datetime:

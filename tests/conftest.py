@@ -17,7 +17,7 @@ settings.load_profile("seeded")
 def no_model():
     """No service that a test starts can reach a language model that happens to be running."""
     with closed_port() as address, pytest.MonkeyPatch.context() as patch:
-        for use in ("LLM", "ASSIST"):
+        for use in ("LLM", "ASSIST", "JUDGE"):
             patch.setenv(f"ERSTWHILE_{use}_URL", f"{address}/v1")
             patch.delenv(f"ERSTWHILE_{use}_MODEL", raising=False)
             patch.delenv(f"ERSTWHILE_{use}_KEY", raising=False)

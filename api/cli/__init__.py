@@ -12,6 +12,7 @@ from graph.errors import ErstwhileError
 # Each is imported only when it is called, since some of them load spaCy or the driver.
 COMMANDS = {
     "alerts": "api.cli.alerts:alerts",
+    "backlog": "api.cli.judging:backlog",
     "changes": "api.cli.history:changes",
     "check": "api.cli.check:check",
     "connect": "api.cli.connect:connect",
@@ -32,6 +33,7 @@ COMMANDS = {
     "preview": "api.cli.importing:preview",
     "recall": "api.cli.recall:recall",
     "remember": "api.cli.memories:remember",
+    "reread": "api.cli.judging:reread",
     "restore": "api.cli.archives:restore",
     "retract": "api.cli.memories:retract",
     "run": "api.cli.run:run",

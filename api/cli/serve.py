@@ -57,7 +57,7 @@ def serve(
 def _run(settings: Settings, listener: socket.socket, stack: ExitStack, *, demo: bool) -> None:
     with ThreadPoolExecutor(1) as pool:
         pool.submit(_load_models)  # while Java starts; `Service.start` reports any failure
-        pool.submit(_prepare_judge)
+        pool.submit(_prepare_judge, settings)
         database = stack.enter_context(opened_database(settings))
     keyed = Keys(database).required()
     if not keyed and not is_loopback(listener.getsockname()[0]):
@@ -73,12 +73,15 @@ def _run(settings: Settings, listener: socket.socket, stack: ExitStack, *, demo:
     from api.app import create_app
     from api.warming import warming
     from memory.admin.deleting import sweeping
+    from memory.judging.working import judging
     from memory.service import Service
     from memory.syncing.scheduling import syncing
     from memory.writing.retrying import retrying
 
     service = Service(database, assistant_for(settings))
     service.start()
+    if settings.judging:
+        stack.enter_context(judging(service))
     if demo:
         from memory.admin.demo import load
 
@@ -136,10 +139,17 @@ def _fetch_models() -> None:
             ) from error
 
 
-def _prepare_judge() -> None:
+def _prepare_judge(settings: Settings) -> None:
     """Without it the service still runs, and passes nothing that needs reading."""
-    from extraction.models.judge.running import judge
+    from extraction.models.endpoint import Endpoint
+    from extraction.models.judge.remote import RemoteJudge
+    from extraction.models.judge.running import appoint, judge
 
+    if model := settings.judge_model:
+        key = settings.judge_key.get_secret_value() if settings.judge_key else None
+        endpoint = Endpoint("judge", settings.judge_url, model, key, settings.judge_timeout)
+        appoint(RemoteJudge(endpoint))
+        return
     progress("Preparing the judge")
     try:
         judge()

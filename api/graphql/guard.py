@@ -91,7 +91,7 @@ class Judged(Timed):
 
     @field
     def opposition(self) -> Judgement | None:
-        """The passage that replaced, ended, disputes or casts doubt on it, if the judge found one."""
+        """The passage that replaced, ended, disputes or casts doubt on it, if there is one."""
         return Judgement.maybe(self.finding.opposition)
 
     @field

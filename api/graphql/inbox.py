@@ -8,7 +8,7 @@ from api.graphql.claims import Claim, Span
 from api.graphql.context import Root
 from api.graphql.fields import doc, field
 from api.graphql.paging import Connection, page
-from api.graphql.sources import Assertion, Source
+from api.graphql.sources import Assertion, Judged, Source
 from api.graphql.timed import Timed
 from graph.claims import Stance
 from graph.store.snapshot import position
@@ -65,8 +65,13 @@ class InboxItem(Timed):
 
     @field
     def against(self) -> Assertion | None:
-        """For a held claim, the assertion that it clashes with."""
+        """For a held claim or a judge's doubt, the assertion that it clashes with."""
         return Assertion.by_id(self.view, self.item.against)
+
+    @field
+    def judged(self) -> Judged | None:
+        """What the judge made of the passage, if it raised the doubt."""
+        return Judged.of(self.item.said)
 
     @field
     def source(self) -> Source | None:

@@ -20,7 +20,6 @@ from memory.guard import overrules
 from memory.review import reopening, reviews
 from memory.view import View
 
-strawberry.enum(Label, description="What a passage does to a claim.")
 strawberry.enum(
     records.ReviewOutcome,
     description=(

@@ -31,6 +31,7 @@ from api.graphql.pending import PendingMutation, PendingQuery
 from api.graphql.policies import PolicyMutation, PolicyQuery
 from api.graphql.recall import RecallQuery
 from api.graphql.rehearsals import RehearsalQuery
+from api.graphql.rereading import RereadMutation
 from api.graphql.reviews import ReviewMutation, ReviewQuery
 from api.graphql.run import RunSubscription
 from api.graphql.sources import SourceQuery
@@ -82,6 +83,7 @@ class Mutation(
     PolicyMutation,
     PendingMutation,
     ReviewMutation,
+    RereadMutation,
     WorkspaceMutation,
     WriteMutation,
 ):

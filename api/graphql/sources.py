@@ -10,6 +10,7 @@ from api.graphql.context import Root
 from api.graphql.fields import doc, field, visibility_of
 from api.graphql.paging import Connection, page
 from api.graphql.timed import Timed
+from extraction.models.judge.pairs import Label
 from graph import records
 from graph.claims import SourceKind, Stance, Visibility
 from graph.store.filters import HavingWords
@@ -162,6 +163,11 @@ class Assertion(Timed):
         chains.expect_by(view, "claim_key", [view.terms.claim(self.record.claim).key])
 
     @field
+    def judged(self) -> "Judged | None":
+        """Why it was taken to end the claim, if its source does not name that claim."""
+        return Judged.of(self.record)
+
+    @field
     def memory(self) -> LazyMemory | None:
         """What has become of its claim. Null if that was never believed."""
         from api.graphql.memories import Memory
@@ -172,6 +178,35 @@ class Assertion(Timed):
     def source(self) -> Source | None:
         """The source that states it."""
         return Source.by_id(self.view, self.record.source_id)
+
+
+strawberry.enum(Label, description="What a passage does to a claim.")
+
+
+@strawberry.type(name="JudgedChange", description="What the judge made of a later passage.")
+class Judged(Timed):
+    against_id: strawberry.Private[str | None]
+    label: Label = doc("What the passage does to the claim. SAYS if an edition only reworded it.")
+    score: float | None = doc("From 0 to 1. Null where an edition dropped the sentence.")
+    model: str = doc("The judge's name, which changes with its weights.")
+    statement: str = doc("The words that the passage was read against, which overrule takes.")
+
+    @staticmethod
+    def of(said: records.Said) -> "Judged | None":
+        if not said.judged_by:
+            return None
+        return Judged(
+            against_id=said.judged_against,
+            label=Label(said.judged_label or Label.ENDS),
+            score=said.judged_score,
+            model=said.judged_by,
+            statement=said.content,
+        )
+
+    @field
+    def against(self) -> Assertion | None:
+        """The earlier assertion, with its own passage."""
+        return Assertion.by_id(self.view, self.against_id)
 
 
 @strawberry.type

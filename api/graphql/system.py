@@ -1,5 +1,6 @@
 """The service itself: its status, its keys and its workspaces."""
 
+from collections.abc import Callable
 from datetime import datetime
 
 import strawberry
@@ -20,7 +21,9 @@ from memory.admin.keys import Keys
 from memory.admin.status import State
 from memory.alerts.destinations import Destination
 from memory.alerts.state import standings
+from memory.judging.working import backlog
 from memory.service import Service
+from memory.session import Session
 
 strawberry.enum(Role, description="What a key may do. Each includes the ones before it.")
 strawberry.enum(State, name="CheckState", description="OFF is an optional part that is not set up.")
@@ -28,7 +31,7 @@ strawberry.enum(State, name="CheckState", description="OFF is an optional part t
 
 @strawberry.type(description="One thing that the service depends on, as it answered just now.")
 class Check(Timed):
-    name: str = doc("neo4j, indexes, language, embedding or llm.")
+    name: str = doc("neo4j, indexes, language, embedding, judge or llm.")
     ok: bool = doc("Whether it answered well.")
     state: State = doc("OK, FAILING, or OFF if it is optional and not set up.")
     detail: str = doc("What it answered, or why it did not.")
@@ -81,6 +84,7 @@ class System(Timed):
     settings: strawberry.Private[Settings]
     destinations: strawberry.Private[tuple[Destination, ...]]
     asker: strawberry.Private[access.Caller]
+    opened: strawberry.Private[Callable[[], Session]]
     key_id: strawberry.Private[str | None]
 
     @field
@@ -99,6 +103,11 @@ class System(Timed):
             ok=all(check.state == State.OK for check in needed),
             checks=[Check(ok=c.state == State.OK, **vars(c)) for c in (*needed, llm)],
         )
+
+    @field
+    def backlog(self) -> int:
+        """How many of the workspace's statements have yet to be judged against the others."""
+        return backlog(self.opened().view())
 
     @field
     def caller(self) -> Caller:
@@ -143,5 +152,6 @@ class SystemQuery(Root):
             settings=connection.app.state.settings,
             destinations=connection.app.state.destinations,
             asker=self.caller,
+            opened=lambda: self.session,
             key_id=getattr(connection.state, "key_id", None),
         )

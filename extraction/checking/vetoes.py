@@ -23,7 +23,7 @@ _NAME = re.compile(r"\b[A-Z][a-z][\w'-]*(?: [A-Z][a-z][\w'-]*)+")
 def vetoed(pair: Pair, scores: Scores, day: date, day_first: bool) -> Scores:
     """What is taken from SAYS goes to DENIES where the passage has a rival code in its place."""
     if _of_another(pair):
-        return Scores(tuple(float(label == Label.UNRELATED) for label in Label))
+        return Scores.certain(Label.UNRELATED)
     if scores.says < 0.05:
         return scores
     evidence = f"{pair.earlier} {pair.context}: {pair.passage}"

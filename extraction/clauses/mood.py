@@ -200,7 +200,8 @@ def _under_headings(state: ReadingState, text: str) -> None:
     for clause in state.clauses:
         if heading := over.get(id(clause.sentence), []):
             cues = {cue for _, _, cue in CUES.within(heading)}
-            clause.asserted = clause.asserted and not cues & {"shelved", "hedge", "disclaimer"}
+            clause.shelved = bool(cues & {"shelved", "hedge", "disclaimer"})
+            clause.asserted = clause.asserted and not clause.shelved
             clause.since = start_under(state, heading) or clause.since
 
 

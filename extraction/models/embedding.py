@@ -72,7 +72,7 @@ class EmbeddingAhead:
     """Embeds on another core while its caller goes on. Leaving it ends the adding, not the work."""
 
     def __init__(self) -> None:
-        self._pool = ThreadPoolExecutor(1, initializer=_give_way)
+        self._pool = ThreadPoolExecutor(1, initializer=give_way)
         self._waiting: list[str] = []
         self._jobs: list[Future[Vectors]] = []
 
@@ -102,7 +102,7 @@ class EmbeddingAhead:
         return embed(texts)
 
 
-def _give_way() -> None:
+def give_way() -> None:
     """Lets reads go first. Only on Linux does a priority belong to one thread."""
     if sys.platform == "linux":
         os.nice(10)

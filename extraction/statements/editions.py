@@ -24,16 +24,26 @@ def is_edition(old: Page, new: Page, *, same_author: bool) -> bool:
     kept = _share_kept(old, new)
     dates = _date_lines(old), _date_lines(new)
     redated = all(dates) and dates[0].isdisjoint(dates[1])
-    if redated or not _SERIES.isdisjoint(one | other) or (one and not any(map(str.isalpha, one))):
+    if redated or is_serial(old) or is_serial(new) or (one and not any(map(str.isalpha, one))):
         return one == other and kept >= MOSTLY_KEPT
     if one and one == other:
         return True
-    # "Order form: Elm" and "Order form: Oak" share most of their words, and are two documents.
-    siblings = one & other and one - other and other - one
     numbers = [set(filter(str.isdigit, title)) for title in (one, other)]
-    if siblings or (all(numbers) and numbers[0] != numbers[1]) or len(old.statements) < 4:
+    renumbered = all(numbers) and numbers[0] != numbers[1]
+    if are_siblings(old, new) or renumbered or len(old.statements) < 4:
         return False
     return same_author and kept >= PARTLY_KEPT
+
+
+def are_siblings(old: Page, new: Page) -> bool:
+    """ "Order form: Elm" and "Order form: Oak" share most of their words, and are two documents."""
+    one, other = set(_words(old.title)), set(_words(new.title))
+    return bool(one & other and one - other and other - one)
+
+
+def is_serial(page: Page) -> bool:
+    """Minutes and the like, of which each may bring news of the last."""
+    return not _SERIES.isdisjoint(_words(page.title))
 
 
 def _share_kept(old: Page, new: Page) -> float:

@@ -17,6 +17,7 @@ _TITLE = re.compile(r"^\**(?:title|subject):\**[ \t]*(?:(?:re|fwd?): *)*(.+)", r
 _BOLD_LINE = re.compile(r"\s*(\*\*|__)[^\n*_]{1,80}\1:?\s*")
 _BOLD_LEVEL = 7
 _MOST_UNDER = 220
+LONGEST_PART = 160
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +33,11 @@ class Statement:
     block: int = 0
     """Shared by the sentences of one paragraph."""
     row: bool = False
+
+    def context(self, author: str, title: str, *, lead: bool = True) -> str:
+        """What the judge is told of where it stands."""
+        parts = [author, title, *self.headings[-2:], self.lead if lead else ""]
+        return " > ".join(part[-LONGEST_PART:].rstrip(":") for part in parts if part)
 
 
 @dataclass

@@ -36,6 +36,10 @@ class Page:
     status: Status = Status.IN_FORCE
     status_line: Statement | None = None
 
+    def superseded_titles(self) -> list[str]:
+        """Of the records that it says it supersedes, as it cites them."""
+        return [said[1] for line in self.statements if (said := _SUPERSEDES.search(line.text))]
+
     def superseding(self, older: "Page") -> Statement | None:
         """Its line that says so, by the other's title or number."""
         number = _NUMBER.match(older.title)

@@ -43,6 +43,8 @@ class Clause:
     sibling: "Clause | None" = None
     """The clause before, where this one leaves out what the two share."""
     asserted: bool = True
+    shelved: bool = False
+    """Whether it stands under a heading such as "Rejected"."""
     negated: bool = False
     stance: Stance = Stance.HOLDS
     cues: frozenset[str] = frozenset()

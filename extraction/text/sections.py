@@ -32,6 +32,7 @@ class Section:
             tuple(map(self._candidate, own)),
             self._spans(reading.unread),
             self._spans(reading.sentences),
+            tuple(replace(t, span=s) for t in reading.tellings for s in self._spans([t.span])),
         )
 
     def _candidate(self, candidate: Candidate) -> Candidate:
@@ -58,6 +59,7 @@ def joined(readings: Sequence[Reading]) -> Reading:
         tuple(candidate for reading in readings for candidate in reading.candidates),
         tuple(span for reading in readings for span in reading.unread),
         tuple(span for reading in readings for span in reading.sentences),
+        tuple(telling for reading in readings for telling in reading.tellings),
     )
 
 

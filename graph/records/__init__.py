@@ -17,7 +17,7 @@ from graph.records.change import Change
 from graph.records.entities import Entity, Merge, Name, NameRole
 from graph.records.journal import Erasure, LoggedVerdict, PolicyVersion, Use
 from graph.records.memories import Lapse, Step, Support, Version
-from graph.records.sources import Passage, Pending, Source, SyncMark
+from graph.records.sources import Passage, Pending, Source, SyncMark, Unjudged
 
 __all__ = [
     "SHARED",
@@ -47,6 +47,7 @@ __all__ = [
     "Step",
     "Support",
     "SyncMark",
+    "Unjudged",
     "Use",
     "Version",
     "Workspace",

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from graph.claims import Claim, EntityKind, MemoryType, SourceKind, Stance
 from graph.clocks import FOREVER
-from graph.policy import NOTE
+from graph.policy import NOTE, STATEMENT
 from graph.records.base import Record
 
 
@@ -51,6 +51,15 @@ class Statement(Record):
         return Claim(self.subject, self.predicate, self.object, self.value)
 
     @property
+    def is_statement(self) -> bool:
+        return self.predicate == NOTE and self.subject.startswith(STATEMENT)
+
+    @property
+    def is_note(self) -> bool:
+        """Whether it was written as a free-text memory, and so is the whole of its source."""
+        return self.predicate == NOTE and not self.is_statement
+
+    @property
     def parties(self) -> tuple[str, ...]:
         """The subject and the object, where they are entities."""
         if self.predicate == NOTE:
@@ -79,6 +88,16 @@ class Said(Statement):
     updates: str | None = None
     """The memory whose id it carries on, for an update by id."""
     by_model: bool = False
+    judged_by: str | None = None
+    """If its source names no claim, and was judged to end this one: the judge's name."""
+    judged_label: str | None = None
+    judged_score: float | None = None
+    judged_against: str | None = None
+    """The assertion that it was read against."""
+
+    def lies_in(self, start: int, end: int) -> bool:
+        """Whether its words meet this stretch of its source."""
+        return self.span_start < end and start < self.span_end
 
     @property
     def namings(self) -> list[Naming]:

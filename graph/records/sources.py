@@ -48,6 +48,19 @@ class Pending(Record):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Unjudged(Record):
+    """A source, by id, that has yet to be judged against the others. Deleted once it has been."""
+
+    stated_at: datetime
+    statements: int
+    judged_edition: str | None = None
+    """An earlier edition, whose sentences need no judging again."""
+    replayed: bool = False
+    taken_until: datetime | None = None
+    """By the wall clock: how long the process that is judging it keeps others away."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Passage(Record):
     """A stretch of a source. It is searchable if it has a `rest`; its memories are anyway."""
 

@@ -3,11 +3,17 @@
 from collections import defaultdict
 from collections.abc import Collection
 
+import numpy as np
+from neo4j.vector import Vector
+from numpy.typing import NDArray
+
 from graph.policy import NOTE
-from graph.records import Version
-from graph.store.snapshot import Snapshot
+from graph.records import Source, Version
+from graph.store.search import NEAREST
+from graph.store.snapshot import BELIEVED, Snapshot
 from graph.store.tables import table
 
+Vectors = NDArray[np.float32]
 # Passages share the index and take some of these places.
 _NEIGHBOURS = 16
 
@@ -42,3 +48,47 @@ def nearest(
     for id_, cells, cosine in rows:
         found[id_].append((versions_table.read(cells), min(cosine, 1.0)))
     return found
+
+
+def assertions_like(
+    snapshot: Snapshot, source: Source, vectors: Vectors, least: float, most: int
+) -> list[str]:
+    """For each vector, those behind the nearest memories that held when the source was stated."""
+    held = "n.stated_at <= $stated AND n.valid_to > $stated AND n.created_at <= $recorded"
+    found = _like(snapshot, source, vectors, held, "n.assertion_id", least, most)
+    return [id_ for ids in found for id_ in ids]
+
+
+def sources_like(
+    snapshot: Snapshot, source: Source, vectors: Vectors, least: float, most: int
+) -> list[list[str]]:
+    """For each vector, the nearest sources that were stated after this one but recorded first."""
+    later = "n.stated_at >= $stated AND n.created_at < $recorded"
+    return _like(snapshot, source, vectors, later, "n.source_id", least, most)
+
+
+def _like(
+    snapshot: Snapshot,
+    source: Source,
+    vectors: Vectors,
+    condition: str,
+    wanted: str,
+    least: float,
+    most: int,
+) -> list[list[str]]:
+    rows = snapshot.query(
+        f"""UNWIND $vectors AS vector RETURN COLLECT {{
+            MATCH (n:Searchable) SEARCH n IN (VECTOR INDEX search_vectors FOR vector
+                WHERE n.space IN $spaces AND {BELIEVED} AND {condition} LIMIT {NEAREST})
+            SCORE AS score
+            WITH {wanted} AS id, score WHERE id IS NOT NULL AND n.source_id <> $source
+                AND 2 * score - 1 >= $least
+            WITH id, max(score) AS best RETURN id ORDER BY best DESC, id LIMIT $most }}""",
+        vectors=list(map(Vector, vectors)),
+        source=source.id,
+        stated=source.stated_at,
+        recorded=source.recorded_at,
+        least=least,
+        most=most,
+    )
+    return [ids for (ids,) in rows]

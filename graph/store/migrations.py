@@ -89,6 +89,11 @@ MIGRATIONS: dict[int, list[str]] = {
             `vector.similarity_function`: 'cosine',
             `vector.quantization.type`: 'none'}}""",
     ],
+    2: [
+        _index("Unjudged", "id"),
+        _index("Unjudged", "recorded_at"),
+        "CREATE INDEX unjudged_stated_at IF NOT EXISTS FOR (n:Unjudged) ON n.stated_at",
+    ],
 }
 
 # For kinds of node that an earlier release can pass over. These take no number, so that it can

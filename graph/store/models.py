@@ -86,6 +86,10 @@ class Said(Statement):
     alongside = _texts()
     updates = _text(required=False)
     by_model = BooleanProperty(required=True)
+    judged_by = _text(required=False)
+    judged_label = _text(required=False)
+    judged_score = FloatProperty()
+    judged_against = _text(required=False)
 
 
 class Supports(StructuredRel, Believed):
@@ -200,6 +204,14 @@ class SyncMark(StructuredNode, Stored):
     revision = _text()
     written_at = Instant(required=True)
     records = _texts()
+
+
+class Unjudged(StructuredNode, Stored):
+    stated_at = Instant(required=True)
+    statements = IntegerProperty(required=True)
+    judged_edition = _text(required=False)
+    replayed = BooleanProperty(required=True)
+    taken_until = Instant()
 
 
 class Passage(StructuredNode, Stored, Spoken, Valid, Searchable):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from graph.policy import STATEMENT
 from graph.records import Name, Passage, Version
 from graph.store.snapshot import BELIEVED, Snapshot
 from graph.store.tables import table
@@ -63,7 +64,7 @@ def names_starting(snapshot: Snapshot, text: str, limit: int) -> list[Name]:
 def memories_like(
     snapshot: Snapshot, queries: Iterable[str], limit: int
 ) -> dict[str, list[Version]]:
-    """For each `words_query`, the believed memories that match it best."""
+    """For each `words_query`, the believed memories that match it best. Statements are left out."""
     found = _ids(snapshot, "search_words", "Memory", queries, limit)
     stored = snapshot.find(Version, "id", (id_ for ids in found.values() for id_ in ids))
     versions = {version.id: version for version in stored}
@@ -77,7 +78,8 @@ def _ids(
         return {}
     cypher = f"""UNWIND $queries AS query RETURN COLLECT {{
         CALL db.index.fulltext.queryNodes('{index}', query) YIELD node AS n
-        WHERE n:{label} AND n.space IN $spaces AND {BELIEVED} RETURN n.id LIMIT $limit }}"""
+        WHERE n:{label} AND n.space IN $spaces AND {BELIEVED}
+            AND NOT coalesce(n.subject, '') STARTS WITH '{STATEMENT}' RETURN n.id LIMIT $limit }}"""
     rows = snapshot.query(cypher, queries=queries, limit=limit)
     return {query: ids for query, (ids,) in zip(queries, rows, strict=True)}
 

@@ -20,6 +20,7 @@ _MOST_SLOTS = 3
 _PER_SLOT = 4
 _MOST_MATCHES = 20
 _MOST_AT_ONE_STAMP = 200
+_MOST_TOGETHER = 8
 # A sentence that gave a claim is no passage, so it is found by its memory, or by what closed that.
 _NEAR = f"""replan=skip
     CALL () {{ {_BY_WORDS} WHERE {_SINCE} WITH n LIMIT $limit RETURN collect(n) AS worded }}
@@ -106,7 +107,8 @@ def following(snapshot: Snapshot, source: Source, limit: int) -> Sequence[Source
         f"""UNWIND $spaces AS space {match}
         WHERE {clock} >= $since AND n.stated_at >= $stated AND {BELIEVED}
         WITH n ORDER BY {order} LIMIT {_MOST_AT_ONE_STAMP}
-        WITH n WHERE n.id <> $id AND NOT n.structured ORDER BY n.stated_at, n.position LIMIT $limit""",
+        WITH n WHERE n.id <> $id AND NOT n.structured ORDER BY n.stated_at, n.position
+        LIMIT $limit""",
         thread=source.thread,
         since=since,
         stated=source.stated_at,
@@ -123,3 +125,10 @@ def reviews_under(snapshot: Snapshot, prefix: str) -> list[Review]:
         WHERE n.id STARTS WITH $prefix AND {RECORDED}""",
         prefix=prefix,
     )
+
+
+def preceding(snapshot: Snapshot, source: Source) -> list[Source]:
+    """What was said just before in its thread or, without one, what was recorded just before."""
+    if source.thread:
+        return snapshot.last_stated("thread", {source.thread: source.stated_at}, _MOST_TOGETHER)
+    return snapshot.latest(Source, _MOST_TOGETHER, before=(source.recorded_at, "~"))

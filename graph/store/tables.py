@@ -92,6 +92,8 @@ WORKSPACES = Table(records.Workspace, models.Workspace)
 TABLES: dict[type[Record], Table[Any]] = {
     table.kind: table
     for table in [
+        # First, so that an export has either this or what came of it, while judging goes on.
+        Table[Any](records.Unjudged, models.Unjudged, "id", "recorded_at"),
         Table[Any](records.Entity, models.Entity, "id", "recorded_at"),
         Table[Any](records.Name, models.Name, "id", "key"),
         Table[Any](

@@ -26,7 +26,7 @@ from graph.store.tables import TABLES
 from memory.access import Role
 from memory.session import Session
 
-FORMAT = 1
+FORMAT = 2
 BATCH = 1_000
 _KINDS: dict[str, type[Record]] = {t.label: kind for kind, t in TABLES.items()} | {
     "Support": Support

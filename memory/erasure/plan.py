@@ -20,6 +20,7 @@ from graph.records import (
     Review,
     Said,
     Source,
+    Unjudged,
     Use,
     Version,
 )
@@ -201,6 +202,7 @@ class _Planner:
         """Whatever else is kept for a source or a memory that goes."""
         sources = [source.id for source in self.plan.sources]
         self.plan.deleted += self._snapshot.find(Pending, "id", sources, past=True)
+        self.plan.deleted += self._snapshot.find(Unjudged, "id", sources, past=True)
         gone = [id_ for id_, left in self._touched.items() if left is None]
         self.plan.deleted += self._snapshot.find(Review, "id", gone, past=True)
         changed = [*sources, *(source.id for source in self.plan.redacted)]

@@ -13,15 +13,11 @@ from memory.reading.context_lookup import as_message
 from memory.writing.assertions import LONGEST_WORDING
 from memory.writing.passages import passages_of
 
-BLOCK = "█"
 S = TypeVar("S", bound=Said)
 
 
 def redacted(source: Source, marks: Marks) -> Source:
-    """The text keeps its length, so that the spans of other assertions still hold."""
-    text = source.text
-    for span in marks.spans[source.id]:
-        text = text[: span.start] + BLOCK * len(span.of(text)) + text[span.end :]
+    text = marks.blacked(source)
     return replace(
         source,
         text=text,

@@ -3,18 +3,18 @@
 import re
 import secrets
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from extraction.candidates import Span
 from graph.claims import Claim, Stance, name_key
 from graph.errors import NotFound
-from graph.policy import NOTE
 from graph.records import Evidence, Name, NameRole, Proposal, Said, Source, Version
 from graph.store import scans
 from memory.view import View
 
+BLOCK = "█"
 SAID: tuple[type[Said], ...] = (Evidence, Proposal)
 
 
@@ -37,6 +37,13 @@ class Marks:
     pseudonym: str = field(default_factory=lambda: f"erased-{secrets.token_hex(4)}")
     scopes: tuple[str, ...] = ()
 
+    def blacked(self, source: Source) -> str:
+        """The text keeps its length, so that the spans of other assertions still hold."""
+        text = source.text
+        for span in self.spans[source.id]:
+            text = text[: span.start] + BLOCK * len(span.of(text)) + text[span.end :]
+        return text
+
     def scrub(self, text: str) -> str:
         """For an author and the like: origins stay apart, but nameless."""
         return self.names.sub(self.pseudonym, text) if self.names else text
@@ -47,33 +54,56 @@ def find_target(view: View, target: Target, id_: str) -> Marks:
     if (marks := find(view, id_)) is None:
         raise NotFound(f"There is no {target.lower()} {id_!r:.40}.", argument="id")
     marks.scopes = view.snapshot.scopes
+    marks.said += _quoting(view, marks)
+    for said in _borrowers(view, [*marks.said, *said_by(view, marks.whole)]):
+        marks.said.append(said)
+        marks.spans[said.source_id] += []
     return marks
+
+
+def _quoting(view: View, marks: Marks) -> Iterator[Said]:
+    """The statements and judgements that have words which are blacked out."""
+    ids = [id_ for id_, spans in marks.spans.items() if spans]
+    sources = view.snapshot.find(Source, "id", ids, past=True)
+    lost = {s.id: _words(s.text) - _words(marks.blacked(s)) for s in sources}
+    for said in said_by(view, ids):
+        met = any(said.lies_in(span.start, span.end) for span in marks.spans[said.source_id])
+        # A list's item also has the words that introduce it.
+        led = not said.judged_by and not lost[said.source_id].isdisjoint(_words(said.content))
+        if (said.judged_by or said.is_statement) and (met or led):
+            yield said
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.casefold()))
 
 
 def _source(view: View, id_: str) -> Marks | None:
-    if not view.source(id_):
-        return None
-    marks = Marks(whole={id_}, said=_borrowers(view, id_))
-    for said in marks.said:
-        marks.spans[said.source_id] = []
-    return marks
+    return Marks(whole={id_}) if view.source(id_) else None
 
 
-def _borrowers(view: View, source_id: str) -> list[Said]:
-    """Endings and retractions by id hold a claim's words. They go if no other source said it."""
-    own = view.snapshot.find(Evidence, "source_id", [source_id], past=True)
+def _borrowers(view: View, going: list[Said]) -> list[Said]:
+    """Judgements, and endings by id, hold a claim's words. They go if no other source said it."""
+    snapshot, ids = view.snapshot, {said.id for said in going}
     others: dict[tuple[str, Claim], list[Said]] = {
-        (said.scope, view.terms.claim(said.claim)): [] for said in own
+        (said.scope, view.terms.claim(said.claim)): [] for said in going
     }
-    for said in view.snapshot.find(Evidence, "slot", (said.slot for said in own), past=True):
-        if said.source_id != source_id:
+    slots = (said.slot for said in going if isinstance(said, Evidence))
+    asked = snapshot.find(Proposal, "subject", (said.subject for said in going), past=True)
+    judged = (proposal for proposal in asked if proposal.judged_by)
+    for said in (*snapshot.find(Evidence, "slot", slots, past=True), *judged):
+        if said.id not in ids:
             others.get((said.scope, view.terms.claim(said.claim)), []).append(said)
     return [
         said
         for group in others.values()
-        if all(one.updates and one.stance in (Stance.ENDS, Stance.DENIES) for one in group)
         for said in group
+        if said.judged_against in ids or all(map(_borrows, group))
     ]
+
+
+def _borrows(said: Said) -> bool:
+    return bool(said.judged_by or (said.updates and said.stance in (Stance.ENDS, Stance.DENIES)))
 
 
 def _memory(view: View, id_: str) -> Marks | None:
@@ -90,7 +120,7 @@ def _memory(view: View, id_: str) -> Marks | None:
     for said in said_by(view, (said.source_id for said in marks.said)):
         others[said.source_id] += [] if said.id in erased else [said]
     for said in marks.said:
-        if said.predicate == NOTE:
+        if said.is_note and not said.judged_by:
             marks.whole.add(said.source_id)
         marks.spans[said.source_id] += _telling_words(said, others[said.source_id])
     return marks
@@ -98,7 +128,9 @@ def _memory(view: View, id_: str) -> Marks | None:
 
 def _telling_words(said: Said, others: list[Said]) -> list[Span]:
     """Its whole span; but where that also proves another fact, only its own value or object."""
-    sharing = [o for o in others if o.span_start < said.span_end and said.span_start < o.span_end]
+    if said.judged_by:
+        return []
+    sharing = [o for o in others if o.lies_in(said.span_start, said.span_end) and not o.judged_by]
     words = said.value_text or next((n.name for n in said.namings if n.id == said.object), "")
     if sharing and words and not any(words.lower() in o.content.lower() for o in sharing):
         found = re.finditer(re.escape(words), said.wording, re.IGNORECASE)
@@ -116,7 +148,7 @@ def _entity(view: View, id_: str) -> Marks | None:
     telling = _telling_names(view, names, group)
     marks = Marks(said=linked, entities=set(group), names=_pattern(telling))
     for said in linked:
-        marks.spans[said.source_id].append(Span(said.span_start, said.span_end))
+        marks.spans[said.source_id] += [Span(said.span_start, said.span_end)] * (not said.judged_by)
     # In a source that is about it, even a first name or a shared name means it.
     about_it, any_name = set(marks.spans), _pattern(name.text for name in names)
     sources = view.snapshot.find(Source, "id", about_it, past=True)

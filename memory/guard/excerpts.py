@@ -11,7 +11,7 @@ from itertools import pairwise
 from extraction.candidates import Span
 from extraction.models.embedding import embed
 from extraction.models.judge.pairs import Pair
-from extraction.statements.outline import Statement
+from extraction.statements.outline import LONGEST_PART, Statement
 from extraction.statements.pages import Page
 from extraction.vocabulary.lexicon import listed
 from graph.claims import SourceKind
@@ -25,7 +25,6 @@ _LEANING = listed("statements", "leaning")
 _SHORT = 6
 _LONGEST_WINDOW = 280
 _GAP = 12
-_LONGEST_PART = 160
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,11 +61,9 @@ class Excerpt:
 
     def pair(self, claim: str) -> Pair:
         spoken = self.source.kind == SourceKind.PERSON and not self.forwarded
-        lead = (
-            [] if any(line.text == self.focus.lead for line in self.beside) else [self.focus.lead]
-        )
-        parts = [self.source.author if spoken else "", self.title, *self.focus.headings[-2:], *lead]
-        context = " > ".join(part[-_LONGEST_PART:].rstrip(":") for part in parts if part)
+        led = any(line.text == self.focus.lead for line in self.beside)
+        author = self.source.author if spoken else ""
+        context = self.focus.context(author, self.title, lead=not led)
         return Pair(context, self.text, claim, self.earlier)
 
 
@@ -129,9 +126,7 @@ class Excerpts:
 
     def at(self, span: Span) -> list[Excerpt]:
         """The first statement that a span meets: alone, and with what has more of the claim."""
-        met = [
-            s for s in self.page.statements if s.span.start < span.end and span.start < s.span.end
-        ]
+        met = [line for line in self.page.statements if line.span.meets(span)]
         return [e for own in map(self.around, met[:1]) for e in (own, self.completed(own)) if e]
 
     def completed(self, excerpt: Excerpt) -> Excerpt | None:
@@ -168,7 +163,7 @@ class Excerpts:
         return found / (sum(self._weights.values()) or 1)
 
     def _embedded(self, line: Statement) -> str:
-        above = line.lead[-_LONGEST_PART:] or "".join(line.headings[-1:]) or self.page.title
+        above = line.lead[-LONGEST_PART:] or "".join(line.headings[-1:]) or self.page.title
         return f"{above}: {line.text}" if above else line.text
 
     def _answered(self, line: Statement) -> str:

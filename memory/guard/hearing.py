@@ -36,6 +36,11 @@ class Judgement:
     overrule: Review | None = None
     """The review that gave the scores, if the judge did not."""
 
+    @classmethod
+    def certain(cls, excerpt: Excerpt) -> "Judgement":
+        """That a passage says what it is stored as."""
+        return cls(excerpt, Scores.certain(Label.SAYS), None)
+
     @property
     def source(self) -> Source:
         return self.excerpt.source
@@ -76,10 +81,9 @@ class Hearing:
         return self.agreed.get(source.id, bars.SAYS)
 
     def take_as_said(self, source: Source) -> None:
-        certain = Scores(tuple(float(label == Label.SAYS) for label in Label))
         whole = Statement(Span(0, len(source.text)), source.text)
         self.excerpts(source)
-        self.heard[source.id] = [Judgement(Excerpt(source, "", whole), certain, None)]
+        self.heard[source.id] = [Judgement.certain(Excerpt(source, "", whole))]
 
     def may_say(self, judgement: Judgement) -> bool:
         return judgement.scores.says >= min(bars.MAY_SAY, self.bar(judgement.source))

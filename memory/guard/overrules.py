@@ -5,11 +5,20 @@ they may quote any source, and an erasure could not find them.
 """
 
 from extraction.candidates import Span
-from extraction.models.judge.pairs import Label, Scores
+from extraction.models.judge.pairs import AGAINST, Label, Scores
 from extraction.statements.outline import Statement
 from graph.claims import SourceKind, digest
 from graph.errors import BadInput, NotFound
-from graph.records import SHARED, Review, ReviewOutcome, Source, personal_scope
+from graph.records import (
+    SHARED,
+    Evidence,
+    Proposal,
+    Review,
+    ReviewOutcome,
+    Said,
+    Source,
+    personal_scope,
+)
 from graph.store import shortlisting
 from graph.store.snapshot import position
 from memory.access import Role
@@ -48,9 +57,23 @@ def overrule(session: Session, source_id: str, span: Span, statement: str, label
         if last and (last.outcome, last.label) == (review.outcome, review.label):
             return last
         draft.add(review)
+        if label not in AGAINST:
+            _take_back(draft, review, statement)
         return review
 
     return session.write(work)
+
+
+def _take_back(draft: Draft, review: Review, statement: str) -> None:
+    """What the judge had stored of the same passage and the same words stops counting."""
+    snapshot, span = draft.snapshot.within(review.scope), span_of(review)
+
+    def is_meant(said: Said) -> bool:
+        same = _key(said.content) == _key(statement)
+        return bool(said.judged_by) and same and said.lies_in(span.start, span.end)
+
+    draft.withdraw(*filter(is_meant, snapshot.find(Evidence, "source_id", [review.source_id])))
+    draft.close(*filter(is_meant, snapshot.find(Proposal, "source_id", [review.source_id])))
 
 
 def _check_passage(shortlist: Shortlist, source: Source, span: Span) -> None:
@@ -66,7 +89,7 @@ def span_of(review: Review) -> Span:
 
 
 def scores_of(review: Review) -> Scores:
-    return Scores(tuple(float(label == review.label) for label in Label))
+    return Scores.certain(Label(review.label or Label.UNRELATED))
 
 
 def overrule_of(shortlist: Shortlist, excerpt: Excerpt, statement: str) -> Review | None:

@@ -35,7 +35,7 @@ def read(hearing: Hearing, match: Match) -> Finding:
     if supporters := hearing.supporters():
         _second_look(hearing, match, [j.source for j in supporters])
     heard = list(_admitted(hearing, testimonies(hearing), match))
-    found = weigh(hearing, _cross_examined(hearing, heard))
+    found = weigh(hearing, cross_examined(hearing, heard))
     said = [t.judgement for t in heard if t.label == Label.SAYS and t.judgement.model]
     witnessed = {witness.source_id for witness in match.witnesses}
     unmatched = (j for j in said if j.source.id not in witnessed)
@@ -121,12 +121,13 @@ def _admitted(hearing: Hearing, heard: list[Testimony], match: Match) -> Iterato
             or (
                 not stored.is_ruled_on(view, judgement, match.memories)
                 and not stored.is_overturned(view, judgement)
+                and not stored.is_dismissed(hearing, judgement)
             )
         ):
             yield testimony
 
 
-def _cross_examined(hearing: Hearing, heard: list[Testimony]) -> list[Testimony]:
+def cross_examined(hearing: Hearing, heard: list[Testimony]) -> list[Testimony]:
     """Two passages clash only if each goes against the other, and the later may be news."""
     said = sorted(
         (t for t in heard if t.label == Label.SAYS), key=lambda t: (t.firm, as_stated(t.source))

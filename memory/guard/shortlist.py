@@ -5,7 +5,9 @@ from datetime import datetime
 from functools import cached_property
 
 from extraction.models.embedding import embed
-from extraction.statements.pages import Page, page_of
+from extraction.statements import editions
+from extraction.statements.outline import Statement
+from extraction.statements.pages import Page, Status, page_of
 from graph.claims import SourceKind
 from graph.clocks import BEGINNING
 from graph.records import Review, Source, Version
@@ -23,6 +25,11 @@ MOST_REPLIES = 2
 
 def as_stated(source: Source) -> tuple[datetime, datetime, int]:
     return source.stated_at, source.recorded_at, source.position
+
+
+def _of_one_system(one: Source, other: Source) -> bool:
+    documents = all(s.kind == SourceKind.DOCUMENT and not s.structured for s in (one, other))
+    return documents and (one.system, one.scope) == (other.system, other.scope)
 
 
 class Shortlist:
@@ -52,6 +59,13 @@ class Shortlist:
     def previous(self, source: Source) -> Source | None:
         """The message that it may be answering, if that is known."""
         return self._previous.get(source.id)
+
+    def answered(self, source: Source) -> Source | None:
+        """As `previous`, but looked up if need be."""
+        if self._all is None and source.kind == SourceKind.PERSON:
+            found = {source, *shortlisting.preceding(self.view.snapshot, source)}
+            self._note_turns(sorted(found, key=as_stated))
+        return self.previous(source)
 
     def near(self, text: str, since: datetime = BEGINNING) -> list[Source]:
         if self._all is not None:
@@ -99,6 +113,29 @@ class Shortlist:
         if title and (words := search.every_word(snapshot, title)):
             ids += shortlisting.sources_titled(snapshot, words, source.system, MOST_EDITIONS)
         return [*self.by_id(ids), *snapshot.unsaved(Source)]
+
+    def lineage(self, source: Source, others: Iterable[Source] = ()) -> list[Source]:
+        """Its editions, itself too, oldest first. `others` may be among them."""
+        known = {s.id: s for s in (source, *self.editions(source), *others)}
+        return sorted((s for s in known.values() if self.is_edition(source, s)), key=as_stated)
+
+    def is_edition(self, one: Source, other: Source) -> bool:
+        if one.id == other.id or one.scope != other.scope:
+            return one.id == other.id
+        if one.record and other.record:
+            return one.record == other.record
+        if not _of_one_system(one, other) or one.stated_at == other.stated_at:
+            return False
+        old, new = map(self.page, sorted((one, other), key=as_stated))
+        return editions.is_edition(old, new, same_author=one.author == other.author)
+
+    def superseding(self, old: Source, new: Source) -> Statement | None:
+        """The line with which one record says that it supersedes another."""
+        if not _of_one_system(old, new):
+            return None
+        before, after = self.page(old), self.page(new)
+        stands = after.status == Status.IN_FORCE and before.title not in ("", after.title)
+        return after.superseding(before) if stands else None
 
     def _note_turns(self, sources: list[Source]) -> None:
         last: dict[tuple[str, str | None], Source] = {}

@@ -13,6 +13,7 @@ from memory.guard.excerpts import Excerpt
 from memory.guard.hearing import Hearing, Judgement
 from memory.guard.verdicts import Finding, finding_on
 from memory.history.evidence import said_by
+from memory.review.reviews import last_reviews
 from memory.view import View
 
 CLOSING = (Stance.ENDS, Stance.DENIES)
@@ -22,7 +23,7 @@ _UNAPPROVED = Finding(Verdict.UNSUPPORTED, "Its passage waits for review, or was
 def is_typed(view: View, said: Evidence) -> bool:
     """Whether it was given field by field, by id or by a reviewer, so that no parse is in it."""
     source = view.source(said.source_id)
-    given = said.updates or said.reviewer or said.predicate == NOTE
+    given = said.updates or said.reviewer or (said.is_note and not said.judged_by)
     return bool(given or (source and source.structured))
 
 
@@ -37,13 +38,13 @@ def witnesses(view: View, memory: Version, *, negated: bool = False) -> list[Evi
 
 
 def claims_in(view: View, judgement: Judgement) -> list[Evidence]:
-    return [said for said in said_by(view, judgement.source.id) if _is_in(said, judgement.excerpt)]
+    """What was read from a passage, and not what it was judged to end."""
+    own = (said for said in said_by(view, judgement.source.id) if not said.judged_by)
+    return [said for said in own if _is_in(said, judgement.excerpt)]
 
 
 def _is_in(said: Said, excerpt: Excerpt) -> bool:
-    return any(
-        said.span_start < s.span.end and s.span.start < said.span_end for s in excerpt.statements
-    )
+    return any(said.lies_in(s.span.start, s.span.end) for s in excerpt.statements)
 
 
 def rests_on(hearing: Hearing, said: Said | Version, source: Source, bar: float) -> bool:
@@ -81,7 +82,7 @@ def objections(hearing: Hearing, support: Judgement) -> Iterator[Finding]:
 def _unapproved(view: View, judgement: Judgement) -> list[Proposal]:
     source = judgement.source
     found = view.snapshot.find(Proposal, "source_id", [source.id], past=True)
-    own = [p for p in found if _is_in(p, judgement.excerpt) and not p.by_model]
+    own = [p for p in found if _is_in(p, judgement.excerpt) and not (p.by_model or p.judged_by)]
     if source.kind == SourceKind.DOCUMENT:
         # What the rules merely doubt in prose is mostly their own misreading.
         own = [p for p in own if not p.believed_at(view.snapshot.at)]
@@ -99,6 +100,18 @@ def is_overturned(view: View, opposed: Judgement) -> bool:
     return bool(said or rejected) and all(_is_taken_back(view, one) for one in said)
 
 
+def is_dismissed(hearing: Hearing, opposed: Judgement) -> bool:
+    """Whether a reviewer, asked if the passage ends what the statement rests on, said no."""
+    view, source = hearing.view, opposed.source
+    found = view.snapshot.find(Proposal, "source_id", [source.id], past=True)
+    asked = {p.id: p for p in found if p.judged_by and _is_in(p, opposed.excerpt)}
+    return any(
+        review.outcome == ReviewOutcome.REJECTED
+        and rests_on(hearing, asked[review.id], source, bars.SAYS)
+        for review in last_reviews(view.snapshot, asked).values()
+    )
+
+
 def _is_taken_back(view: View, said: Evidence) -> bool:
     if not said.believed_at(view.snapshot.at):
         return True
@@ -111,7 +124,7 @@ def _is_taken_back(view: View, said: Evidence) -> bool:
     )
 
 
-def is_ruled_on(view: View, opposed: Judgement, held: Sequence[Version]) -> bool:
+def is_ruled_on(view: View, opposed: Judgement, held: Sequence[Version | Said]) -> bool:
     """Whether the rules have already heard this passage against these memories, which stand."""
     slot = view.terms.policy.slot
     slots = {slot(view.terms.claim(m.claim)): view.terms.claim(m.claim) for m in held}
@@ -131,6 +144,10 @@ def is_confirmed(hearing: Hearing, found: Finding, *, by_hand: bool = False) -> 
     own = memory and view.assertion(memory.assertion_id)
     if not memory or not own:
         return False
+    if memory.is_statement:
+        # The judge reads a statement's fate afresh, since a sentence may say more than has changed.
+        closer = view.assertion(memory.closed_by or "")
+        return bool(closer and is_typed(view, closer))
     others = [m.assertion_id for m in map(view.memory, memory.rivals) if m]
     ids = others if found.verdict == Verdict.CONFLICTED else [memory.closed_by or ""]
     against = [said for said in map(view.assertion, filter(None, ids)) if said]

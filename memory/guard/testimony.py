@@ -53,25 +53,11 @@ def testimonies(hearing: Hearing) -> list[Testimony]:
             done.update(source.id for source in lineage)
             found += _through_editions(hearing, lineage)
     others = (source for source in hearing.sources if source.id not in done)
-    return found + [t for source in others if (t := _against(hearing, source))]
+    return found + [t for source in others if (t := against(hearing, source))]
 
 
 def _lineage(hearing: Hearing, source: Source) -> list[Source]:
-    """Its editions, oldest first."""
-    known = {s.id: s for s in (*hearing.shortlist.editions(source), *hearing.sources)}
-    return sorted((s for s in known.values() if _is_edition(hearing, source, s)), key=as_stated)
-
-
-def _is_edition(hearing: Hearing, one: Source, other: Source) -> bool:
-    if one.id == other.id or one.scope != other.scope:
-        return one.id == other.id
-    if one.record and other.record:
-        return one.record == other.record
-    documents = one.kind == other.kind == SourceKind.DOCUMENT and one.system == other.system
-    if not documents or one.structured or other.structured or one.stated_at == other.stated_at:
-        return False
-    old, new = map(hearing.shortlist.page, sorted((one, other), key=as_stated))
-    return editions.is_edition(old, new, same_author=one.author == other.author)
+    return hearing.shortlist.lineage(source, hearing.sources)
 
 
 def _through_editions(hearing: Hearing, lineage: list[Source]) -> list[Testimony]:
@@ -214,19 +200,12 @@ def _by_standing(hearing: Hearing, found: list[Testimony], latest: Source) -> It
 
 
 def _superseded(hearing: Hearing, source: Source) -> Testimony | Source | None:
-    page = hearing.shortlist.page(source)
+    shortlist = hearing.shortlist
+    page = shortlist.page(source)
     lines = [(source, page.status_line)] if page.status == Status.SUPERSEDED else []
     if source.kind == SourceKind.DOCUMENT and page.title:
-        for other in (*hearing.sources, *hearing.shortlist.editions(source)):
-            alike = (other.kind, other.system, other.scope) == (
-                source.kind,
-                source.system,
-                source.scope,
-            )
-            if alike and (later := hearing.shortlist.page(other)).title != page.title:
-                lines += (
-                    [(other, later.superseding(page))] if later.status == Status.IN_FORCE else []
-                )
+        others = (*hearing.sources, *shortlist.editions(source))
+        lines += [(other, shortlist.superseding(source, other)) for other in others]
     for by, line in lines:
         if line:
             (judgement,) = hearing.ask([hearing.excerpts(by).around(line)])
@@ -234,7 +213,7 @@ def _superseded(hearing: Hearing, source: Source) -> Testimony | Source | None:
     return None if source.believed_at(hearing.view.snapshot.at) else source
 
 
-def _against(hearing: Hearing, source: Source) -> Testimony | None:
+def against(hearing: Hearing, source: Source) -> Testimony | None:
     heard = hearing.heard[source.id]
     if all(judgement.scores.against < bars.AGAINST for judgement in heard):
         likeliest = sorted(heard, key=lambda j: j.scores.of(Label.UNRELATED))[:2]

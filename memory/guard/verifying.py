@@ -179,7 +179,7 @@ def _whole(each: Sentence) -> Candidate:
 
 
 def _match(view: View, ruled: Sequence[Checked], *, complete: bool) -> Match:
-    """Two readers that agree need be less sure. The rules' reading of a document counts for nothing."""
+    """Two readers that agree need be less sure. But the rules misread too much of a document."""
     memories = [(c.finding.memory, c.negated) for c in ruled if c.finding.memory]
     said = [
         w for memory, negated in memories for w in stored.witnesses(view, memory, negated=negated)

@@ -16,6 +16,7 @@ from memory.guard.hearing import Hearing
 from memory.guard.shortlist import as_stated
 from memory.guard.testimony import Testimony
 from memory.guard.verdicts import BEST_FIRST, Finding, Reader, reason_for
+from memory.view import View
 
 CLAIMED = Claim("statement", "statement", value="claimed")
 HEEDED = (SourceKind.PERSON, SourceKind.DOCUMENT)
@@ -39,7 +40,7 @@ def weigh(hearing: Hearing, testimonies: Sequence[Testimony]) -> Finding:
 
 class _Scales:
     def __init__(self, hearing: Hearing, testimonies: list[Testimony]) -> None:
-        self._view, self._claim, self._at = hearing.view, hearing.claim, hearing.view.valid_at
+        self._hearing, self._view, self._at = hearing, hearing.view, hearing.view.valid_at
         ordered = sorted(testimonies, key=lambda t: as_stated(t.source))
         self._said = [t for t in ordered if t.label == Label.SAYS]
         self._against = [t for t in ordered if t.label != Label.SAYS]
@@ -167,7 +168,7 @@ class _Scales:
         source, label = testimony.source, testimony.label
         stated = _stated(source, digest(source.id, label))
         self._by_id[stated.id] = testimony
-        start, end = self._dates(testimony)
+        start, end = dates_of(self._hearing, testimony)
         stance = Stance.CHANGES if testimony.news else _STANCES.get(label, Stance.HOLDS)
         if label == Label.ENDS:
             return replace(stated, stance=stance, valid_to=start or end)
@@ -177,28 +178,33 @@ class _Scales:
         claim = CLAIMED if label == Label.SAYS else rival
         return replace(stated, claim=claim, stance=stance, valid_from=start, valid_to=end)
 
-    def _dates(self, testimony: Testimony) -> tuple[datetime | None, datetime | None]:
-        source, zone, focus = testimony.source, self._view.zone, testimony.judgement.excerpt.focus
-        if testimony.judgement.model is None:
-            return None, None
-        stated = day_of(source.stated_at, zone)
-        text, ending = f"{focus.lead} {focus.text}", testimony.label == Label.ENDS
-        days = days_of(
-            text,
-            self._claim,
-            stated,
-            self._view.workspace.day_first,
-            ending=ending,
-            event=source.kind != SourceKind.DOCUMENT,
-        )
-
-        def moment(day: date | None) -> datetime | None:
-            return source.stated_at if day == stated else start_of(day, zone) if day else None
-
-        return moment(days.start), moment(days.end)
-
     def _trusts(self, testimony: Testimony) -> bool:
-        return self._view.terms.policy.rank(_stated(testimony.source, "")) >= LOWEST_TRUSTED_RANK
+        return rank_of(self._view, testimony.source) >= LOWEST_TRUSTED_RANK
+
+
+def rank_of(view: View, source: Source) -> int:
+    return view.terms.policy.rank(_stated(source, ""))
+
+
+def dates_of(hearing: Hearing, testimony: Testimony) -> tuple[datetime | None, datetime | None]:
+    """When its passage takes effect, and when it stops, if it says."""
+    source, view, focus = testimony.source, hearing.view, testimony.judgement.excerpt.focus
+    if testimony.judgement.model is None:
+        return None, None
+    stated = day_of(source.stated_at, view.zone)
+    days = days_of(
+        f"{focus.lead} {focus.text}",
+        hearing.claim,
+        stated,
+        view.workspace.day_first,
+        ending=testimony.label == Label.ENDS,
+        event=source.kind != SourceKind.DOCUMENT,
+    )
+
+    def moment(day: date | None) -> datetime | None:
+        return source.stated_at if day == stated else start_of(day, view.zone) if day else None
+
+    return moment(days.start), moment(days.end)
 
 
 def _stated(source: Source, id_: str) -> Assertion:

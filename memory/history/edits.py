@@ -20,11 +20,12 @@ from memory.session import Session
 from memory.view import Present, View
 from memory.writing import sources
 from memory.writing.assertions import (
-    LONGEST_WORDING,
+    REVIEWS_ALL,
     as_mentioned,
     evidence_for,
     review_reason,
     said_fields,
+    spoken_in,
 )
 from memory.writing.pending_write import Draft
 from memory.writing.receipts import Receipt, receipt_for
@@ -162,25 +163,12 @@ class Act:
         if memory.predicate == NOTE:
             # A note's words stay with its own source, so that erasing that source removes them.
             fields |= {"content": A_NOTE, "value_text": None, "about": (), "mentions": "[]"}
-        fields |= {
-            "id": digest(source.id, memory.id, stance),
-            "source_id": source.id,
-            "kind": source.kind,
-            "author": source.author,
-            "system": source.system,
-            "stated_at": source.stated_at,
-            "stated_day_end": source.stated_day_end,
-            "wording": source.text[:LONGEST_WORDING],
-            "span_start": 0,
-            "span_end": len(source.text),
-            "successor": None,
-            "alongside": (),
-            "folds": (),
-            "by_model": False,
+        fields |= spoken_in(source, 0, len(source.text)) | {
+            "id": digest(source.id, memory.id, stance)
         }
         reviews_all = self.draft.terms.policy.review == ReviewMode.EVERYTHING
         evidence = Evidence(**said_fields(witness) | fields | more)
-        self._keep(evidence, "This workspace reviews everything." if reviews_all else None)
+        self._keep(evidence, REVIEWS_ALL if reviews_all else None)
 
     def _keep(self, evidence: Evidence, doubt: str | None) -> None:
         day_end = self._after or evidence.stated_day_end

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 
-from graph.claims import Claim, SourceKind
+from graph.claims import Claim, SourceKind, Stance
 from graph.clocks import FOREVER
 from graph.filing import REPEATED
 from graph.policy import JOB, ROLES
@@ -164,6 +164,12 @@ def said_by(view: View, source_id: str) -> list[Evidence]:
         return found
 
     return view.load("Source", source_id, fetch, "assertions") or []
+
+
+def affirmed_by(view: View, source_id: str) -> list[Evidence]:
+    """What a source says holds, as far as that still counts."""
+    said = (one for one in said_by(view, source_id) if one.believed_at(view.snapshot.at))
+    return [one for one in said if one.stance not in (Stance.ENDS, Stance.DENIES)]
 
 
 def rulings_of(view: View, said: Iterable[Evidence]) -> list[Ruled]:

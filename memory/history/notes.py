@@ -144,10 +144,10 @@ def _named_in(view: View, text: str) -> list[Mention]:
 
 def own_facts(view: View, memory: Version) -> list[Version]:
     """The believed facts that rest on nothing but a note, in any of its versions."""
-    if memory.predicate != NOTE:
+    if not memory.is_note:
         return []
     slots = [part.slot for part in view.with_folded(memory) if part.predicate == NOTE]
-    sources = {said.source_id for said in view.snapshot.find(Evidence, "slot", slots)}
+    sources = {e.source_id for e in view.snapshot.find(Evidence, "slot", slots) if not e.judged_by}
     said = view.snapshot.find(Evidence, "source_id", sources)
     keys = {view.terms.claim(one.claim).key for one in said if one.predicate != NOTE}
     chains.expect_by(view, "claim_key", keys)

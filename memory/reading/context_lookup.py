@@ -132,7 +132,9 @@ def _look_up(view: View, texts: Sequence[Utterance]) -> list[Bearing]:
     for bearing in bearings:
         like = (id_ for piece in bearing.cues.loose for id_ in bearers.get(piece, ()))
         bearing.named = list(dict.fromkeys([*bearing.named, *like]))[:MOST_ENTITIES]
-    latest = snapshot.latest(Version, LATEST, only=_CLAIMS)
+    # Filtered here, since a workspace of statements alone would be scanned to its end.
+    latest = [v for v in snapshot.latest(Version, 4 * LATEST, only=_CLAIMS) if not v.is_statement]
+    del latest[LATEST:]
     about = _about(view, (id_ for bearing in bearings for id_ in bearing.named))
     queries = [_words_query(view, bearing, about) for bearing in bearings]
     alike = search.memories_like(snapshot, filter(None, queries), LIKE_WORDS)
@@ -164,7 +166,7 @@ def _about(view: View, ids: Iterable[str]) -> dict[str, list[Version]]:
     few = PER_ENTITY // 2
     for version in snapshot.latest(Version, few, field="object", keys=keys, only=_CLAIMS):
         about[survivor(version.object or "")].append(version)
-    for version in snapshot.mentioning(keys, few, _CLAIMS):
+    for version in snapshot.mentioning(keys, few, _CLAIMS.where("predicate", "<>", NOTE)):
         for id_ in version.about:
             about[survivor(id_)].append(version)
     return about

@@ -4,15 +4,20 @@ import logging
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import islice
 
 from extraction import reader
 from extraction.candidates import Candidate, Message, Reading, Span
+from extraction.checking.vetting import vetted
 from extraction.context import RECENT_MESSAGES, Context
 from extraction.documents import StatedClaim
 from extraction.models.assist import Assistant
+from extraction.models.judge.running import judge
+from extraction.statements.keeping import statements_of
+from extraction.statements.pages import page_of
 from extraction.text.sections import Section, joined
 from graph.clocks import day_of
 from graph.errors import Unavailable
@@ -85,7 +90,17 @@ def _read_texts(batch: "_Batch", sources: Sequence[Source]) -> Iterator[Reading 
         replace(context_lookup.as_message(s), text=part.text) for s in sources for part in cut[s.id]
     ]
     results = (result for chunk in _chunks(messages) for result in batch.read(chunk))
-    return (_whole(cut[s.id], list(islice(results, len(cut[s.id])))) for s in sources)
+    for source in sources:
+        parts = cut[source.id]
+        yield _with_statements(source, _whole(parts, list(islice(results, len(parts)))))
+
+
+def _with_statements(source: Source, result: Reading | Failure) -> Reading | Failure:
+    if not (reading := what_was_read(result)) or not reading.tellings:
+        return result
+    message, page = context_lookup.as_message(source), page_of(source.text, source.kind)
+    reading = replace(reading, statements=tuple(statements_of(message, page, reading)))
+    return replace(result, read=reading) if isinstance(result, Failure) else reading
 
 
 def _chunks(messages: Sequence[Message]) -> list[list[Message]]:
@@ -173,6 +188,9 @@ class _Batch:
             return parse
         try:
             reading = reader.interpret(parse, message, context)
+            # Without the judge the guard passes none of these, and `reread` vets them later.
+            with suppress(Unavailable):
+                reading = vetted(reading, message, context, judge)
         except Exception as error:
             return Failure.of("Extraction", error)
         self._unstored.learn(message, reading.candidates)

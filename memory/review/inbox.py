@@ -35,7 +35,7 @@ class InboxItem:
 
     @property
     def against(self) -> str | None:
-        return self.record.against if isinstance(self.record, Flag) else None
+        return self.record.against if isinstance(self.record, Flag) else self.said.judged_against
 
 
 def waiting(view: View, limit: int, before: Position | None = None) -> list[InboxItem]:

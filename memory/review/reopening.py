@@ -28,7 +28,7 @@ def reopen(session: Session, ids: Sequence[str]) -> Receipt:
         approvals = snapshot.find(Evidence, "id", filter(None, (r.assertion_id for r in reviews)))
         draft.withdraw(*approvals)
         put_back(draft, approvals)
-        for record in _dismissed(snapshot, reviews):
+        for record in (*_dismissed(snapshot, reviews), *_overruled(snapshot, reviews)):
             draft.reinstate(record)
         undone = ReviewOutcome.UNDONE
         for review in reviews:
@@ -62,3 +62,14 @@ def _dismissed(snapshot: Snapshot, reviews: list[Review]) -> list[Evidence | Pro
         *(proposal for proposal in proposals if proposal.superseded_at == when[proposal.id]),
         *(e for e in near if (e.scope, gist_of(e), e.superseded_at) in gone),
     ]
+
+
+def _overruled(snapshot: Snapshot, reviews: list[Review]) -> list[Evidence | Proposal]:
+    """The stored judgements that the overrules took back."""
+    when = {(review.source_id, review.recorded_at) for review in reviews if review.label}
+    ids = [source_id for source_id, _ in when]
+    said: list[Evidence | Proposal] = [
+        *snapshot.find(Evidence, "source_id", ids, past=True),
+        *snapshot.find(Proposal, "source_id", ids, past=True),
+    ]
+    return [one for one in said if one.judged_by and (one.source_id, one.superseded_at) in when]

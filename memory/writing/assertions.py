@@ -10,6 +10,7 @@ from graph.records import Evidence, Naming, Proposal, Said, Source, mentions_jso
 from graph.terms import Terms
 
 LONGEST_WORDING = 2_000
+REVIEWS_ALL = "This workspace reviews everything."
 
 
 def review_reason(candidate: Candidate, policy: Policy) -> str | None:
@@ -17,7 +18,7 @@ def review_reason(candidate: Candidate, policy: Policy) -> str | None:
     if candidate.by_model and not policy.trust_model:
         return candidate.doubt or "A language model proposed it."
     if policy.review == ReviewMode.EVERYTHING:
-        return candidate.doubt or "This workspace reviews everything."
+        return candidate.doubt or REVIEWS_ALL
     return None if policy.review == ReviewMode.NOTHING else candidate.doubt
 
 
@@ -47,6 +48,26 @@ def proposal_for(candidate: Candidate, source: Source, doubt: str) -> Proposal:
 def said_fields(said: Said) -> dict[str, Any]:
     """What a proposal and an assertion share, for making one from the other."""
     return {field.name: getattr(said, field.name) for field in fields(Said)}
+
+
+def spoken_in(source: Source, start: int, end: int) -> dict[str, Any]:
+    """The fields that make another source's claim this one's word, on this stretch of its text."""
+    return {
+        "source_id": source.id,
+        "kind": source.kind,
+        "author": source.author,
+        "system": source.system,
+        "stated_at": source.stated_at,
+        "stated_day_end": source.stated_day_end,
+        "wording": source.text[start:end][:LONGEST_WORDING],
+        "span_start": start,
+        "span_end": end,
+        "successor": None,
+        "alongside": (),
+        "folds": (),
+        "by_model": False,
+        **dict.fromkeys(("judged_by", "judged_label", "judged_score", "judged_against")),
+    }
 
 
 def _said(candidate: Candidate, source: Source) -> dict[str, Any]:

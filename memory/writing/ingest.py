@@ -18,8 +18,9 @@ from memory.limits import check_batch
 from memory.reading.new_sources import Failure, as_read, read_sources, what_was_read
 from memory.session import Session
 from memory.view import View
-from memory.writing import sources
+from memory.writing import sources, unjudged
 from memory.writing.assertions import as_mentioned, evidence_for, proposal_for, review_reason
+from memory.writing.carrying import carry_on
 from memory.writing.passages import passages_of, texts_to_embed
 from memory.writing.pending_write import Draft
 from memory.writing.receipts import Receipt, receipt_for
@@ -121,7 +122,8 @@ def _read_and_embed(
 def _to_embed(source: Source, reading: Reading | None) -> list[str]:
     if reading is None:
         return []
-    return [c.content for c in reading.candidates] + texts_to_embed(source, reading)
+    memories = (*reading.candidates, *reading.statements)
+    return [memory.content for memory in memories] + texts_to_embed(source, reading)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -181,7 +183,7 @@ class Intake:
                 draft.add(_pending(source, result, self.entries[source.position].claim))
             if reading := what_was_read(result):
                 read.append((source, reading))
-        receipt = take_readings(draft, read)
+        receipt = take_readings(draft, read, edited)
         stored |= {source.id: source for source in fresh}
         receipt.sources = [stored[source.id] for source in drafts]
         receipt.duplicates = len(drafts) - len(fresh)
@@ -190,9 +192,17 @@ class Intake:
         return receipt
 
 
-def take_readings(draft: Draft, read: Sequence[tuple[Source, Reading]]) -> Receipt:
-    """Adds what was read from some sources, and settles the draft."""
-    stated = [state_reading(draft, source, reading) for source, reading in read]
+def take_readings(
+    draft: Draft, read: Sequence[tuple[Source, Reading]], edited: Sequence[Source] = ()
+) -> Receipt:
+    """Adds what was read from some sources, and settles the draft. They supersede `edited`."""
+    last = {(old.scope, old.record): old for old in sorted(edited, key=lambda old: old.stated_at)}
+    stated = []
+    for source, reading in read:
+        old = None if source.structured else last.get((source.scope, source.record))
+        carried = carry_on(draft, old, source, reading) if old else reading
+        stated.append(state_reading(draft, source, carried))
+        unjudged.queue(draft, source, reading, old)
     receipt = receipt_for(draft)
     for (source, reading), evidence in zip(read, stated, strict=True):
         passages = _passages(source, reading, evidence)
@@ -217,7 +227,8 @@ def state_reading(draft: Draft, source: Source, reading: Reading) -> list[Eviden
     terms = draft.terms
     evidence: dict[str, Evidence] = {}
     proposals: dict[str, Proposal] = {}
-    for candidate in (as_mentioned(c, source, terms) for c in reading.candidates):
+    read = (*reading.candidates, *reading.statements)
+    for candidate in (as_mentioned(each, source, terms) for each in read):
         doubt = review_reason(candidate, terms.policy)
         if source.review_first:
             doubt = doubt or candidate.doubt or REVIEW_FIRST

@@ -60,6 +60,15 @@ def put_back(draft: Draft, approvals: Sequence[Evidence]) -> None:
             draft.add(replace(new, superseded_at=FOREVER))
 
 
+def cut_again(draft: Draft, source: Source, reading: Reading, claimed: Sequence[Said]) -> None:
+    """For a stored source that has been read again."""
+    stored = draft.snapshot.within(source.scope).find(Passage, "source_id", [source.id])
+    cut = passages_of(source, reading.sentences, claimed, reading.unread)
+    old = {replace(passage, recorded_at=source.recorded_at): passage for passage in stored}
+    draft.close(*(passage for same, passage in old.items() if same not in cut))
+    draft.add(*(passage for passage in cut if passage not in old))
+
+
 def _groups(source: Source, sentences: Sequence[Span]) -> list[list[Span]]:
     groups: list[list[Span]] = []
     for sentence in sentences or [Span(0, len(source.text))]:
@@ -110,7 +119,8 @@ def _turn(source: Source, start: int) -> str:
 
 
 def _claiming(passage: Passage, claimed: Sequence[Said], unread: Sequence[Span] = ()) -> Passage:
-    own = [s for s in claimed if s.span_start < passage.end and passage.start < s.span_end]
+    parsed = (said for said in claimed if not said.is_statement and not said.judged_by)
+    own = [said for said in parsed if said.lies_in(passage.start, passage.end)]
     if not own:
         return passage
     offsets = passage.rest_spans

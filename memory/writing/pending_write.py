@@ -40,6 +40,8 @@ class Draft:
         self.snapshot = snapshot
         """The stored record, without this draft. In a write it spans every user's scope."""
         self.history = history
+        self.backdated = False
+        """Whether its caller chose the stamp, as a replay does."""
         self.change = Change()
         self.rulings: dict[str, Ruling] = {}
         """After `settle`, by id, for each assertion that was stated."""

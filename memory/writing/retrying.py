@@ -12,10 +12,10 @@ from functools import partial
 from extraction.candidates import Reading
 from graph.clocks import BEGINNING
 from graph.errors import NotFound
-from graph.records import SHARED, Evidence, Pending, Proposal, Source, personal_scope
+from graph.records import Evidence, Pending, Proposal, Source
 from graph.store.inbox import scopes_with_pending
 from graph.store.snapshot import Position, position
-from memory.access import Caller, Role
+from memory.access import Role, owner_of
 from memory.limits import MOST_IN_BATCH, check_batch
 from memory.reading.new_sources import Failure, what_was_read
 from memory.service import Service
@@ -115,8 +115,7 @@ class Retrier:
                     self._turns[key] = self._take_turn(*key, turn)
 
     def _take_turn(self, workspace: str, scope: str, turn: _Turn) -> _Turn:
-        owner = Caller() if scope == SHARED else Caller(user=scope.removeprefix(personal_scope("")))
-        session = self._service.session(owner, workspace)
+        session = self._service.session(owner_of(scope), workspace)
         last_write = session.workspace.last_write or BEGINNING
         if last_write != turn.last_write and last_write < datetime.now(UTC) - CLOCK_SKEW:
             # A replay may be under way, which a write at today's stamp would cut short.

@@ -5,7 +5,9 @@ import pytest
 from tests.agents.doors import protected_run
 
 ATLAS, NOVA = "Use Atlas for warehouse operations.", "Use Nova for warehouse operations."
-PARTS = "query ($s: String) { verify(statement: $s) { verdict claims { verdict span { start } } claimless { text } } }"
+PARTS = """query ($s: String) {
+  verify(statement: $s) { verdict claims { verdict span { start } } claimless { text } }
+}"""
 
 
 @pytest.mark.parametrize(

@@ -87,7 +87,7 @@ def test_a_verdict_shows_its_reader_and_both_passages(space):
 def test_a_records_status_decides_whether_it_holds(space, status, verdict):
     publish(
         space,
-        f"# 4. Glaze log\n\nStatus: {status}\n\n## Decision\n\nWe will keep the glaze log on paper.",
+        f"# 4. Glaze log\n\nStatus: {status}\n\n## Decision\n\nWe keep the glaze log on paper.",
         "2026-01-05",
     )
     assert space.verdict("Keep the glaze log on paper.") == verdict

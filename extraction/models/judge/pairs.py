@@ -40,6 +40,10 @@ class Scores:
 
     values: tuple[float, ...]
 
+    @classmethod
+    def certain(cls, label: Label) -> "Scores":
+        return cls(tuple(float(each == label) for each in Label))
+
     def of(self, label: Label) -> float:
         return self.values[list(Label).index(label)]
 

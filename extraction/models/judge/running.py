@@ -27,6 +27,7 @@ ADAPTER = Path(__file__).with_name("adapter.safetensors")
 TOKENIZER = "tokenizer.json"
 _THREADS = min(os.cpu_count() or 1, 8)
 _loading = threading.Lock()
+_appointed: list["Judge"] = []
 
 
 class Judge(Protocol):
@@ -95,7 +96,14 @@ def _loaded() -> Judge | str:
         return f"The judge could not be loaded from {cache_dir()}: {str(error).rstrip('.')}."
 
 
+def appoint(other: Judge | None) -> None:
+    """Puts another in the built-in judge's place, for the whole process."""
+    _appointed[:] = [other] if other else []
+
+
 def judge() -> Judge:
+    if _appointed:
+        return _appointed[0]
     with _loading:
         loaded = _loaded()
     if isinstance(loaded, str):
