@@ -12,6 +12,7 @@ from strawberry.schema.config import StrawberryConfig
 from strawberry.types import ExecutionContext, ExecutionResult
 
 from api.graphql.alerts import AlertMutation
+from api.graphql.calls import CallMutation, CallQuery
 from api.graphql.clearances import ClearanceQuery
 from api.graphql.clocks import add_clocks
 from api.graphql.connectors import ConnectorQuery
@@ -53,6 +54,7 @@ class Query(
     ConnectorQuery,
     EntityQuery,
     GuardQuery,
+    CallQuery,
     HistoryQuery,
     IdentityQuery,
     InboxQuery,
@@ -76,6 +78,7 @@ class Query(
 @strawberry.type(description="Each write is whole or absent, and returns once it is committed.")
 class Mutation(
     AlertMutation,
+    CallMutation,
     GuardMutation,
     ErasureMutation,
     HistoryMutation,

@@ -24,7 +24,7 @@ from starlette.routing import Route
 
 from api import __version__
 from api.access.size import LARGEST_REQUEST
-from api.mcp import history, reading, writing
+from api.mcp import calls, history, reading, writing
 from api.refusals import respelt
 from graph.errors import ErstwhileError
 
@@ -49,6 +49,7 @@ READS: list[Callable[..., Any]] = [
     reading.current,
     reading.explore,
     reading.verify,
+    calls.verify_call,
     history.timeline,
     history.versions,
     history.evidence,

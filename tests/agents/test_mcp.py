@@ -12,6 +12,7 @@ from tests.agents.doors import ROOT, ToolFailed, environment, mcp_tools
 from tests.harness import Space, assert_clean, claim, closed_port, everything_stored, source
 
 READS = {"recall", "current", "explore", "verify", "timeline", "versions", "evidence"}
+READS |= {"verify_call"}
 WRITES = {"remember", "update"}
 NOOR = "Noor Haddad works at Acme."
 
@@ -41,6 +42,7 @@ def every_read(memory_id, entity, statement):
         "current": {"entity": entity},
         "explore": {"entity": entity, "include_ended": True},
         "verify": {"statement": statement},
+        "verify_call": {"tool": "send", "arguments": {"text": statement}},
         "timeline": {"entity": entity},
         "versions": {"id": memory_id},
         "evidence": {"id": memory_id},

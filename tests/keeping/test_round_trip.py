@@ -36,6 +36,7 @@ def every_answer(space, stamp, ids):
     message = {"text": "Bo Li works at Fir.", "source": source(statedAt="2026-01-06")}
     values = {"since": "2026-01-01", "query": "Elm", "text": "Elm", "entity": "Elm", "asOf": stamp}
     values |= {"statement": "Bo Li works at Elm.", "message": message}
+    values |= {"tool": "pay", "arguments": '{"worker": "Bo Li", "employer": "Elm"}'}
     own = {"entity": {"name": "Elm"}, "whatIf": {"messages": [message]}, **ids}
     for name, field in ROOTS["query"].fields.items():
         if name != "system":

@@ -174,6 +174,8 @@ class Workout:
         self._fees()
         fee = claim(f"Unit {self._units}", "fee", value="$1,000")
         self._do("verifyAndLog", agent="bot", claim=fee)
+        call = f'{{"unit": "Unit {self._units}", "fee": 1000}}'
+        self._do("verifyCallAndLog", agent="bot", tool="bill", arguments=call)
         self.space.call('{ recall(query: "fee") { text } }')
         self._do("retryPending")
 

@@ -25,6 +25,7 @@ PERSONAL_MARK, SHARED_MARK = "ZEBRA77", "OKAPI31"
 """In stored text only, never in a question, so that an echo is not taken for a leak."""
 STATEMENT = "Mara works at Quillon."
 JOB = claim("Mara", "works_at", "Quillon")
+CALL = {"tool": "pay", "arguments": '{"worker": "Mara", "employer": "Quillon", "price": "7k"}'}
 # What follows the wall clock, and the time of the last write, which docs/access.md owns up to.
 UNCOMPARED = re.compile(
     r'"(lastWrite|milliseconds|score|cursor|endCursor)": [^,}]+'
@@ -129,6 +130,8 @@ def questions(kind, name, ids):
         "preview": [{"message": message}],
         "protectedRun": [{"task": "Mara works at Acme.", "useModel": False}],
         "verifyAndLog": [{"statement": STATEMENT, "agent": "bot"}],
+        "verifyCall": [CALL],
+        "verifyCallAndLog": [{**CALL, "agent": "bot"}],
         "eraseSource": [{"id": ids.source}],
         "settle": [{"id": ids.contradiction, "bothHold": True}],
         "remember": [message],
@@ -225,6 +228,7 @@ def test_reads(world, ids, kind, name):
 @pytest.mark.parametrize(
     "name",
     [
+        "verifyCall",
         *("entity", "verify", "recall", "context", "memory", "source", "evidence", "versions"),
         *("timeline", "diff", "changes", "explore", "contradiction", "inbox", "whatIf"),
     ],
@@ -236,6 +240,7 @@ def test_the_same_questions_do_show_ann_her_own(world, ids, name):
 def tool_calls(space, ids, *, writing):
     values = {"id": ids.memory, "entity": "Mara", "query": "Mara Quillon Atlas", "text": STATEMENT}
     values |= {"statement": STATEMENT, "workspace": space.name}
+    values |= {"tool": CALL["tool"], "arguments": json.loads(CALL["arguments"])}
     answers = {}
     with mcp_tools(space) as tools:
         for name, tool in tools.listed().items():
