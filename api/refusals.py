@@ -42,7 +42,7 @@ def respelt(text: str) -> str:
     )
 
 
-def openai_error(error: errors.ErstwhileError) -> dict[str, object]:
+def openai_error(error: errors.ErstwhileError) -> upstream.Json:
     kind = "server_error" if status_for(error) >= 500 else "invalid_request_error"
     details = {"type": kind, "param": error.argument, "code": error.code.lower()}
     theirs = error.details if isinstance(error, upstream.Passed) else {}
@@ -55,7 +55,8 @@ def no_such_route(connection: HTTPConnection, error: Exception) -> Response:
     if not _is_openai(connection):
         return PlainTextResponse(error.detail, error.status_code, error.headers)
     unknown = errors.NotFound(
-        f"{error.detail}. Erstwhile offers POST /v1/chat/completions and GET /v1/models."
+        f"{error.detail}. Erstwhile offers POST /v1/chat/completions, POST /v1/responses "
+        "and GET /v1/models."
     )
     unknown.code = HTTPStatus(error.status_code).name
     return JSONResponse(openai_error(unknown), error.status_code, error.headers)

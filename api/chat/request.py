@@ -1,6 +1,7 @@
 """Checks the parts of a chat request that are ours. The rest is for the upstream to judge."""
 
 import json
+from typing import TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -38,19 +39,25 @@ class _Message(BaseModel):
     content: str | list[Json] | None = None
 
 
-class ChatRequest(BaseModel):
+class Asked(BaseModel):
     model_config = ConfigDict(strict=True)
 
     model: str = Field(min_length=1)
-    messages: list[_Message] = Field(min_length=1)
     stream: bool | None = None
     erstwhile: Extension | None = None
 
 
-def read_request(data: bytes) -> tuple[ChatRequest, Json]:
+class ChatRequest(Asked):
+    messages: list[_Message] = Field(min_length=1)
+
+
+A = TypeVar("A", bound=Asked)
+
+
+def read_request(kind: type[A], data: bytes) -> tuple[A, Json]:
     """As it was understood, and as it is to be passed on."""
     try:
-        request = ChatRequest.model_validate_json(data)
+        request = kind.model_validate_json(data)
     except ValidationError as invalid:
         error = invalid.errors()[0]
         cause = f"{error['msg']}."

@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import AsyncGenerator, Iterator, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, cast
 
 import httpx
+import openai
 
 from graph.errors import BadInput, ErstwhileError, Unavailable
 from graph.network import async_client_for
@@ -45,16 +46,24 @@ class ModelRefused(Passed, BadInput):
 
 class Upstream:
     def __init__(self, url: str, model: str | None, key: str | None, timeout: float) -> None:
-        self.model, self._url, self._key, self._timeout = model, url.rstrip("/"), key, timeout
-        self._http = async_client_for(
-            url,
-            headers={"Authorization": f"Bearer {key}"} if key else {},
-            timeout=httpx.Timeout(timeout, connect=CONNECT_SECONDS),
-            limits=httpx.Limits(max_connections=None),
+        self.model, self._key, self._timeout = model, key, timeout
+        # Nothing is taken from OPENAI_* variables: they are for another service.
+        self._headers: dict[str, str | openai.Omit] = {
+            "Authorization": f"Bearer {key}" if key else openai.omit,
+            "OpenAI-Organization": openai.omit,
+            "OpenAI-Project": openai.omit,
+        }
+        self._client = openai.AsyncOpenAI(
+            base_url=url,
+            api_key=key or "none",
+            timeout=openai.Timeout(timeout, connect=CONNECT_SECONDS),
+            # The caller's own client tries again, and each of its tries would be several.
+            max_retries=0,
+            http_client=cast(Any, async_client_for(url, httpx.Limits(max_connections=None))),
         )
 
     async def aclose(self) -> None:
-        await self._http.aclose()
+        await self._client.close()
 
     def named_model(self) -> str:
         """Nothing is sent anywhere until the operator names a model."""
@@ -67,15 +76,15 @@ class Upstream:
 
     async def models(self) -> list[Json]:
         self.named_model()
+        options = openai.RequestOptions(headers=self._headers, timeout=LISTING_SECONDS)
         with self._naming_failures():
-            response = await self._http.get(f"{self._url}/models", timeout=LISTING_SECONDS)
-        listed = self._body(response).get("data")
+            found = await self._client.get("/models", cast_to=str, options=options)
+        listed = self._parsed(found).get("data")
         return [m for m in listed if isinstance(m, dict)] if isinstance(listed, list) else []
 
     async def complete(self, request: Json) -> Json:
         with self._naming_failures():
-            response = await self._http.send(self._post(request))
-        completion = self._body(response)
+            completion = self._parsed(await self._post(request, cast_to=str))
         if not completion.get("choices"):
             raise self._not_a_completion()
         return completion
@@ -84,64 +93,63 @@ class Upstream:
         """Each chunk as it comes. A stream that stops short raises."""
         finished = False
         with self._naming_failures():
-            response = await self._http.send(self._post(request), stream=True)
-            try:
-                if not response.is_success:
-                    await response.aread()
-                    raise self._refusal(response)
-                async for data in _events(response):
-                    if data == "[DONE]":
-                        return
-                    chunk = self._parsed(data)
+            as_chunks = {"cast_to": object, "stream_cls": openai.AsyncStream[object]}
+            async with await self._post(request, stream=True, **as_chunks) as chunks:
+                tail = _tail_of(chunks.response)
+                async for chunk in chunks:
+                    if not isinstance(chunk, dict):
+                        raise self._not_a_completion()
                     finished |= any(choice.get("finish_reason") for choice in choices(chunk))
                     yield chunk
-            finally:
-                await response.aclose()
-        if not finished:
+        if not finished and not tail.rstrip().endswith(b"[DONE]"):
             raise ModelFailed("The language model's stream ended before its answer did.")
 
     async def answer(self, messages: list[Json]) -> str:
         completion = await self.complete({"model": self.named_model(), "messages": messages})
         return spoken(words_of(completion))
 
-    def _post(self, request: Json) -> httpx.Request:
+    async def _post(self, request: Json, **reading: Any) -> Any:
+        """Not by `chat.completions`, so that what the library does not know passes both ways."""
         self.named_model()
-        return self._http.build_request(
-            "POST",
-            f"{self._url}/chat/completions",
-            content=json.dumps(request),
-            headers={"Content-Type": "application/json"},
+        options = openai.RequestOptions(headers=self._headers)
+        return await self._client.post(
+            "/chat/completions", body=request, options=options, **reading
         )
 
     @contextmanager
     def _naming_failures(self) -> Iterator[None]:
         try:
             yield
-        except (httpx.ReadTimeout, httpx.WriteTimeout):
-            raise ModelSlow(
-                f"The language model was silent for {self._timeout:g} s, which is "
-                "ERSTWHILE_LLM_TIMEOUT."
-            ) from None
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
+        except openai.APIStatusError as error:
+            raise self._refusal(error.response) from None
+        except (openai.APIConnectionError, httpx.HTTPError) as error:
+            cause = type(error.__cause__ or error).__name__
+            if cause in ("ReadTimeout", "WriteTimeout"):
+                raise ModelSlow(
+                    f"The language model was silent for {self._timeout:g} s, which is "
+                    "ERSTWHILE_LLM_TIMEOUT."
+                ) from None
             raise ModelFailed(
-                f"The language model at ERSTWHILE_LLM_URL did not answer ({type(error).__name__})."
+                f"The language model at ERSTWHILE_LLM_URL did not answer ({cause})."
             ) from None
-
-    def _body(self, response: httpx.Response) -> Json:
-        if not response.is_success:
-            raise self._refusal(response)
-        return self._parsed(response.text)
+        except openai.APIError as error:
+            raise self._failure({"error": error.body}) from None
+        except ValueError:
+            raise self._not_a_completion() from None
 
     def _parsed(self, text: str) -> Json:
         if (body := _object_in(text)) is None:
             raise self._not_a_completion()
         if body.get("error"):
-            failure = ModelFailed(f"The language model failed: {self._cause(body)}")
-            failure.details = self._details(body)
-            raise failure
+            raise self._failure(body)
         return body
 
-    def _refusal(self, response: httpx.Response) -> ErstwhileError:
+    def _failure(self, body: Json) -> ModelFailed:
+        failure = ModelFailed(f"The language model failed: {self._cause(body)}")
+        failure.details = self._details(body)
+        return failure
+
+    def _refusal(self, response: Any) -> ErstwhileError:
         status, body = response.status_code, _object_in(response.text) or {}
         if status in (401, 407):
             # Passed on, this status would blame the caller's key, which is not the one refused.
@@ -217,13 +225,14 @@ def _object_in(text: str) -> Json | None:
     return parsed if isinstance(parsed, dict) else None
 
 
-async def _events(response: httpx.Response) -> AsyncGenerator[str, None]:
-    # Not aiter_lines, which also splits at U+2028, a character that JSON strings may hold.
-    rest = ""
-    async for text in response.aiter_text():
-        *lines, rest = (rest + text).split("\n")
-        for line in lines:
-            if line.startswith("data:"):
-                yield line.removeprefix("data:").strip()
-    if rest.startswith("data:"):
-        yield rest.removeprefix("data:").strip()
+def _tail_of(response: Any) -> bytearray:
+    """The last bytes read so far. The library ends a stream alike with [DONE] and without."""
+    tail, read = bytearray(), response.aiter_bytes
+
+    async def watched() -> AsyncIterator[bytes]:
+        async for data in read():
+            tail[:] = (tail + data)[-32:]
+            yield data
+
+    response.aiter_bytes = watched
+    return tail

@@ -234,6 +234,16 @@ def test_an_upstream_that_is_down_or_slow_is_told(story, service, model, no_mode
     late.set()
 
 
+def test_nothing_meant_for_openai_goes_to_the_endpoint(story, service, model, monkeypatch):
+    for name in ("API_KEY", "ORG_ID", "PROJECT_ID"):
+        monkeypatch.setenv(f"OPENAI_{name}", "meant-for-openai")
+    model.say("Fine.")
+    with serving(create_app(service, Settings(llm_url=model.url, llm_model=MODEL))) as url:
+        chat(Space(url, story.name), QUESTION, QUIET)
+    headers = model.requests[0].headers
+    assert "authorization" not in headers and "meant-for-openai" not in str(headers)
+
+
 def test_nothing_is_sent_until_the_operator_names_a_model(story, service, model):
     with serving(create_app(service, Settings(llm_url=model.url))) as url:
         unset = Space(url, story.name)
