@@ -4,6 +4,7 @@ import os
 from importlib import import_module
 
 import click
+import erstwhile_client
 from dotenv import dotenv_values
 
 from api import __version__
@@ -26,6 +27,7 @@ COMMANDS = {
     "evidence": "api.cli.evidence:evidence",
     "explore": "api.cli.history:explore",
     "export": "api.cli.archives:export",
+    "hook": "api.cli.hook:hook",
     "import": "api.cli.importing:import_",
     "inbox": "api.cli.inbox:inbox",
     "keys": "api.cli.keys:keys",
@@ -66,7 +68,7 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
-        except ErstwhileError as error:
+        except (ErstwhileError, erstwhile_client.ErstwhileError) as error:
             raise Failure(str(error)) from None
 
 

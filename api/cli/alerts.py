@@ -6,11 +6,9 @@ from typing import Any
 
 import click
 
+from api.cli import operations as ops
 from api.cli.client import Client
 from api.cli.options import say, say_json, writes
-
-_FIELDS = """name workspace format events watch user state since delivered lastDeliveredAt waiting
-    failures error failingSince retryAt"""
 
 
 @click.group()
@@ -22,8 +20,7 @@ def alerts() -> None:
 @writes
 def list_alerts(workspace: str | None, as_json: bool) -> None:
     """List each destination, in every workspace unless one is named. Exits 1 if any is failing."""
-    query = f"query ($w: String) {{ system {{ alerts(workspace: $w) {{ {_FIELDS} }} }} }}"
-    found = Client().graphql(query, w=workspace)["system"]["alerts"]
+    found = Client().run(ops.alerts(workspace=workspace))["alerts"]
     _show(found, as_json)
     raise SystemExit(1 if any(each["state"] == "FAILING" for each in found) else 0)
 
@@ -34,9 +31,7 @@ def list_alerts(workspace: str | None, as_json: bool) -> None:
 @writes
 def retry(destination: str | None, skip: bool, workspace: str | None, as_json: bool) -> None:
     """Try a failing destination again now, or all of them."""
-    query = "mutation ($d: String, $s: Boolean!)"
-    query += f"{{ retryAlerts(destination: $d, skip: $s) {{ {_FIELDS} }} }}"
-    _show(Client(workspace).graphql(query, d=destination, s=skip)["retryAlerts"], as_json)
+    _show(Client(workspace).run(ops.retry_alerts(destination=destination, skip=skip)), as_json)
 
 
 @alerts.command()

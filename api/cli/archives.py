@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import click
+from erstwhile_client.errors import error_for
+from erstwhile_client.protocol import json_of
 
-from api.cli.client import Client, Refused, json_of
+from api.cli.client import Client
 from api.cli.options import everyone_options, say, say_json, workspace_option, writes
 from graph.errors import BadInput
 
@@ -39,8 +41,7 @@ def _served(workspace: str | None) -> Iterator[bytes]:
         if number == 0 and json.loads(line).get("scopes_left_out"):
             say("Other users' personal memories are left out. --everyone takes them too.", err=True)
         if line.startswith(b'{"errors"'):
-            error = json.loads(line)["errors"][0]
-            raise Refused(error["message"], error["extensions"]["code"])
+            raise error_for(json.loads(line)["errors"][0])
         yield line
 
 

@@ -6,12 +6,9 @@ from typing import Any
 
 import click
 
+from api.cli import operations as ops
 from api.cli.client import Client
 from api.cli.options import counted, everyone_options, say, say_json, writes
-
-_QUERY = """query ($asOf: Moment) {
-  check(asOf: $asOf) { clean sources assertions memories problems { part id detail } }
-}"""
 
 
 @click.command()
@@ -28,7 +25,7 @@ def check(
     if everyone or data_dir:
         report = _directly(workspace, data_dir, as_of)
     else:
-        report = Client(workspace).graphql(_QUERY, asOf=as_of)["check"]
+        report = Client(workspace).run(ops.check(as_of=as_of))
     if as_json:
         say_json(report)
     else:

@@ -2,6 +2,7 @@
 
 import click
 
+from api.cli import operations as ops
 from api.cli.client import Client
 from api.cli.options import say
 
@@ -15,5 +16,5 @@ def demo() -> None:
 @click.option("--workspace", "-w", default="demo", show_default=True)
 def reset(workspace: str) -> None:
     """Put the demo back as it was. Any workspace not marked as the demo is refused."""
-    Client(workspace).graphql("mutation { resetDemo { name } }")
+    Client(workspace).run(ops.reset_demo())
     say(f"The workspace {workspace} holds the demo again.")

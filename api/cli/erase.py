@@ -4,16 +4,11 @@ from typing import Any
 
 import click
 
+from api.cli import operations as ops
 from api.cli.client import Client
 from api.cli.options import counted, say, say_json, writes
 
-_PREVIEW = """query ($source: ID, $memory: ID, $entity: ID) {
-  erasurePreview(source: $source, memory: $memory, entity: $entity) {
-    sources { id author system statedAt } redactedSources { id author system statedAt }
-    memories { id content } currentAgain { id content } changed { id content }
-  }
-}"""
-_RECEIPT = "id target erasedAt erasedBy sources redactedSources assertions memories entities"
+_ERASE = {"source": ops.erase_source, "memory": ops.erase_memory, "entity": ops.erase_entity}
 
 
 @click.command()
@@ -31,16 +26,15 @@ def erase(
     """
     client = Client(workspace)
     if target == "entity":
-        named = client.graphql("query ($n: String) { entity(name: $n) { id } }", n=id_)["entity"]
+        named = client.run(ops.entity_named(name=id_))
         id_ = named["id"] if named else id_
     if preview or not yes:
-        plan = client.graphql(_PREVIEW, **{target: id_})["erasurePreview"]
+        plan = client.run(ops.erasure_preview(**{target: id_}))
         (say_json if as_json and preview else _show)(plan)
         if preview:
             return
         click.confirm("Erase for good?", abort=True, err=True)
-    mutation = f"mutation ($id: ID!) {{ done: erase{target.title()}(id: $id) {{ {_RECEIPT} }} }}"
-    receipt = client.graphql(mutation, id=id_)["done"]
+    receipt = client.run(_ERASE[target](id=id_))
     if as_json:
         say_json(receipt)
     else:

@@ -2,25 +2,10 @@
 
 import click
 
+from api.cli import operations as ops
 from api.cli.client import Client
 from api.cli.options import reads, say, say_json, writes
-from api.cli.reader import SOURCE, Json, Reader, first_option
-
-_RULING = f"""rule reason bearing repeats lastStatedAt assertion {{ id stance validFrom validTo
-    span {{ start end text }} source {{ {SOURCE} sha256 externalId url }} }}"""
-_MEMORY = "{ memory { id content tag validFrom validTo } origins { kind author assertions } }"
-_DEPENDENT = "bearing sole memory { id content tag }"
-_FEEDS = """{ kind author system times claimCount lastStatedAt
-    claims { times lastStatedAt memory { id content tag } } }"""
-_CONTRADICTION = f"""id status openedAt settledAt outcome upheld {{ id content }}
-    sides {{ id content wording source {{ {SOURCE} }} }} settledBy {{ {SOURCE} text }}"""
-_SETTLE = f"""mutation (
-  $id: ID!, $winner: ID, $value: String, $bothHold: Boolean!, $reason: String, $author: String
-) {{
-  settle(
-    id: $id, winner: $winner, value: $value, bothHold: $bothHold, reason: $reason, author: $author
-  ) {{ contradiction {{ {_CONTRADICTION} }} }}
-}}"""
+from api.cli.reader import Json, Reader, first_option
 
 
 @click.command()
@@ -42,12 +27,12 @@ def evidence(
         raise click.UsageError("Give exactly one of a memory's id, --source and --stale-feeds.")
     reader = Reader(**where)
     if id_:
-        found = reader.about(id_, "evidence", {"id": id_}, _MEMORY)
-        found["rulings"], _ = reader.pages("evidence", {"id": id_}, _RULING, first, under="rulings")
+        found = reader.about(ops.evidence(id=id_))
+        found["rulings"], _ = reader.pages(ops.rulings(id=id_), first, under="rulings")
     elif source:
-        found, _ = reader.pages("source", {"id": source}, _DEPENDENT, first, under="dependents")
+        found, _ = reader.pages(ops.dependents(id=source), first, under="dependents")
     else:
-        found = reader.ask("staleFeeds", {}, _FEEDS)
+        found = reader.ask(ops.stale_feeds())
     if as_json:
         say_json(found)
     elif id_:
@@ -110,8 +95,8 @@ def contradictions(
 ) -> None:
     """List contradictions with each side's words, the newest first."""
     reader = Reader(**where)
-    given = {"status": None if status == "all" else status.upper(), "entity": entity}
-    found, _ = reader.pages("contradictions", given, _CONTRADICTION, first)
+    wanted = None if status == "all" else status.upper()
+    found, _ = reader.pages(ops.contradictions(status=wanted, entity=entity), first)
     if as_json:
         say_json(found)
         return
@@ -146,7 +131,7 @@ def settle(
     """Settle a contradiction. An earlier date still shows it."""
     if [given["winner"], given["value"], both_hold or None].count(None) != 2:
         raise click.UsageError("Give exactly one of --winner, --value and --both-hold.")
-    done = Client(workspace).graphql(_SETTLE, id=id_, bothHold=both_hold, **given)["settle"]
+    done = Client(workspace).run(ops.settle(id=id_, both_hold=both_hold, **given))
     if as_json:
         say_json(done["contradiction"])
     else:

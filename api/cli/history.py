@@ -2,20 +2,10 @@
 
 import click
 
+from api.cli import operations as ops
 from api.cli.options import reads, say, say_json
-from api.cli.reader import SOURCE, Json, Reader, first_option
+from api.cli.reader import Json, Reader, first_option
 
-_ENTRY = f"""id at content standing recordedAt validFrom validTo endedAt revisedAt replacedAt
-    memory {{ id }} source {{ {SOURCE} }} changedBy {{ {SOURCE} }} replacedBy {{ id content }}
-    chain {{ id size startsBeforeWindow continuesAfterWindow }}"""
-_VERSION = f"""{{ number step content recordedAt supersededAt validFrom validTo revised
-    memory {{ id }} changedBy {{ {SOURCE} }} }}"""
-_NEIGHBOURHOOD = """{ centre { id name } entities { hops cut entity { id name kind } }
-    relationships { id predicate ended disputed trusted validFrom validTo
-      subject { id name } object { id name } }
-    truncated notice }"""
-_CHANGE = f"""step at memory {{ id content validFrom validTo }} before {{ content }}
-    replacedBy {{ id content }} source {{ {SOURCE} }}"""
 _INDENT = " " * 22
 
 _until = click.option("--until", metavar="MOMENT", help="The window's last day or instant.")
@@ -38,9 +28,9 @@ def timeline(
     **where: str | None,
 ) -> None:
     """Show what was recorded, ended or revised, oldest first."""
-    reader, given = Reader(**where), {"entity": entity, "since": since, "until": until}
-    entries, _ = reader.pages("timeline", given, _ENTRY, first, under="entries")
-    counts = reader.ask("timeline", given, "{ counts { recorded withdrawn finished } }")["counts"]
+    reader, asked = Reader(**where), ops.timeline(entity=entity, since=since, until=until)
+    entries, _ = reader.pages(asked, first, under="entries")
+    counts = reader.ask(ops.timeline_counts(entity=entity, since=since, until=until))["counts"]
     if as_json:
         say_json({"counts": counts, "entries": entries})
         return
@@ -72,7 +62,7 @@ def _show_entry(reader: Reader, entry: Json) -> None:
 def versions(id_: str, as_json: bool, **where: str | None) -> None:
     """List a memory's numbered versions, along its chain of replacements."""
     reader = Reader(**where)
-    found = reader.about(id_, "versions", {"id": id_}, _VERSION)
+    found = reader.about(ops.versions(id=id_))
     if as_json:
         say_json(found)
         return
@@ -102,9 +92,15 @@ def explore(
 ) -> None:
     """Show the graph around an entity."""
     reader = Reader(**where)
-    given = {"entity": entity, "hops": hops, "includeEnded": include_ended}
-    given |= {"predicates": list(predicates), "limit": limit, "perEntity": per_entity}
-    found = reader.about(entity, "explore", given, _NEIGHBOURHOOD)
+    asked = ops.explore(
+        entity=entity,
+        hops=hops,
+        include_ended=include_ended,
+        predicates=list(predicates),
+        limit=limit,
+        per_entity=per_entity,
+    )
+    found = reader.about(asked)
     if as_json:
         say_json(found)
         return
@@ -137,8 +133,8 @@ def diff(
 ) -> None:
     """Show the net change from the start of SINCE to the end of UNTIL, or to now."""
     reader = Reader(**where)
-    given = {"since": since, "until": until, "entity": entity, "topic": topic}
-    found, _ = reader.pages("diff", given, _CHANGE, first, under="changes")
+    asked = ops.diff(since=since, until=until, entity=entity, topic=topic)
+    found, _ = reader.pages(asked, first, under="changes")
     if as_json:
         say_json(found)
     else:
@@ -162,8 +158,8 @@ def changes(
     **where: str | None,
 ) -> None:
     """Show every change since you last looked, and the cursor for next time."""
-    reader, given = Reader(**where), {"since": since, "entity": entity, "topic": topic}
-    found, cursor = reader.pages("changes", given, _CHANGE, first, after=after)
+    reader, asked = Reader(**where), ops.changes(since=since, entity=entity, topic=topic)
+    found, cursor = reader.pages(asked, first, after=after)
     if as_json:
         say_json({"changes": found, "cursor": cursor})
         return

@@ -10,10 +10,12 @@ from typing import Any
 
 import click
 import httpx
+from erstwhile_client import ErstwhileError
+from erstwhile_client.protocol import json_of
 from rich.console import Console
 from rich.progress import Progress
 
-from api.cli.client import Client, Refused, json_of
+from api.cli.client import Client
 from api.cli.form import Form
 from api.cli.inbox import claim_line
 from api.cli.options import F, counted, say, say_json, writes
@@ -213,8 +215,7 @@ def _stream(client: Client, parameters: Json, body: Json) -> Iterator[Json]:
                 return
             for answer in map(json.loads, response.iter_lines()):
                 for error in answer.get("errors", ()):
-                    cause = f"{error['message']} What was imported so far is kept."
-                    raise Refused(cause, error["extensions"]["code"])
+                    raise ErstwhileError(f"{error['message']} What was imported so far is kept.")
                 yield answer
     except httpx.TransportError as error:
         raise Unavailable(

@@ -1,11 +1,13 @@
 """`erstwhile inbox`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
 import click
+from erstwhile_client.protocol import Operation
 
+from api.cli import operations as ops
 from api.cli.client import Client
 from api.cli.options import reads, say, say_json, writes
 from graph.claims import Stance
@@ -15,11 +17,7 @@ from graph.policy import ReviewMode
 Json = dict[str, Any]
 
 _PAGE = 500
-_SOURCE = "source { id author system statedAt url }"
-_ITEM = f"""id kind reason content stance validFrom validTo byModel span {{ text }} {_SOURCE}
-    claim {{ subject predicate object value }} against {{ content {_SOURCE} }}"""
 _CHANGES = ("added", "confirmed", "ended", "revised", "contested")
-_RECEIPT = "recordedAt duplicates " + " ".join(f"{name} {{ id content }}" for name in _CHANGES)
 
 _first = click.option(
     "--first", default=50, show_default=True, type=click.IntRange(0), help="How many to show."
@@ -38,7 +36,7 @@ def inbox(context: click.Context, /, first: int, as_json: bool, **where: str | N
         given = {key: value for key, value in (where | {"as_json": as_json}).items() if value}
         context.default_map = {name: given}
         return
-    items = _listed("inbox", _ITEM, first, **where)
+    items = _listed(ops.inbox(), first, **where)
     if as_json:
         say_json(items)
         return
@@ -60,7 +58,7 @@ def inbox(context: click.Context, /, first: int, as_json: bool, **where: str | N
 @writes
 def approve(ids: Sequence[str], everything: bool, workspace: str | None, as_json: bool) -> None:
     """Let items count as they are."""
-    _decide("approve", "Approved", Client(workspace), ids, everything, as_json)
+    _decide(ops.approve, "Approved", Client(workspace), ids, everything, as_json)
 
 
 @inbox.command()
@@ -69,7 +67,7 @@ def approve(ids: Sequence[str], everything: bool, workspace: str | None, as_json
 @writes
 def reject(ids: Sequence[str], everything: bool, workspace: str | None, as_json: bool) -> None:
     """Drop items. Their sources stay."""
-    _decide("reject", "Rejected", Client(workspace), ids, everything, as_json)
+    _decide(ops.reject, "Rejected", Client(workspace), ids, everything, as_json)
 
 
 @inbox.command()
@@ -95,9 +93,7 @@ def edit(ids: Sequence[str], workspace: str | None, as_json: bool, **fields: str
     }
     if not changes:
         raise BadInput("Give something to change, such as --value, or use `inbox approve`.")
-    query = "mutation ($ids: [ID!]!, $edit: InboxEditInput)"
-    query += f"{{ approve(ids: $ids, edit: $edit) {{ {_RECEIPT} }} }}"
-    receipt = Client(workspace).graphql(query, ids=list(ids), edit=changes)["approve"]
+    receipt = Client(workspace).run(ops.approve(ids=list(ids), edit=changes))
     _show("Edited and approved", len(set(ids)), [receipt], as_json)
 
 
@@ -110,10 +106,8 @@ def mode(review: str | None, workspace: str | None, as_json: bool) -> None:
     """Show or set which candidates wait for review."""
     client = Client(workspace)
     if review:
-        client.graphql(
-            "mutation ($r: ReviewMode) { setPolicy(review: $r) { recordedAt } }", r=review
-        )
-    policy = client.graphql("{ policy { review } }")["policy"]
+        client.run(ops.set_review_mode(review=review))
+    policy = client.run(ops.review_mode())
     if as_json:
         say_json(policy)
     else:
@@ -125,8 +119,7 @@ def mode(review: str | None, workspace: str | None, as_json: bool) -> None:
 @_first
 def history(first: int, as_json: bool, **where: str | None) -> None:
     """List what was decided, and by whom."""
-    fields = "id outcome reviewer recordedAt content assertion { id content }"
-    reviews = _listed("reviews", fields, first, **where)
+    reviews = _listed(ops.reviews(), first, **where)
     if as_json:
         say_json(reviews)
         return
@@ -141,7 +134,7 @@ def history(first: int, as_json: bool, **where: str | None) -> None:
 @_first
 def pending(first: int, as_json: bool, **where: str | None) -> None:
     """List the sources that are kept but could not be read yet."""
-    waiting = _listed("pendingSources", f"error recordedAt {_SOURCE}", first, **where)
+    waiting = _listed(ops.pending_sources(), first, **where)
     if as_json:
         say_json(waiting)
         return
@@ -156,8 +149,7 @@ def pending(first: int, as_json: bool, **where: str | None) -> None:
 @writes
 def retry(ids: Sequence[str], workspace: str | None, as_json: bool) -> None:
     """Read pending sources now. Exits 1 if some fail again."""
-    query = "mutation ($ids: [ID!]) { retryPending(ids: $ids) { sources { id } pending { id } } }"
-    receipt = Client(workspace).graphql(query, ids=list(ids) or None)["retryPending"]
+    receipt = Client(workspace).run(ops.retry_pending(ids=list(ids) or None))
     left = len(receipt["pending"])
     if as_json:
         say_json(receipt)
@@ -182,46 +174,44 @@ def _origin(source: Json) -> str:
 
 
 def _listed(
-    name: str,
-    fields: str,
+    operation: Operation[Any],
     first: int,
     workspace: str | None,
     as_of: str | None,
     valid_at: str | None,
 ) -> list[Json]:
-    nodes = _nodes(Client(workspace), name, fields, min(first, _PAGE), asOf=as_of, validAt=valid_at)
-    return list(islice(nodes, first))
+    asked = operation.with_variables(first=min(first, _PAGE), asOf=as_of, validAt=valid_at)
+    return list(islice(_nodes(Client(workspace), asked), first))
 
 
-def _nodes(client: Client, name: str, fields: str, size: int, **at: str | None) -> Iterator[Json]:
-    query = f"""query ($first: Int, $after: String, $asOf: Moment, $validAt: Moment) {{
-      {name}(first: $first, after: $after, asOf: $asOf, validAt: $validAt) {{
-        nodes {{ {fields} }} pageInfo {{ hasNextPage endCursor }}
-      }}
-    }}"""
+def _nodes(client: Client, operation: Operation[Any]) -> Iterator[Json]:
     info = {"hasNextPage": True, "endCursor": None}
     while info["hasNextPage"]:
-        page = client.graphql(query, first=size, after=info["endCursor"], **at)[name]
+        page = client.run(operation.with_variables(after=info["endCursor"]))
         yield from page["nodes"]
         info = page["pageInfo"]
 
 
 def _decide(
-    action: str, done: str, client: Client, ids: Sequence[str], everything: bool, as_json: bool
+    action: Callable[..., Operation[Any]],
+    done: str,
+    client: Client,
+    ids: Sequence[str],
+    everything: bool,
+    as_json: bool,
 ) -> None:
     if bool(ids) == everything:
         raise BadInput("Give the ids of some items, or --all.")
-    query = f"mutation ($ids: [ID!]!) {{ {action}(ids: $ids) {{ {_RECEIPT} }} }}"
     receipts, count = [], 0
     for batch in _pages(client) if everything else [list(dict.fromkeys(ids))]:
-        receipts.append(client.graphql(query, ids=batch)[action])
+        receipts.append(client.run(action(ids=batch)))
         count += len(batch)
     _show(done, count, receipts, as_json)
 
 
 def _pages(client: Client) -> Iterator[list[str]]:
     """Each is fetched after the last was decided, since deciding one item can settle another."""
-    nodes = _nodes(client, "inbox", "id", _PAGE)
+    nodes = _nodes(client, ops.inbox_ids(first=_PAGE))
     while ids := [node["id"] for node in islice(nodes, _PAGE)]:
         yield ids
 

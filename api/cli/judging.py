@@ -6,13 +6,10 @@ from typing import Any
 
 import click
 
+from api.cli import operations as ops
 from api.cli.client import Client
 from api.cli.options import counted, say, say_json, writes
 
-_BACKLOG = "{ system { backlog } }"
-_REREAD = """mutation ($after: String, $apply: Boolean!) {
-  reread(after: $after, apply: $apply) { sources withdrawn added next }
-}"""
 _SHOWN = 20
 
 
@@ -22,13 +19,13 @@ _SHOWN = 20
 def backlog(wait: bool, workspace: str | None, as_json: bool) -> None:
     """Count the statements that have yet to be judged against the others."""
     client = Client(workspace)
-    left = client.graphql(_BACKLOG)["system"]["backlog"]
+    left = client.run(ops.backlog())["backlog"]
     if wait and left:
         stderr = click.get_text_stream("stderr")
         with click.progressbar(length=left, label="Judging", file=stderr) as bar:
             while left:
                 time.sleep(0.5)
-                before, left = left, client.graphql(_BACKLOG)["system"]["backlog"]
+                before, left = left, client.run(ops.backlog())["backlog"]
                 bar.update(max(before - left, 0))
     if as_json:
         say_json({"backlog": left})
@@ -71,7 +68,7 @@ def _reread(client: Client, *, apply: bool) -> dict[str, Any]:
 def _pages(client: Client, apply: bool) -> Iterator[Any]:
     after = None
     while True:
-        yield (page := client.graphql(_REREAD, after=after, apply=apply)["reread"])
+        yield (page := client.run(ops.reread(after=after, apply=apply)))
         if not (after := page["next"]):
             return
 

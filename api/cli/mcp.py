@@ -13,10 +13,12 @@ from contextlib import suppress
 from typing import Any
 
 import click
+from erstwhile_client import ErstwhileError, Unavailable
+from erstwhile_client.protocol import json_of
 
-from api.cli.client import Client, json_of
+from api.cli.client import Client
 from api.cli.options import say, workspace_option
-from graph.errors import ErstwhileError, Unavailable
+from graph.errors import Conflict
 
 AT_ONCE = 8
 _PARSE_ERROR, _INVALID_REQUEST, _SERVICE_ERROR = -32700, -32600, -32000
@@ -60,11 +62,11 @@ class Relay:
             return None  # the service keeps no session, so it has no use for a notification
         try:
             self._write(self._forward(message, line) | {"id": message["id"]})
-        except ErstwhileError as error:
+        except (ErstwhileError, Conflict) as error:
             self.failed(error)
             self._write(_error(message["id"], _SERVICE_ERROR, str(error)))
 
-    def failed(self, error: ErstwhileError) -> None:
+    def failed(self, error: Exception) -> None:
         self.down = isinstance(error, Unavailable)
         say(str(error), err=True)
 

@@ -1,27 +1,19 @@
 """`erstwhile remember`, `update`, `end` and `retract`."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import click
+from erstwhile_client.protocol import Operation
 
+from api.cli import operations as ops
 from api.cli.client import Client
 from api.cli.options import F, say, say_json, writes
 from graph.claims import MemoryType, SourceKind
 
 NOT_APPLIED = 3
-_TYPES = {
-    "id": "ID!",
-    "source": "SourceInput!",
-    "type": "MemoryType!",
-    "about": "[String!]",
-    "validFrom": "Moment",
-    "validTo": "Moment",
-    "expectedVersion": "Int",
-}
 _FOLLOWED = ("added", "confirmed", "ended", "revised", "contested")
-_WRITTEN = f"""applied version memory {{ id content tag }} receipt {{
-    recordedAt duplicates held {{ id reason }} overruled {{ id }} pending {{ id }}
-    {" ".join(f"{name} {{ id content claim {{ predicate }} }}" for name in _FOLLOWED)} }}"""
 
 
 def _choice(values: type[SourceKind] | type[MemoryType]) -> click.Choice[str]:
@@ -65,8 +57,8 @@ def remember(
     **options: Any,
 ) -> None:
     """Store a text as one memory, with the facts that can be read from it."""
-    given = {"text": text, "type": type_ and type_.upper(), "about": list(about)}
-    _write("remember", given | {"validFrom": valid_from, "validTo": valid_to}, **options)
+    asked = partial(ops.remember, text=text, type=type_ and type_.upper(), about=list(about))
+    _write(partial(asked, valid_from=valid_from, valid_to=valid_to), **options)
 
 
 @click.command()
@@ -87,9 +79,8 @@ def update(
     **options: Any,
 ) -> None:
     """Correct a memory or, with --valid-from, change it. Exits 3 if that is held or overruled."""
-    given = {"id": id_, "text": text, "value": value, "type": type_ and type_.upper()}
-    more = {"validFrom": valid_from, "expectedVersion": expected_version}
-    _write("updateMemory", {**given, **more}, **options)
+    asked = partial(ops.update_memory, id=id_, text=text, value=value, type=type_ and type_.upper())
+    _write(partial(asked, valid_from=valid_from, expected_version=expected_version), **options)
 
 
 @click.command()
@@ -102,8 +93,8 @@ def end(
     id_: str, valid_to: str | None, reason: str | None, expected_version: int | None, **options: Any
 ) -> None:
     """Say that a memory is over. Exits 3 if that is held or overruled."""
-    given = {"id": id_, "validTo": valid_to, "reason": reason, "expectedVersion": expected_version}
-    _write("endMemory", given, **options)
+    asked = partial(ops.end_memory, id=id_, valid_to=valid_to, reason=reason)
+    _write(partial(asked, expected_version=expected_version), **options)
 
 
 @click.command()
@@ -113,20 +104,16 @@ def end(
 @_spoken
 def retract(id_: str, reason: str | None, expected_version: int | None, **options: Any) -> None:
     """Say that a memory never held. Exits 3 if that is held or overruled."""
-    given = {"id": id_, "reason": reason, "expectedVersion": expected_version}
-    _write("retractMemory", given, **options)
+    asked = partial(ops.retract_memory, id=id_, reason=reason, expected_version=expected_version)
+    _write(asked, **options)
 
 
 def _write(
-    mutation: str, given: dict[str, Any], workspace: str | None, as_json: bool, **spoken: Any
+    mutation: Callable[..., Operation[Any]], workspace: str | None, as_json: bool, **spoken: Any
 ) -> None:
+    """`mutation` lacks only its source."""
     client = Client(workspace)
-    given = {name: value for name, value in given.items() if value is not None}
-    given["source"] = _source(client, **spoken)
-    declared = ", ".join(f"${name}: {_TYPES.get(name, 'String!')}" for name in given)
-    passed = ", ".join(f"{name}: ${name}" for name in given)
-    query = f"mutation ({declared}) {{ {mutation}({passed}) {{ {_WRITTEN} }} }}"
-    written = client.graphql(query, **given)[mutation]
+    written = client.run(mutation(source=_source(client, **spoken)))
     if as_json:
         say_json(written)
     else:
@@ -143,7 +130,7 @@ def _source(
     stated_at: str | None,
     personal: bool = False,
 ) -> dict[str, Any]:
-    caller = client.graphql("{ system { caller { user highestKind } } }")["system"]["caller"]
+    caller = client.run(ops.caller())["caller"]
     return {
         "kind": kind.upper() if kind else caller["highestKind"],
         "author": author or caller["user"],

@@ -4,24 +4,10 @@ from typing import Any
 
 import click
 
+from api.cli import operations as ops
 from api.cli.client import Client
 from api.cli.options import reads, say, say_json, say_notices
 
-_RECALL = """
-query ($query: String!, $first: Int!, $filter: RecallFilter, $order: RecallOrder!,
-       $direction: Direction!, $asOf: Moment, $validAt: Moment) {
-  recall(query: $query, first: $first, filter: $filter, orderBy: $order, direction: $direction,
-         asOf: $asOf, validAt: $validAt) {
-    text tag score explanation { signal score } memory { id type }
-    source { id author system statedAt externalId url }
-  }
-}"""
-_CONTEXT = """
-query ($query: String!, $budget: Int!, $filter: RecallFilter, $asOf: Moment, $validAt: Moment) {
-  context(query: $query, budget: $budget, filter: $filter, asOf: $asOf, validAt: $validAt) {
-    text tokens truncated
-  }
-}"""
 _TYPES = click.Choice(["fact", "decision", "preference", "event"], case_sensitive=False)
 _ORDERS = click.Choice(["relevance", "created", "changed"], case_sensitive=False)
 
@@ -45,23 +31,20 @@ _ORDERS = click.Choice(["relevance", "created", "changed"], case_sensitive=False
 def recall(query: str, workspace: str | None, as_json: bool, **flags: Any) -> None:
     """Find what bears on a question. Without one, list what changed last."""
     client = Client(workspace)
-    common = {
+    common: dict[str, Any] = {
         "query": query,
         "filter": _filter(flags),
-        "asOf": flags["as_of"],
-        "validAt": flags["valid_at"],
+        "as_of": flags["as_of"],
+        "valid_at": flags["valid_at"],
     }
     if flags["as_block"]:
-        found = client.graphql(_CONTEXT, **common, budget=flags["budget"])["context"]
+        found = client.run(ops.context(**common, budget=flags["budget"]))
     else:
         direction = "ASCENDING" if flags["ascending"] else "DESCENDING"
-        found = client.graphql(
-            _RECALL,
-            **common,
-            first=flags["first"],
-            order=flags["order"].upper(),
-            direction=direction,
-        )["recall"]
+        order = flags["order"].upper()
+        found = client.run(
+            ops.recall(**common, first=flags["first"], order=order, direction=direction)
+        )
     say_notices(client)
     if as_json:
         say_json(found)

@@ -4,22 +4,11 @@ import json
 
 import click
 
+from api.cli import operations as ops
 from api.cli.client import Client
 from api.cli.options import reads, say
 from api.cli.verify import EXIT_CODES
 from graph.errors import Unavailable
-
-_SUBSCRIPTION = """
-subscription ($task: String!, $model: Boolean!, $most: Int!, $asOf: Moment, $validAt: Moment) {
-  protectedRun(
-    task: $task, useModel: $model, maxCorrections: $most, asOf: $asOf, validAt: $validAt
-  ) {
-    number stage summary text model outcome
-    context { hits { text tag } }
-    verification { statement verdict reason unread { text } }
-    replacements { stale { id content tag } current { id content tag } }
-  }
-}"""
 
 
 @click.command()
@@ -41,9 +30,14 @@ def run(
     Exits 0 if the last wording may be acted on. Otherwise as `verify` does: 1 for STALE, 3 for
     CONFLICTED and 4 for UNSUPPORTED; 2 on an error. With --json, each step is one line.
     """
-    given = {"model": not no_model, "most": max_corrections, "asOf": as_of, "validAt": valid_at}
-    for event in Client(workspace).subscribe(_SUBSCRIPTION, task=task, **given):
-        step = event["protectedRun"]
+    asked = ops.protected_run(
+        task=task,
+        use_model=not no_model,
+        max_corrections=max_corrections,
+        as_of=as_of,
+        valid_at=valid_at,
+    )
+    for step in Client(workspace).subscribe(asked):
         if as_json:
             click.echo(json.dumps(step))
         else:

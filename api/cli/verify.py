@@ -4,29 +4,11 @@ from typing import Any
 
 import click
 
+from api.cli import operations as ops
 from api.cli.client import Client
 from api.cli.options import reads, say, say_json
 
 EXIT_CODES = {"CURRENT": 0, "STALE": 1, "CONFLICTED": 3, "UNSUPPORTED": 4}
-
-_QUERY = """
-query ($statement: String!, $asOf: Moment, $validAt: Moment) {
-  verify(statement: $statement, asOf: $asOf, validAt: $validAt) {
-    verdict action reason reader
-    support { ...judged } opposition { ...judged }
-    memory { ...proof } replacement { ...proof } chain { id content }
-    claims { verdict reason span { start end text } }
-    unread { start end text } claimless { start end text }
-  }
-}
-fragment judged on Judgement {
-  label score model span { start end text } source { id author system statedAt sha256 url }
-}
-fragment proof on Memory {
-  id content tag wording validFrom validTo
-  source { id author system statedAt sha256 url }
-  closedBy { span { text } source { id author system statedAt sha256 url } }
-}"""
 
 
 @click.command()
@@ -39,8 +21,7 @@ def verify(
 
     Exits 0 for CURRENT, 1 for STALE, 3 for CONFLICTED and 4 for UNSUPPORTED; 2 on an error.
     """
-    found = Client(workspace).graphql(_QUERY, statement=statement, asOf=as_of, validAt=valid_at)
-    result = found["verify"]
+    result = Client(workspace).run(ops.verify(statement=statement, as_of=as_of, valid_at=valid_at))
     if as_json:
         say_json(result)
     else:

@@ -2,19 +2,9 @@
 
 import click
 
+from api.cli import operations as ops
 from api.cli.client import Client
 from api.cli.options import counted, json_option, say, say_json
-
-_FIELDS = "name timezone dayFirst demo createdAt firstWrite lastWrite"
-_CREATE = f"""mutation ($name: String!, $timezone: String, $dayFirst: Boolean) {{
-  createWorkspace(name: $name, timezone: $timezone, dayFirst: $dayFirst) {{ {_FIELDS} }}
-}}"""
-
-_DELETE = """mutation ($name: String!, $confirm: String!) {
-  deleteWorkspace(name: $name, confirm: $confirm) {
-    name deletedAt deletedBy sources memories entities otherUsers
-  }
-}"""
 
 
 @click.group()
@@ -33,8 +23,7 @@ def workspaces() -> None:
 @json_option
 def create(name: str, timezone: str | None, day_first: bool | None, as_json: bool) -> None:
     """Make an empty workspace. Its zone and date order cannot be changed later."""
-    answer = Client().graphql(_CREATE, name=name, timezone=timezone, dayFirst=day_first)
-    made = answer["createWorkspace"]
+    made = Client().run(ops.create_workspace(name=name, timezone=timezone, day_first=day_first))
     if as_json:
         say_json(made)
     else:
@@ -45,7 +34,7 @@ def create(name: str, timezone: str | None, day_first: bool | None, as_json: boo
 @json_option
 def list_workspaces(as_json: bool) -> None:
     """List the workspaces that you may open."""
-    found = Client().graphql(f"{{ system {{ workspaces {{ {_FIELDS} }} }} }}")["system"]
+    found = Client().run(ops.workspaces())
     if as_json:
         say_json(found["workspaces"])
         return
@@ -62,10 +51,10 @@ def delete(name: str, confirm: str | None, as_json: bool) -> None:
     """Delete a workspace, all its history and everyone's personal memories in it, for good."""
     client = Client(name)
     if confirm is None:
-        client.graphql("{ workspace { name } }")  # one that does not exist is not asked about
+        client.run(ops.workspace())  # one that does not exist is not asked about
         say("This cannot be undone. `erstwhile export --everyone` keeps a copy.", err=True)
         confirm = click.prompt("Type the name to delete it", err=True)
-    receipt = client.graphql(_DELETE, name=name, confirm=confirm)["deleteWorkspace"]
+    receipt = client.run(ops.delete_workspace(name=name, confirm=confirm))
     if as_json:
         say_json(receipt)
         return

@@ -11,6 +11,7 @@ import httpx2
 import mcp
 import openai
 from anyio.from_thread import start_blocking_portal
+from erstwhile_client.protocol import Operation
 from mcp.client.streamable_http import streamable_http_client
 
 from api.cli.client import Client
@@ -45,7 +46,7 @@ def environment(space):
 def run_events(space, task, **variables):
     with patch.dict(os.environ, environment(space)):
         client = Client(space.name)
-    return (event["protectedRun"] for event in client.subscribe(_RUN, task=task, **variables))
+    return client.subscribe(Operation(_RUN, {"task": task, **variables}, reads=True))
 
 
 def protected_run(space, task, **variables):

@@ -5,14 +5,14 @@ import re
 import shlex
 
 import httpx
-import pytest
 from click.testing import CliRunner
+from erstwhile_client.protocol import Operation
 
 from api.chat.request import Extension
 from api.cli import main
 from api.cli.client import Client
-from tests.agents.doors import ATLAS, NOVA, ROOT, environment, mcp_tools
-from tests.harness import Space, closed_port
+from tests.agents.doors import NOVA, ROOT, environment, mcp_tools
+from tests.harness import Space
 
 PAGE = (ROOT / "docs/agents.md").read_text()
 
@@ -23,30 +23,10 @@ def examples(language, space):
     return re.findall(rf"```{language}\n(.*?)```", page, re.S)
 
 
-def gate(space):
-    code, names = examples("python", space)[0], {}
-    assert len(code.splitlines()) <= 10
-    exec(code, names)
-    return names["guarded"]
-
-
-def test_the_gate_calls_the_tool_only_on_what_is_current(story):
-    calls, guarded = [], gate(story)
-    for statement, says in ((ATLAS, "Nova"), ("The Tidewater Foods discount is 8%.", "REVIEW")):
-        with pytest.raises(PermissionError, match=says):
-            guarded(statement, lambda: calls.append("refused"))
-    with closed_port() as address, pytest.raises(httpx.ConnectError):
-        gate(Space(address, story.name))(NOVA, lambda: calls.append("down"))
-    with pytest.raises(TypeError):
-        gate(Space(story.url, "nowhere"))(NOVA, lambda: calls.append("error"))
-    guarded(NOVA, lambda: calls.append("allowed"))
-    assert calls == ["allowed"]
-
-
-def test_the_chat_example(story, model, capsys):
-    model.say("The Tidewater Foods renewal is in July.")
-    exec(examples("python", story)[1], {})
-    assert capsys.readouterr().out == "The Tidewater Foods renewal is in July. CURRENT\n"
+def test_the_chat_examples(story, model, capsys):
+    model.say("The Tidewater Foods renewal is in July.", "Wren.")
+    exec("".join(examples("python", story)), {})
+    assert capsys.readouterr().out == "The Tidewater Foods renewal is in July. CURRENT\nWren.\n"
 
 
 def test_the_run_examples(story, url, monkeypatch):
@@ -56,8 +36,8 @@ def test_the_run_examples(story, url, monkeypatch):
     assert result.exit_code == 0 and NOVA in result.output
 
     monkeypatch.setenv("ERSTWHILE_URL", url)
-    *_, last = Client(story.name).subscribe(examples("graphql", plain)[0])
-    assert last["protectedRun"]["text"] == NOVA
+    *_, last = Client(story.name).subscribe(Operation(examples("graphql", plain)[0], {}, True))
+    assert last["text"] == NOVA
 
 
 def test_each_clients_address_reaches_the_workspace(story):

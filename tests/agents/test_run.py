@@ -3,10 +3,10 @@ import threading
 
 import pytest
 from click.testing import CliRunner
+from erstwhile_client import BadInput
 
 from api.app import create_app
 from api.cli import main
-from api.cli.client import Refused
 from api.settings import Settings
 from tests.agents.doors import ATLAS, MODEL, NOVA, environment, protected_run, run_events
 from tests.agents.upstream import completion
@@ -148,7 +148,7 @@ def test_steps_come_as_they_happen_and_see_what_changed_meanwhile(space, model):
 
 @pytest.mark.parametrize("given", [{"task": " "}, {"maxCorrections": 99}, {"asOf": "May"}])
 def test_bad_input_is_named(story, model, given):
-    with pytest.raises(Refused, match=next(iter(given))):
+    with pytest.raises(BadInput, match=next(iter(given))):
         protected_run(story, **{"task": ATLAS} | given)
     assert model.requests == []
 
