@@ -66,6 +66,14 @@ export function valued(subject: string, predicate: string, value: string, source
   };
 }
 
+/** In Firefox `fill` assigns the value, which React takes for its own doing and ignores. */
+function letReactSeeFills() {
+  type Tracked = { _valueTracker?: { setValue: (value: string) => void } };
+  const forget = ({ isTrusted, target }: Event) =>
+    isTrusted || (target as Tracked)._valueTracker?.setValue("\0");
+  addEventListener("input", forget, { capture: true });
+}
+
 type Fixtures = {
   space: Space;
   /** Console errors that the test provokes on purpose. */
@@ -76,7 +84,8 @@ type Fixtures = {
 export const test = base.extend<Fixtures>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads what a fixture needs from it
   allowed: ({}, use) => use([]),
-  page: async ({ page, baseURL, allowed }, use) => {
+  page: async ({ page, baseURL, browserName, allowed }, use) => {
+    if (browserName === "firefox") await page.addInitScript(letReactSeeFills);
     const faults: string[] = [];
     const own = (url: string) =>
       url.startsWith("data:") || new URL(url).host === new URL(baseURL ?? "").host;
@@ -110,14 +119,21 @@ async function seriousFindings(axe: AxeBuilder): Promise<string[]> {
     .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
 }
 
+/** As the page's own switch does. Firefox cannot be told to prefer the dark. */
+function setTheme(page: Page, theme: string) {
+  return page
+    .locator("html")
+    .evaluate((root, name) => root.setAttribute("data-theme", name), theme);
+}
+
 /** Runs axe on the page as it stands, then checks its contrast in the dark and its fit on a phone. */
 export async function expectUsable(page: Page) {
   await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
   const axe = () => new AxeBuilder({ page }).setLegacyMode();
   expect(await seriousFindings(axe())).toEqual([]);
-  await page.emulateMedia({ colorScheme: "dark" });
+  await setTheme(page, "dark");
   expect(await seriousFindings(axe().withRules("color-contrast"))).toEqual([]);
-  await page.emulateMedia({ colorScheme: "light" });
+  await setTheme(page, "");
   await page.setViewportSize({ width: 360, height: 720 });
   await expect
     .poll(() => page.evaluate(() => document.documentElement.scrollWidth))
