@@ -6,8 +6,12 @@ from connectors.base import Connector
 
 # Each is imported only when it is used.
 TYPES = {
+    "discord": "connectors.discord:Discord",
     "folder": "connectors.folder:Folder",
     "git": "connectors.git:Git",
+    "github": "connectors.github:GitHub",
+    "imap": "connectors.imap:Imap",
+    "slack": "connectors.slack:Slack",
 }
 
 

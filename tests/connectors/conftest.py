@@ -1,8 +1,11 @@
+from contextlib import ExitStack
+
 import pytest
 
 from connectors.visit import Visit
 from memory.syncing.registry import Registry
 from tests.connectors.linking import Link
+from tests.connectors.stand_ins import TOKEN, served
 
 
 @pytest.fixture
@@ -31,3 +34,16 @@ def waits(monkeypatch):
 
     monkeypatch.setattr(Visit, "wait", wait)
     return asked
+
+
+@pytest.fixture
+def stand_in(monkeypatch):
+    """Serves one, and sets its token."""
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with ExitStack() as stack:
+
+        def serve(service):
+            monkeypatch.setenv(f"ERSTWHILE_{type(service).__name__.upper()}_TOKEN", TOKEN)
+            return stack.enter_context(served(service))
+
+        yield serve

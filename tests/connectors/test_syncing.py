@@ -224,7 +224,13 @@ def test_the_commands(cli, operator, registry, space, database, tmp_path):
         ("folder /nowhere/at/all", "There is no folder"),
         ("folder . --personal", "--user"),
         ("folder . --name a/b", "cannot name a connector"),
+        ("slack general --token-env xoxb-hunter2", "--token-env"),
+        ("slack general --token-env NOT_SET_ANYWHERE", "NOT_SET_ANYWHERE is not set"),
+        ("github a/b --api-url http://api.example", "https://"),
+        ("github ../user", "REPOSITORY"),
         ("git https://me:hunter2@git.example/a", "no user, password"),
+        ("imap mail.example me --security none", "on this machine"),
+        ("discord general", "CHANNELS"),
     ],
 )
 def test_bad_settings_are_refused_by_name(cli, operator, registry, given, says):
