@@ -1,17 +1,36 @@
-"""JSON and JSON Lines: messages, claims, or the export of a chat product."""
+"""JSON and JSON Lines: messages, claims, or the export of a chat product or a memory."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from extraction.documents import Entry
-from extraction.files import chatgpt, claude, discord, records, slack, trackers
+from extraction.files import (
+    chatgpt,
+    claude,
+    discord,
+    graphiti,
+    mcp_memory,
+    mem0,
+    records,
+    slack,
+    trackers,
+)
 from extraction.files.fields import NEEDED, has_own_columns, match_fields, plain_name
 from extraction.files.file import File, tidy, unfenced
 from extraction.files.grid import Line, Sheet, Table, distinct_names
 
+Json = dict[str, Any]
+
 _LISTS = ("messages", "chatmessages", "claims", "assertions", "facts", "records", "items", "data")
+# How to know each of these objects, and its reader.
+_EXPORTS: list[tuple[Callable[[Json], bool], Callable[[File, Json], Iterator[Entry]]]] = [
+    (discord.is_channel, discord.read),
+    (mem0.is_export, mem0.read),
+    (graphiti.is_graph, graphiti.read),
+    (mcp_memory.is_graph, mcp_memory.read),
+]
 _SPACE = re.compile(r"\s*")
 
 
@@ -22,8 +41,8 @@ def read(file: File) -> Iterator[Entry]:
         yield from chatgpt.read(file, objects)
     elif objects and all(map(claude.is_conversation, objects)):
         yield from claude.read(file, objects)
-    elif objects and all(map(discord.is_channel, objects)):
-        yield from (entry for channel in objects for entry in discord.read(file, channel))
+    elif reader := next((r for fits, r in _EXPORTS if objects and all(map(fits, objects))), None):
+        yield from (entry for export in objects for entry in reader(file, export))
     elif objects and all(map(slack.is_message, objects)):
         yield from slack.read_day(file, objects)
     elif len(objects) == len(items) > 1 and (sheet := _own_table(objects)):
