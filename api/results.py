@@ -63,7 +63,8 @@ class Memory(Result):
     def _hit(view: View, hit: recall.Hit) -> "Memory":
         if not hit.memory:
             return Memory(text=hit.text, tag=hit.tag(view))
-        return Memory.of(view, hit.memory).model_copy(update={"tag": hit.tag(view)})
+        shown = {"text": hit.text, "tag": hit.tag(view)}
+        return Memory.of(view, hit.memory).model_copy(update=shown)
 
 
 class Quote(Result):

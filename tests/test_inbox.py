@@ -254,4 +254,4 @@ def test_the_words_of_a_reopened_claim_are_found_again(space):
     approve(space, list(items.values()))
     reopen(space, [items["Ivo"]])
     hits = space.call('{ recall(query: "works") { text memory { id } } }')["recall"]
-    assert [hit["text"] for hit in hits if not hit["memory"]] == ["Ivo works at Initech."]
+    assert [hit["memory"] for hit in hits if "Ivo works at Initech." in hit["text"]] == [None]

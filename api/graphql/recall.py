@@ -63,10 +63,10 @@ class ScorePart(Timed):
         return self.signal
 
 
-@strawberry.type(description="A memory, or a passage from which none was taken.")
+@strawberry.type(description="A memory, or a passage of a source.")
 class Hit(Timed):
     hit: strawberry.Private[recall.Hit]
-    text: str = doc("The memory as a sentence, or the sentences of a passage that gave no claim.")
+    text: str = doc("The memory as a sentence, or the whole passage.")
     score: float = doc("Higher is better. It compares the hits of one answer, and nothing else.")
     weak: bool = doc("Whether nothing matched the question, and this is only among the nearest.")
 

@@ -62,7 +62,7 @@ class Unjudged(Record):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Passage(Record):
-    """A stretch of a source. It is searchable if it has a `rest`; its memories are anyway."""
+    """A stretch of a source. One without a `rest` is in no index, since its claims are."""
 
     source_id: str
     created_at: datetime = BEGINNING
@@ -71,10 +71,6 @@ class Passage(Record):
     text: str
     rest: str
     """Its sentences from which no claim was taken."""
-    rest_spans: tuple[int, ...] = ()
-    """Where those are in the source: start, end, start, end."""
-    claims: tuple[str, ...] = ()
-    """Keys of the claims that its other sentences gave."""
     turn: str | None = None
     """Sorts it among the passages of its thread, or else of its source. None if it is alone."""
     kind: SourceKind

@@ -1,7 +1,7 @@
 """Collects what may answer a question, in one query: by words, meaning, names and threads."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
@@ -11,12 +11,21 @@ import numpy as np
 from neo4j.vector import Vector
 from numpy.typing import NDArray
 
+from graph.claims import Claim
 from graph.clocks import Interval
-from graph.records import Entity, Name, Passage, Version
+from graph.records import Entity, Name, Passage, Review, Version
 from graph.store.filters import Filter
 from graph.store.search import NEAREST
-from graph.store.sketches import MEMORY_CELLS, PASSAGE_CELLS, Sketch, memory_from, passage_from
-from graph.store.snapshot import BELIEVED, Snapshot
+from graph.store.sketches import (
+    MEMORY_CELLS,
+    PASSAGE_CELLS,
+    MemorySketch,
+    PassageSketch,
+    Sketch,
+    memory_from,
+    passage_from,
+)
+from graph.store.snapshot import BELIEVED, RECORDED, Snapshot
 from graph.store.tables import table
 
 PASSAGE_DEPTH = 2
@@ -29,6 +38,8 @@ PER_ENTITY = 4
 BRIDGES = 2
 MOST_FOLLOWED = 16
 MOST_SCANNED = 1_000
+LONGEST_SENTENCE = 1_000
+"""How far before a passage a sentence may start that reaches into it."""
 NO_WORDS = "space:none"
 
 
@@ -176,9 +187,8 @@ def _cypher(kept: str, indexed: str | None, *, dated: bool, entity: bool) -> str
         LET near = reduce(nodes = seeds, turns IN threads | nodes + turns)
         CALL (ids, seeds) {{ {_newest("subject", f"ids + {_FAR_ENDS}", kept)} AS of_subjects }}
         CALL (ids) {{ {_newest("object", "ids", kept)} AS of_objects }}
-        CALL (near) {{ {_claimed(kept)} RETURN collect(n) AS claimed }}
         CALL (seeds) {{ {_holders(kept)} RETURN collect(n) AS holders }}
-        LET found = worded + alike + near + of_subjects + of_objects + claimed + holders
+        LET found = worded + alike + near + of_subjects + of_objects + holders
         {_SKETCHES}
         RETURN memories, passages, [n IN worded | n.id],
             [pair IN similar | [pair[0].id, pair[1]]], named,
@@ -189,7 +199,7 @@ def _by_words(kept: str) -> str:
     # The index's own limit would cut before the filters, and saves nothing.
     return f"""CALL db.index.fulltext.queryNodes('search_words', $ask.words) YIELD node AS n
         WHERE n.space IN $spaces AND {kept} AND (size($ask.crowded) = 0 OR CASE
-            WHEN n:Passage THEN NOT n.rest IN $ask.crowded
+            WHEN n:Passage THEN NOT n.text IN $ask.crowded
             ELSE {_HOLDS} OR NOT n.slot IN $ask.crowded END)
         WITH n LIMIT {PASSAGE_DEPTH} * $by_words"""
 
@@ -242,20 +252,56 @@ def _threads(kept: str) -> str:
         WITH reverse(earlier) + [seed] + later AS turns"""
 
 
-def _claimed(kept: str) -> str:
-    """The memories that the best passages gave."""
-    return f"""UNWIND near AS passage UNWIND passage.claims AS key
-        WITH DISTINCT passage.space AS space, key LIMIT {MOST_FOLLOWED}
-        {table(Version).seek("claim_key", "key")} WHERE n:Memory AND {kept}
-        WITH n LIMIT {MOST_FOLLOWED}"""
-
-
 def _holders(kept: str) -> str:
     """What holds in place of the best memories that have ended."""
     return f"""UNWIND [old IN seeds WHERE old.valid_to <= $valid] AS old
         WITH DISTINCT old.space AS space, old.slot AS slot
         {table(Version).seek("slot", "slot")} WHERE n:Memory AND {kept} AND {_HOLDS}
         WITH n LIMIT {MOST_FOLLOWED}"""
+
+
+@dataclass(frozen=True, slots=True)
+class Told:
+    """A claim or statement, and where its source tells it."""
+
+    source_id: str
+    start: int
+    end: int
+    claim: Claim
+
+
+def told_in(snapshot: Snapshot, passages: Collection[PassageSketch]) -> list[Told]:
+    """What these affirm. What a reviewer rejected is given too, since its words are still there."""
+    ((rows,),) = snapshot.query(
+        f"""replan=skip UNWIND $ask.passages AS passage UNWIND $spaces AS space
+        WITH space, passage[0] AS source, passage[1] AS start, passage[2] AS end
+        MATCH (n:Assertion {{space: space, source_id: source}})
+        USING INDEX SEEK n:Assertion(space, source_id, span_start)
+        WHERE n.span_start >= start - {LONGEST_SENTENCE} AND n.span_start < end
+            AND n.span_end > start AND {RECORDED} AND NOT n.stance IN ['ENDS', 'DENIES']
+            AND CASE WHEN $at < n.superseded_at THEN true ELSE EXISTS {{
+                {table(Review).seek("id", "n.id", "r")}
+                WHERE r.outcome = 'REJECTED' AND r.recorded_at <= $at }} END
+        RETURN collect(DISTINCT
+            [source, n.span_start, n.span_end, n.subject, n.predicate, n.object, n.value])""",
+        ask={"passages": [[p.source_id, p.start, p.start + len(p.text)] for p in passages]},
+    )
+    return [Told(source, start, end, Claim(*claim)) for source, start, end, *claim in rows]
+
+
+def of_claims(
+    snapshot: Snapshot, search: Search, keys: Collection[str]
+) -> list[tuple[MemorySketch, bool]]:
+    """The memories of some claims, revised ones too, and whether each is within the bounds."""
+    ((rows,),) = snapshot.query(
+        f"""replan=skip UNWIND $ask.keys AS key UNWIND $spaces AS space
+        {table(Version).seek("claim_key", "key")} WHERE {BELIEVED}
+        RETURN collect([{MEMORY_CELLS}, n:Memory AND {search.bounds.cypher}])""",
+        ask={"keys": list(keys)},
+        used_by=_microseconds(search.used_by),
+        **search.bounds.parameters,
+    )
+    return [(memory_from(cells), bool(kept)) for cells, kept in rows]
 
 
 def in_order(

@@ -96,10 +96,11 @@ MIGRATIONS: dict[int, list[str]] = {
     ],
 }
 
-# For kinds of node that an earlier release can pass over. These take no number, so that it can
-# still open the database.
+# Indexes that an earlier release can pass over. These take no number, so that it can still open
+# the database.
 ADDITIONS = [
     _unique("Connector", "id"),
+    _index("Assertion", "source_id", "span_start"),
     _index("SyncMark", "id"),
     _index("SyncMark", "collection", "written_at"),
 ]

@@ -221,8 +221,6 @@ class Passage(StructuredNode, Stored, Spoken, Valid, Searchable):
     end = IntegerProperty(required=True)
     text = _text()
     rest = _text()
-    rest_spans = ArrayProperty(IntegerProperty())
-    claims = _texts()
     turn = _text(required=False)
     created_at = Instant(required=True)
 

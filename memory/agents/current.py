@@ -27,8 +27,8 @@ def current(
             view, [known.id], limit, holding, before=before, mentions=True
         )
         return about[known.id]
-    # Passages take some of the places, and are no memories.
+    # Passages take some of the candidates' places.
     wanted, only = min(3 * limit, MOST_IN_PAGE), Only(entity=entity or None)
-    hits = recall(view.shift(valid_at=view.valid_at), topic, wanted, only=only)
+    hits = recall(view.shift(valid_at=view.valid_at), topic, wanted, only=only, memories=True)
     found = (hit.memory for hit in hits)
     return [m for m in found if m and not m.revised and view.valid_at in m.valid][:limit]

@@ -32,7 +32,7 @@ def safe_context(view: View, verification: Verification, budget: int = SAFE_BUDG
     passed = (f.memory for f in findings if f.verdict == Verdict.CURRENT)
     named = [Hit(memory) for memory in (*(f.replacement for f in findings), *passed) if memory]
     matched = {f.memory.id for f in findings if f.memory}
-    like = relevant(recall(view, verification.statement, LOOKED_AT))
+    like = relevant(recall(view, verification.statement, LOOKED_AT, memories=True))
     others = [hit for hit in like if hit.record.id not in matched and _is_current(view, hit.memory)]
     shortlist = Shortlist(view)
     checked = (hit for hit in others[:MOST_JUDGED] if hit.memory and holds(shortlist, hit.memory))

@@ -106,14 +106,15 @@ def _line(view: View, hit: Hit) -> str:
     if isinstance(record, Passage):
         # "I moved last week" means nothing without who said it, and when.
         said = f'"{inert(record.author)[:80]}" on {day_of(record.stated_at, view.zone)}: '
-    return f'- {hit.tag(view)} {said}"{inert(hit.text)}"'
+    over = "".join(f' No longer holds: "{inert(words)}"' for words in hit.outdated)
+    return f'- {hit.tag(view)} {said}"{inert(hit.text)}"{over}'
 
 
 def _around(view: View, hits: list[Hit]) -> list[Hit]:
-    leading = [hit.memory for hit in hits[:LEADING_HITS] if hit.memory]
+    leading = [memory for hit in hits[:LEADING_HITS] for memory in hit.memories]
     ids = [id_ for memory in leading for id_ in memory.entities]
     live = memories_about(view, ids, RELATIONSHIPS_EACH, holding(view).having("object"))
-    shown = {hit.record.id for hit in hits}
+    shown = {memory.id for hit in hits for memory in hit.memories}
     edges = {edge.id: edge for own in live.values() for edge in own if edge.id not in shown}
     return [Hit(edge) for edge in edges.values()]
 

@@ -8,13 +8,15 @@ from graph.clocks import day_of, end_of
 from graph.records import Passage, Version
 from graph.store.gathering import Bounds, in_order
 from graph.store.search import words_query
-from graph.store.sketches import MemorySketch, sketch_of
+from graph.store.sketches import MemorySketch, PassageSketch, Sketch, sketch_of
 from memory.limits import LONGEST_QUERY, check_page, check_text
 from memory.recall.bounds import bounds_for
-from memory.recall.hits import Hit, Only, Order
+from memory.recall.folding import once_each
+from memory.recall.hits import Hit, Only, Order, Scored
 from memory.recall.pooling import pool_for, search_for, unsaved
 from memory.recall.question import Question, read_question
-from memory.recall.ranking import Ranking, Scored
+from memory.recall.ranking import Ranking
+from memory.recall.sentences import add_memories
 from memory.recall.words import FORMS
 from memory.view import View
 
@@ -32,10 +34,12 @@ def recall(
     order: Order = Order.RELEVANCE,
     ascending: bool = False,
     weak: bool = False,
+    memories: bool = False,
 ) -> list[Hit]:
     """A pure read. A blank query lists whatever the filters allow.
 
     Where nothing matches it gives nothing or, with `weak`, the nearest texts, marked as weak.
+    With `memories`, each memory is a hit of its own, and there are no passages.
     """
     check_text(query, "query", LONGEST_QUERY, blank=True)
     check_page(first)
@@ -44,21 +48,22 @@ def recall(
         return []
     by = _FIELDS.get(order, "recorded_at")
     if not query.strip():
-        return _sorted(_hits(view, _listed(view, bounds, first, by, ascending)), by, ascending)[
-            :first
-        ]
+        listed = _listed(view, bounds, first, by, ascending)
+        return _sorted(_hits(view, listed), by, ascending)[:first]
     question = read_question(view, query)
     pool, floor = pool_for(view, question, bounds, first)
     if order != Order.RELEVANCE and not bounds.entity_ids:
         search = replace(search_for(view, bounds, first), words=_every_word(view, question))
         if search.words:
-            pool.sketches |= in_order(view.snapshot, search, by, first, ascending=ascending)
+            dated = in_order(view.snapshot, search, by, first, ascending=ascending)
+            add_memories(view, search, dated)
+            pool.sketches |= dated
     today = min(view.as_of or view.present.now, view.present.now)
     ranking = Ranking(question, pool, view.terms, view.valid_at, _day_end(view, today), floor)
-    if ranking.anything_matches():
-        return _page(view, ranking.scored(), first, order, ascending)
-    nearest = _page(view, ranking.scored(), first, order, ascending) if weak else []
-    return [replace(hit, weak=True) for hit in nearest]
+    if not ((matches := ranking.anything_matches()) or weak):
+        return []
+    hits = _page(view, ranking.scored(memories=memories), first, order, ascending)
+    return hits if matches else [replace(hit, weak=True) for hit in hits]
 
 
 def _page(view: View, scored: list[Scored], first: int, order: Order, ascending: bool) -> list[Hit]:
@@ -81,11 +86,12 @@ def _every_word(view: View, question: Question) -> str | None:
 def _listed(view: View, bounds: Bounds, first: int, by: str, ascending: bool) -> list[Scored]:
     names = words_query(view.snapshot, [bounds.entity_names])
     search = replace(search_for(view, bounds, first), words=names)
-    # A what-if may close some of them.
-    limit = first * (2 if view.snapshot.hypothetical else 1)
-    sketches = in_order(view.snapshot, search, by, limit, ascending=ascending)
+    # Some are of one sentence, and a what-if may close some.
+    sketches = in_order(view.snapshot, search, by, 2 * first, ascending=ascending)
     sketches |= {record.id: sketch_of(record) for record in unsaved(view, bounds)}
-    return [Scored(sketch, {}, 0) for sketch in sketches.values()]
+    add_memories(view, search, sketches)
+    memories_first = sorted(sketches.values(), key=lambda s: isinstance(s, PassageSketch))
+    return list(once_each(Scored(sketch, {}, 0) for sketch in memories_first))
 
 
 def _sorted(hits: list[Hit], by: str, ascending: bool) -> list[Hit]:
@@ -96,13 +102,21 @@ def _sorted(hits: list[Hit], by: str, ascending: bool) -> list[Hit]:
 def _hits(view: View, scored: list[Scored]) -> list[Hit]:
     memories = {s.sketch.id: s.sketch for s in scored if isinstance(s.sketch, MemorySketch)}
     passages = [s.sketch.id for s in scored if s.sketch.id not in memories]
-    records: dict[str, Version | Passage] = {
-        **{v.id: v for v in view.snapshot.find(Version, "id", memories) if not v.revised},
-        **{p.id: p for p in view.snapshot.find(Passage, "id", passages)},
-    }
+    ids = [*memories, *(id_ for one in scored for id_ in one.also)]
+    versions = {v.id: v for v in view.snapshot.find(Version, "id", ids) if not v.revised}
+    records = versions | {p.id: p for p in view.snapshot.find(Passage, "id", passages)}
     counted = {} if view.snapshot.hypothetical else {m.id: m.origins for m in memories.values()}
     return [
-        Hit(record, one.parts, one.relevance, counted.get(record.id))
+        Hit(
+            *(record, one.parts, one.relevance, counted.get(record.id)),
+            also=tuple(versions[id_] for id_ in one.also if id_ in versions),
+            outdated=_outdated(one.sketch),
+        )
         for one in scored
         if (record := records.get(one.sketch.id))
     ]
+
+
+def _outdated(sketch: Sketch) -> tuple[str, ...]:
+    words = sketch.outdated.values() if isinstance(sketch, PassageSketch) else ()
+    return tuple(dict.fromkeys(words))

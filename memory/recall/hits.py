@@ -6,6 +6,7 @@ from enum import StrEnum
 from graph.claims import MemoryType
 from graph.clocks import Moment
 from graph.records import Passage, Version
+from graph.store.sketches import Sketch
 from memory.recall import tags
 from memory.view import View
 
@@ -46,6 +47,20 @@ class Only:
     systems: tuple[str, ...] = ()
 
 
+@dataclass(slots=True)
+class Scored:
+    sketch: Sketch
+    parts: dict[Signal, float]
+    relevance: float
+    """Its score before standing, age, confirmation and use."""
+    also: list[str] = field(default_factory=list)
+    """Ids of the other memories that its sentence gave."""
+
+    @property
+    def score(self) -> float:
+        return sum(self.parts.values())
+
+
 @dataclass(frozen=True, slots=True)
 class Hit:
     record: Version | Passage
@@ -56,6 +71,10 @@ class Hit:
     """A memory's independent sources, if they have been counted."""
     weak: bool = False
     """Whether nothing matched the question, and this is only among the nearest."""
+    also: tuple[Version, ...] = ()
+    """The other memories that a memory's sentence gave."""
+    outdated: tuple[str, ...] = ()
+    """The words of a passage that no longer hold."""
 
     @property
     def source_id(self) -> str:
@@ -66,8 +85,14 @@ class Hit:
         return self.record if isinstance(self.record, Version) else None
 
     @property
+    def memories(self) -> tuple[Version, ...]:
+        return (self.memory, *self.also) if self.memory else ()
+
+    @property
     def text(self) -> str:
-        return self.record.content if isinstance(self.record, Version) else self.record.rest
+        if isinstance(self.record, Passage):
+            return " ".join(self.record.text.split())
+        return " ".join(memory.content for memory in self.memories)
 
     @property
     def score(self) -> float:
@@ -76,4 +101,4 @@ class Hit:
     def tag(self, view: View) -> str:
         if isinstance(self.record, Version):
             return tags.memory_tag(view, self.record, self.origins, weak=self.weak)
-        return tags.passage_tag(view, self.record, weak=self.weak)
+        return tags.passage_tag(view, self.record, outdated=bool(self.outdated), weak=self.weak)

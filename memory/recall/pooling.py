@@ -17,6 +17,7 @@ from memory.entities.lookup import memories_about
 from memory.recall.common import is_common
 from memory.recall.question import Question
 from memory.recall.ranking import DATE_SLACK_DAYS
+from memory.recall.sentences import add_memories
 from memory.recall.words import FORMS, terms_in
 from memory.view import View
 
@@ -59,6 +60,7 @@ def pool_for(
     _add_merged(view, pool, bounds)
     if view.snapshot.hypothetical:
         _overlay(view, pool, search)
+    add_memories(view, search, pool.sketches)
     return pool, floor
 
 

@@ -3,16 +3,16 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 
 from graph.clocks import BEGINNING, FOREVER, TICK, Interval
 from graph.store.gathering import Pool
 from graph.store.sketches import MOST_SUPPORTS, MemorySketch, PassageSketch, Sketch
 from graph.terms import Terms
-from memory.recall.hits import Signal
-from memory.recall.matching import Match, Matcher
+from memory.recall.folding import once_each
+from memory.recall.hits import Scored, Signal
+from memory.recall.matching import AROUND, Match, Matcher
 from memory.recall.question import Form, Question, days_between
 
 # The best match by words scores 1. These are added to that.
@@ -29,7 +29,7 @@ BEFORE, TWO_BEFORE, AFTER, IN_THREAD = 0.15, 0.1, 0.1, 0.2
 SAID_IN = 0.5
 """The share that a memory takes of the score of a passage that gave it."""
 REST_MEANING = 0.4
-"""The least share of a passage's meaning that its unclaimed sentences keep."""
+"""The least share of a passage's meaning that it keeps when part of it is outdated."""
 DATE = 0.7
 DATE_SLACK_DAYS = 7
 
@@ -52,18 +52,6 @@ _TELLS_WHEN = re.compile(
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day|\w+uary|march|april|ju(?:ne|ly)|august|\w+[mo]ber)\b",
     re.IGNORECASE,
 )
-
-
-@dataclass(slots=True)
-class Scored:
-    sketch: Sketch
-    parts: dict[Signal, float]
-    relevance: float
-    """Its score before standing, age, confirmation and use."""
-
-    @property
-    def score(self) -> float:
-        return sum(self.parts.values())
 
 
 class Ranking:
@@ -89,14 +77,19 @@ class Ranking:
         self.parts = {id_: self._direct(sketch) for id_, sketch in pool.sketches.items()}
         self.direct = {id_: sum(parts.values()) for id_, parts in self.parts.items()}
 
-    def scored(self) -> list[Scored]:
-        """The best first. Of passages that say the same, only one is left."""
+    def scored(self, *, memories: bool = False) -> list[Scored]:
+        """The best first, and each sentence once. With `memories`, every memory and no passage."""
         self._share_in_threads()
         self._share_with_memories()
         self._share_with_neighbours()
-        scored = [self._finish(sketch) for sketch in self.pool.sketches.values() if sketch.text]
+        scored = list(map(self._finish, (*self.memories, *filter(self._is_wanted, self.passages))))
         self._lift_holders(scored)
-        return sorted(self._varied(sorted(scored, key=_best_first)), key=_best_first)
+        scored.sort(key=_best_first)
+        if memories:
+            kept = [one for one in scored if isinstance(one.sketch, MemorySketch)]
+        else:
+            kept = list(once_each(scored, self.question.emphasis))
+        return sorted(self._varied(kept), key=_best_first)
 
     def anything_matches(self) -> bool:
         """The vector index gives its nearest texts however far off they are."""
@@ -109,10 +102,19 @@ class Ranking:
     def _direct(self, sketch: Sketch) -> dict[Signal, float]:
         words = self.matcher.worth(self.matcher.own[sketch.id]) / self.best
         meaning = MEANING * max(self.pool.similarity.get(sketch.id, -1) - self.floor, 0)
-        if isinstance(sketch, PassageSketch) and sketch.claims:
-            # Its vector is of the whole passage, of which only the rest is shown.
+        if isinstance(sketch, PassageSketch) and sketch.outdated:
+            # Its vector is of the whole passage.
             meaning *= min(REST_MEANING + len(sketch.text) / max(len(sketch.around), 1), 1)
         return {Signal.WORDS: words, Signal.MEANING: meaning}
+
+    def _is_wanted(self, passage: PassageSketch) -> bool:
+        """Not if it matches only by what no longer holds."""
+        shares = self.matcher.own[passage.id].values()
+        return not (passage.outdated and shares and max(shares) <= AROUND)
+
+    def _misleads(self, passage: PassageSketch) -> bool:
+        """Whether the question has a word that only its outdated part has."""
+        return bool(passage.outdated) and AROUND in self.matcher.own[passage.id].values()
 
     def _gain(self, id_: str, others: list[tuple[str, float]]) -> float:
         """What the terms that only others have would add."""
@@ -145,9 +147,10 @@ class Ranking:
         shares: dict[str, float] = defaultdict(float)
         said: dict[str, float] = defaultdict(float)
         for passage in self.passages:
+            share = 1 if passage.spent and not passage.outdated else SAID_IN
             for key in passage.claims:
                 shares[key] = max(shares[key], self.parts[passage.id].get(Signal.THREAD, 0))
-                said[key] = max(said[key], SAID_IN * self.direct[passage.id])
+                said[key] = max(said[key], share * self.direct[passage.id])
         for memory in self.memories:
             if memory.claim_key in said:
                 borrowed = max(said[memory.claim_key] - self.direct[memory.id], 0)
@@ -278,29 +281,38 @@ class Ranking:
             standing += self._standing(sketch)
             yield Signal.CONFIRMATION, CONFIRMATION * min(math.log2(_origins(sketch)), 3)
             yield Signal.USE, USE * min(sketch.doublings, MOST_DOUBLINGS)
+        elif isinstance(sketch, PassageSketch) and self._misleads(sketch):
+            standing += ENDED
         yield Signal.STANDING, standing
 
     def _lift_holders(self, scored: list[Scored]) -> None:
         """However well an ended memory matches, what holds in its place comes before it."""
-        memories = [(s, s.sketch) for s in scored if isinstance(s.sketch, MemorySketch)]
+        heirs = {m.claim_key: m.successor for m in self.memories if self._standing(m) == ENDED}
         over: dict[str, float] = defaultdict(float)
-        for one, memory in memories:
-            if self._standing(memory) == ENDED:
-                over[memory.slot] = max(over[memory.slot], one.score * 1.01)
-        for one, memory in memories:
-            if over.get(memory.slot, 0) > one.score and self._standing(memory) == 0:
-                lift = over[memory.slot] - one.score
-                one.parts[Signal.STANDING] = one.parts.get(Signal.STANDING, 0) + lift
+        for one in scored:
+            for place in self._vacated(one.sketch, heirs):
+                over[place] = max(over[place], one.score * 1.01)
+        for one in scored:
+            if isinstance(memory := one.sketch, MemorySketch):
+                lift = max(over[memory.slot], over[memory.claim_key]) - one.score
+                if lift > 0 and self._standing(memory) == 0:
+                    one.parts[Signal.STANDING] = one.parts.get(Signal.STANDING, 0) + lift
 
-    def _varied(self, scored: list[Scored]) -> Iterator[Scored]:
+    def _vacated(self, sketch: Sketch, heirs: dict[str, str | None]) -> list[str]:
+        """The slot that an ended memory has left, and the keys of the claims that followed it."""
+        if not isinstance(sketch, MemorySketch) or self._standing(sketch) != ENDED:
+            return []
+        places, key = [sketch.slot], sketch.successor
+        while key and key not in places:
+            places.append(key)
+            key = heirs.get(key)
+        return places
+
+    def _varied(self, scored: Iterable[Scored]) -> Iterator[Scored]:
         seen: Counter[tuple[str, str]] = Counter()
         for one in scored:
             sketch, left = one.sketch, 1.0
-            if isinstance(sketch, PassageSketch):
-                if seen[sketch.author, sketch.text]:
-                    continue
-                seen[sketch.author, sketch.text] += 1
-            elif isinstance(sketch, MemorySketch) and self._standing(sketch) < 0:
+            if isinstance(sketch, MemorySketch) and self._standing(sketch) < 0:
                 left = SAME_SLOT ** max(seen["slot", sketch.slot] - 1, 0)
                 seen["slot", sketch.slot] += 1
             if seen["source", sketch.source_id]:

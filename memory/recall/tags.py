@@ -27,8 +27,9 @@ def memory_tag(
     return _tag(view, version.created_at, version, marks, weak)
 
 
-def passage_tag(view: View, passage: Passage, *, weak: bool = False) -> str:
-    return _tag(view, passage.created_at, passage, ["1 source", "unreviewed passage"], weak)
+def passage_tag(view: View, passage: Passage, *, outdated: bool, weak: bool) -> str:
+    marks = ["1 source", "unreviewed passage", *["PARTLY OUTDATED"] * outdated]
+    return _tag(view, passage.created_at, passage, marks, weak)
 
 
 def _tag(

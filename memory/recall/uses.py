@@ -25,7 +25,7 @@ def count_use(session: Session, view: View, hits: Iterable[Hit]) -> None:
     """Doors call this with what they hand out. Only a read of the real present counts."""
     if view.pinned or view.true_on or view.snapshot.hypothetical:
         return
-    if not (used := [(hit.memory.scope, hit.memory.id) for hit in hits if hit.memory]):
+    if not (used := [(memory.scope, memory.id) for hit in hits for memory in hit.memories]):
         return
     with _lock:
         if not _waiting:

@@ -11,7 +11,6 @@ from memory.access import Role
 from memory.limits import check_batch
 from memory.review.reviews import gist_of, last_reviews
 from memory.session import Session
-from memory.writing.passages import put_back
 from memory.writing.pending_write import Draft
 from memory.writing.receipts import Receipt, receipt_for
 
@@ -27,7 +26,6 @@ def reopen(session: Session, ids: Sequence[str]) -> Receipt:
         reviews = _standing(snapshot, ids)
         approvals = snapshot.find(Evidence, "id", filter(None, (r.assertion_id for r in reviews)))
         draft.withdraw(*approvals)
-        put_back(draft, approvals)
         for record in (*_dismissed(snapshot, reviews), *_overruled(snapshot, reviews)):
             draft.reinstate(record)
         undone = ReviewOutcome.UNDONE

@@ -20,7 +20,6 @@ from memory.review.inbox import InboxItem, InboxKind
 from memory.session import Session
 from memory.view import View
 from memory.writing.assertions import evidence_for, said_fields
-from memory.writing.passages import take_out
 from memory.writing.pending_write import Draft
 from memory.writing.receipts import Receipt, receipt_for
 from memory.writing.sources import check_period
@@ -63,7 +62,6 @@ def approve(session: Session, ids: Sequence[str], edit: Edit | None = None) -> R
             evidence = _vouched(draft, item, edited.get(item.said.id, item.said))
             draft.state(evidence)
             draft.add(_review(draft, item, outcome, evidence.id))
-        take_out(draft, [item.said for item in items])
         # An unreviewed claim that is approved as it stands remains one of its memory's sources.
         _dismiss(draft, [item for item in items if edit or item.kind != InboxKind.UNREVIEWED])
         return replace(receipt_for(draft), duplicates=len(set(ids)) - len(items))

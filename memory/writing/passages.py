@@ -1,16 +1,18 @@
 """Cuts a source into the passages by which it is found, whatever was extracted from it."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from extraction.candidates import Reading, Span
-from graph.claims import digest
-from graph.clocks import BEGINNING, FOREVER, TICK
-from graph.records import Evidence, Passage, Said, Source
-from graph.store.snapshot import position
+from graph.claims import Stance, digest
+from graph.clocks import BEGINNING, TICK
+from graph.records import Passage, Said, Source
 from memory.writing.pending_write import Draft
 
 LONGEST_PASSAGE = 700
+_WORD = re.compile(r"[^\W\d_]{2}")
+_AGAINST = (Stance.ENDS, Stance.DENIES)
 
 
 def passages_of(
@@ -18,46 +20,25 @@ def passages_of(
 ) -> list[Passage]:
     """`sentences` are the author's own; `claimed` are the assertions taken from them."""
     groups = _groups(source, sentences)
+    taken = [
+        Span(said.span_start, said.span_end)
+        for said in claimed
+        if not (said.is_statement or said.stance in _AGAINST)
+    ]
     return [
-        _claiming(_passage(source, group, alone=len(groups) == 1), claimed, unread)
+        _passage(source, group, _left(group, taken, unread), alone=len(groups) == 1)
         for group in groups
     ]
 
 
 def texts_to_embed(source: Source, reading: Reading) -> list[str]:
     """Those of the passages that will be searchable, unless more claims than expected are held."""
-    taken = [candidate.span for candidate in reading.candidates if not candidate.doubt]
+    taken = [c.span for c in reading.candidates if not (c.doubt or c.stance in _AGAINST)]
     return [
-        _passage(source, group, alone=True).embedded_text
+        _passage(source, group, left, alone=True).embedded_text
         for group in _groups(source, reading.sentences)
-        if _left(group, taken, reading.unread)
+        if (left := _left(group, taken, reading.unread))
     ]
-
-
-def take_out(draft: Draft, claimed: Sequence[Said]) -> None:
-    """Claims were taken from stored sources after all, so their sentences stop being raw text."""
-    for old in draft.snapshot.find(Passage, "source_id", (said.source_id for said in claimed)):
-        own = [said for said in claimed if said.source_id == old.source_id]
-        if (new := _claiming(old, own)) != old:
-            draft.close(old)
-            draft.add(new)
-
-
-def put_back(draft: Draft, approvals: Sequence[Evidence]) -> None:
-    """Undoes `take_out` for these. What other approvals took out stays out."""
-    snapshot, sources = draft.snapshot, {approval.source_id for approval in approvals}
-    leaving = {approval.id for approval in approvals}
-    said = snapshot.find(Evidence, "source_id", sources)
-    staying = [evidence for evidence in said if evidence.id not in leaving]
-    ever = sorted(snapshot.find(Passage, "source_id", sources, past=True), key=position)
-    first = {passage.id: passage for passage in reversed(ever)}
-    for old in (passage for passage in ever if passage.believed_at(draft.stamp)):
-        base = first[old.id]
-        own = [e for e in staying if e.source_id == old.source_id]
-        new = _claiming(base, [e for e in own if e.recorded_at > base.recorded_at])
-        if (new.rest, new.claims) != (old.rest, old.claims):
-            draft.close(old)
-            draft.add(replace(new, superseded_at=FOREVER))
 
 
 def cut_again(draft: Draft, source: Source, reading: Reading, claimed: Sequence[Said]) -> None:
@@ -73,11 +54,17 @@ def _groups(source: Source, sentences: Sequence[Span]) -> list[list[Span]]:
     groups: list[list[Span]] = []
     for sentence in sentences or [Span(0, len(source.text))]:
         for piece in _cut(sentence, source.text):
-            if groups and piece.end - groups[-1][0].start <= LONGEST_PASSAGE:
+            if groups and _goes_on(groups[-1], piece, source.text):
                 groups[-1].append(piece)
             else:
                 groups.append([piece])
     return groups
+
+
+def _goes_on(group: list[Span], piece: Span, text: str) -> bool:
+    """Words between two sentences are not the author's own: a quoted reply, for one."""
+    fits = piece.end - group[0].start <= LONGEST_PASSAGE
+    return fits and not _WORD.search(text, group[-1].end, piece.start)
 
 
 def _cut(sentence: Span, text: str) -> Iterator[Span]:
@@ -90,7 +77,7 @@ def _cut(sentence: Span, text: str) -> Iterator[Span]:
         yield Span(start, sentence.end)
 
 
-def _passage(source: Source, sentences: list[Span], *, alone: bool) -> Passage:
+def _passage(source: Source, sentences: list[Span], left: list[Span], *, alone: bool) -> Passage:
     whole = Span(sentences[0].start, sentences[-1].end)
     return Passage(
         scope=source.scope,
@@ -101,8 +88,7 @@ def _passage(source: Source, sentences: list[Span], *, alone: bool) -> Passage:
         start=whole.start,
         end=whole.end,
         text=whole.of(source.text),
-        rest=" ".join(sentence.of(source.text) for sentence in sentences),
-        rest_spans=_flat(sentences),
+        rest=" ".join(sentence.of(source.text) for sentence in left),
         turn=None if alone and not source.thread else _turn(source, whole.start),
         kind=source.kind,
         author=source.author,
@@ -118,27 +104,8 @@ def _turn(source: Source, start: int) -> str:
     return f"{thread} {stated:016x}{recorded:016x}{source.position:05x}{start:06x}"
 
 
-def _claiming(passage: Passage, claimed: Sequence[Said], unread: Sequence[Span] = ()) -> Passage:
-    parsed = (said for said in claimed if not said.is_statement and not said.judged_by)
-    own = [said for said in parsed if said.lies_in(passage.start, passage.end)]
-    if not own:
-        return passage
-    offsets = passage.rest_spans
-    free = list(map(Span, offsets[::2], offsets[1::2]))
-    left = _left(free, [Span(said.span_start, said.span_end) for said in own], unread)
-    return replace(
-        passage,
-        rest=" ".join(passage.text[s.start - passage.start : s.end - passage.start] for s in left),
-        rest_spans=_flat(left),
-        claims=tuple(dict.fromkeys([*passage.claims, *(said.claim.key for said in own)])),
-    )
-
-
 def _left(sentences: list[Span], taken: Sequence[Span], unread: Sequence[Span]) -> list[Span]:
-    """A sentence that gave a claim goes whole, since it may also name the value that is replaced.
-
-    Only a clause of it that states something else, which could not be read, stays.
-    """
+    """The sentences that gave no claim, and the clauses of the others that could not be read."""
     left = []
     for sentence in sentences:
         if _meets(sentence, taken):
@@ -151,7 +118,3 @@ def _left(sentences: list[Span], taken: Sequence[Span], unread: Sequence[Span]) 
 
 def _meets(span: Span, others: Iterable[Span]) -> bool:
     return any(other.start < span.end and span.start < other.end for other in others)
-
-
-def _flat(spans: Iterable[Span]) -> tuple[int, ...]:
-    return tuple(offset for span in spans for offset in (span.start, span.end))

@@ -114,7 +114,7 @@ def test_the_mcp_servers_graph_in_either_form():
 @pytest.mark.parametrize("name", SAMPLES)
 def test_the_command_takes_each_once_and_trusts_no_inference(cli, space, tmp_path, name):
     # So that no episode bears the edge out.
-    (tmp_path / name).write_text(SAMPLES[name].replace(r'\"Quill', r'\"Nova'))
+    (tmp_path / name).write_text(SAMPLES[name].replace(r"\"Quill", r"\"Nova"))
     first, again = (json.loads(cli("import", tmp_path / name, "--json").stdout) for _ in range(2))
     assert (first["problems"], first["imported"], again["imported"]) == ([], first["total"], 0)
     inferred = {
