@@ -21,7 +21,9 @@ _AFTER_GONE = re.compile(
 _FROM, _ONWARD = re.compile(r"from (?:\w+ )?$", re.I), re.compile(r"[^.;]{0,40}? to \S")
 _TAKING_OVER = re.compile(r"\b(?:over|away|down|up|moved|switched|changed|migrated)\b", re.I)
 _MARKED = re.compile(r"(?<!\w)#[\w-]+|\b[A-Za-z]+_\w+|(?<=[\"“])\w[^\"“”\n]{1,60}(?=[\"”])")
-_NAME = re.compile(r"\b[A-Z][\w-]*(?:['’]s(?= [A-Z]))?(?: (?:& )?[A-Z][\w-]*)*")
+_NAME = re.compile(r"\b[A-Z][\w-]*(?:(?:['’]s)? (?:& )?[A-Z][\w-]*)*")
+_NAME_IN_ED = re.compile(r"(?:^.|[emr])ed$")
+_DOTTED = re.compile(r"\d+(?:\.\d+)+")
 _STREET = re.compile(r"\b\d+[a-z]?(?: [A-Z][a-z]+){2,}")
 _NUMBERED = pattern("statements", "lettered", r" (?-i:\d+[A-Za-z]?|[A-Z])\b(?![.,:]\d)")
 # "Trials last 14 days" has a length of time, where the date reader would find a past fortnight.
@@ -83,7 +85,8 @@ def is_former(text: str, span: Span) -> bool:
 
 def names(text: str, particular: Particular) -> bool:
     """Whether a text has it, in any case or punctuation, and not as the one that was."""
-    joined = r"[\W_]*(?:['’]s )?".join(map(re.escape, particular.tokens))
+    between = r"\." if particular.figure else r"[\W_]*(?:['’]s )?"
+    joined = between.join(map(re.escape, particular.tokens))
     return any(
         not _AFTER_GONE.match(text, found.end()) and not is_former(text, Span(*found.span()))
         for found in re.finditer(rf"(?<![^\W_]){joined}(?![^\W_])", text, re.IGNORECASE)
@@ -113,7 +116,9 @@ def _names(text: str) -> Iterator[tuple[Span, bool]]:
         word = first.lower()
         if text[name.end() : name.end() + 1] == ":":
             continue
-        if word in _TITLES or (opening and (word in _OPENERS or word.endswith("ed"))):
+        past = word.endswith("ed") and not _NAME_IN_ED.search(word)
+        verb = word in _OPENERS or past or (word.endswith(("ed", "ing")) and " " in rest)
+        if word in _TITLES or (opening and verb):
             if rest:
                 yield Span(name.end() - len(rest), name.end()), True
         else:
@@ -149,7 +154,9 @@ class Carrier:
     def has(self, particular: Particular) -> bool:
         """Whether it relies on it, which a sentence does not by calling it the old one."""
         if particular.figure:
-            return self._has_figure(particular.figure)
+            # A version or an address may stand inside a longer code, as in python:3.10-slim.
+            inside = _DOTTED.fullmatch(particular.text) and names(self.text, particular)
+            return bool(inside) or self._has_figure(particular.figure)
         if names(self.text, particular):
             return True
         wanted = particular.tokens

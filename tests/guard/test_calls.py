@@ -122,3 +122,12 @@ def test_only_an_allowed_call_is_a_clearance(space):
     [cleared] = space.call(listed)["clearances"]["nodes"]
     assert (cleared["agent"], cleared["statement"]) == ("bot", "quote(discount: 15)")
     assert "10%" in cleared["replacement"]["content"]
+
+
+def test_news_in_other_words_holds_a_call_back_too(space):
+    space.say("The corporate rate for Vantor is $129.", "2026-01-21")
+    space.say("Vantor re-signed at $145 a night.", "2026-03-11")
+    found = check(space, "create_booking", {"company": "Vantor", "nightly_rate": 129})
+    assert held(found).keys() == {"nightly_rate"} and "$145" in found["advice"]
+    mended = {"company": "Vantor", "nightly_rate": 145, "room": 129}
+    assert check(space, "create_booking", mended)["action"] == "ALLOW"

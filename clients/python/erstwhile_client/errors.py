@@ -53,15 +53,16 @@ class TimedOut(Unavailable):
     code = "TIMED_OUT"
 
 
-_KINDS: dict[str, type[ErstwhileError]] = {
-    **{kind.code: kind for kind in (*ErstwhileError.__subclasses__(), LimitExceeded)},
+_OWN_CODE: list[type[ErstwhileError]] = [*ErstwhileError.__subclasses__(), LimitExceeded]
+_KINDS = {
+    **{kind.code: kind for kind in _OWN_CODE},
     **dict.fromkeys(("BAD_QUERY", "BAD_MOMENT", "UNREADABLE_FILE"), BadInput),
 }
 
 
 def error_for(reported: Any) -> ErstwhileError:
     """From an entry of `errors`, which every route gives in GraphQL's shape."""
-    given = reported if isinstance(reported, dict) else {"message": str(reported)}
+    given: Any = reported if isinstance(reported, dict) else {"message": str(reported)}
     details = given.get("extensions") or {}
     code = details.get("code", "ERROR")
     error = _KINDS.get(code, ErstwhileError)(given.get("message", code))

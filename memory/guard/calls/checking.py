@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from extraction.calls.arguments import Argument, Call, filled, read_call
+from extraction.candidates import Span
 from extraction.checking.drafts import sentences_of
 from graph.claims import Verdict
 from memory.guard.calls.resting import Reliance, Resting
@@ -154,23 +155,29 @@ def _weighed(
 
 
 def _of_prose(view: View, resting: Resting, argument: Argument) -> list[Reliance | None]:
-    """Each sentence as it stands. One that matches nothing may still carry a stale name."""
+    """Each sentence as it stands, and then by the names and figures that it carries."""
     text = argument.text
     if not text.strip():
         return []
     checked = verify_statement(view, text)
     found: list[Reliance | None] = list(_claims_of(checked))
-    matched = [claim.candidate.span for claim in checked.claims if claim.finding.memory]
     for sentence in sentences_of(text):
-        span = sentence.span
-        if not any(span.start < other.end and other.start < span.end for other in matched):
-            reliance = resting.on(argument, sentence.text)
-            # A true name does not make the sentence around it true.
-            if reliance and reliance.finding.verdict != Verdict.CURRENT:
-                found.append(reliance)
-            elif not sentence.claims_nothing:
-                found.append(None)
+        verdicts = {
+            claim.finding.verdict
+            for claim in checked.claims
+            if claim.finding.memory and _overlap(claim.candidate.span, sentence.span)
+        }
+        reliance = None if Verdict.STALE in verdicts else resting.on(argument, sentence.text)
+        # A true name does not make the sentence around it true.
+        if reliance and reliance.finding.verdict != Verdict.CURRENT:
+            found.append(reliance)
+        elif not verdicts and not sentence.claims_nothing:
+            found.append(None)
     return found or [None]
+
+
+def _overlap(one: Span, other: Span) -> bool:
+    return one.start < other.end and other.start < one.end
 
 
 def _claims_of(checked: Verification) -> Iterator[Reliance]:
