@@ -133,7 +133,7 @@ def _memory(version: Version) -> Json:
 
 
 def moment(instant: datetime) -> str | None:
-    return known(instant) and instant.astimezone(UTC).isoformat().replace("+00:00", "Z")
+    return instant.astimezone(UTC).isoformat().replace("+00:00", "Z") if known(instant) else None
 
 
 def _clipped(text: str) -> str:

@@ -142,8 +142,8 @@ def _logged(
 
 def _followed(view: View, rows: list[LoggedVerdict], *, overtaken: bool) -> Iterator[Clearance]:
     histories: dict[str, list[Version]] = defaultdict(list)
-    found = view.snapshot.find(Version, "id", (row.memory_id for row in rows), past=True)
-    for version in sorted(found, key=position):
+    versions = view.snapshot.find(Version, "id", (row.memory_id for row in rows), past=True)
+    for version in sorted(versions, key=position):
         histories[version.id].append(version)
     for row in rows:
         history = histories[row.memory_id]
