@@ -4,6 +4,7 @@ import threading
 import pytest
 from click.testing import CliRunner
 from erstwhile_client import BadInput
+from starlette.responses import JSONResponse
 
 from api.app import create_app
 from api.cli import main
@@ -48,6 +49,19 @@ def test_a_model_that_is_down_is_done_without(story, service, no_model):
         steps = protected_run(Space(url, story.name), ATLAS)
     assert ending(steps) == ("CORRECTED", NOVA)
     assert "No model ran" in steps[1]["summary"] and "did not answer" in steps[1]["summary"]
+
+
+def test_a_model_that_refuses_fails_or_hangs_is_done_without(story, service, model):
+    model.fail(400, "Too long.")
+    model.reply(JSONResponse(completion(refusal="I cannot help with that.")))
+    model.fail(500, "Out of memory.")
+    model.reply_after(never := threading.Event(), completion(content=ATLAS))
+    hasty = Settings(llm_url=model.url, llm_model=MODEL, llm_timeout=1)
+    with serving(create_app(service, hasty)) as url:
+        for cause in ("Too long.", "was empty", "Out of memory.", "ERSTWHILE_LLM_TIMEOUT"):
+            steps = protected_run(Space(url, story.name), ATLAS)
+            assert cause in steps[1]["summary"] and ending(steps) == ("CORRECTED", NOVA)
+    never.set()
 
 
 @pytest.mark.parametrize(

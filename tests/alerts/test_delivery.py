@@ -1,6 +1,8 @@
 import json
+import re
 import time
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -17,6 +19,8 @@ from memory.alerts.destinations import load_destinations
 from tests.harness import Refused, Space, claim, serving, source
 
 LOG = """mutation ($c: ClaimInput) { verifyAndLog(agent: "billing-bot", claim: $c) { action } }"""
+PAGE = (Path(__file__).parents[2] / "docs/alerts.md").read_text()
+[RECEIVING] = re.findall(r"```python\n(.*?)```", PAGE, re.S)
 
 
 def price(value, of="Atlas"):
@@ -79,7 +83,8 @@ def test_each_event_is_told_once_in_order_and_signed(space, receiver, courier):
     assert {side["author"] for side in disputed["sides"]} == {"Dana", "Eli"}
     assert "1k" in waiting["items"][0]["content"] and changed["entity"] == "Borealis"
     for heard in receiver.attempts:
-        assert Webhook(receiver.secret).verify(heard.body, heard.headers) == heard.json
+        exec(RECEIVING, names := {"secret": receiver.secret, **vars(heard)})
+        assert names["alert"] == heard.json
         with pytest.raises(WebhookVerificationError):
             Webhook(receiver.secret).verify(heard.body + b" ", heard.headers)
 

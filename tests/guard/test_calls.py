@@ -1,4 +1,6 @@
 import json
+import re
+from pathlib import Path
 
 import pytest
 
@@ -69,6 +71,12 @@ def test_only_the_part_that_is_in_doubt_is_held(demo, tool, arguments, expected)
     assert held(found) == expected
     action = "BLOCK" if "STALE" in expected.values() else "REVIEW" if expected else "ALLOW"
     assert found["action"] == action
+
+
+def test_the_manuals_examples(demo):
+    page = (Path(__file__).parents[2] / "docs/tool-calls.md").read_text()
+    found = (demo.call(query) for query in re.findall(r"```graphql\n(.*?)```", page, re.S))
+    assert [each["verifyCall"]["action"] for each in found] == ["BLOCK", "REVIEW"]
 
 
 def test_strict_holds_what_memory_has_nothing_on(demo):
