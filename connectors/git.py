@@ -21,6 +21,7 @@ from extraction.files.formats import READERS
 from extraction.files.walking import Unit
 
 _DOCUMENTS = (".md", ".markdown", ".txt", ".text", ".pdf", ".docx", ".pptx")
+_OTHER_DOCUMENTS = (".rst", ".adoc", ".asciidoc", ".mdx", ".org", ".doc", ".odt", ".rtf")
 _FOR_PROGRAMS = re.compile(r"(.*requirements.*|constraints|cmakelists|robots)\.txt|licen[cs]e\..*")
 _HOSTED = re.compile(r"(?:https://|git@)(git(?:hub|lab)\.com)[/:](.+?)(?:\.git)?/?")
 
@@ -104,6 +105,8 @@ class Git(Connector):
 
     def _is_document(self, path: str) -> bool:
         name = PurePosixPath(path.lower())
+        if name.suffix in _OTHER_DOCUMENTS:  # taken only to be told of, as left out
+            return True
         if self.include:
             return name.suffix in READERS
         return name.suffix in _DOCUMENTS and not _FOR_PROGRAMS.fullmatch(name.name)

@@ -1,7 +1,7 @@
 """Finds a document's date where people write it: in a field, the title or the file's name."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
@@ -10,7 +10,7 @@ from extraction.dates.named import MONTH_NAME
 from extraction.files.file import File
 from extraction.files.moments import NUMERIC_DATE, Calendar, day_first_in
 from extraction.files.notices import Code
-from graph.clocks import day_of, start_of
+from graph.clocks import Moment, day_of, start_of
 
 _YEAR, _DAY = r"(?:19|20)\d\d", r"\d\d?(?:st|nd|rd|th)?"
 _WHOLE_DATE = re.compile(
@@ -31,6 +31,7 @@ _WRITTEN = (
     r"(?:(?:meeting|decision|issue|publication|report) )?date(?:d| (?:and|&) time|/time)?"
     r"|date of (?:meeting|issue|decision)|(?:published|created|issued|exported)(?: time| on)?|as of"
 )
+_FRONT_DATES = (r"(last[_-]?)?(updated?|modified|mod)([_-](at|on))?", "date")
 _HEAD_LINES = 20
 _COPY_NUMBER = re.compile(r" ?\(\d{1,3}\)$")
 
@@ -44,6 +45,13 @@ def date_in(file: File, text: str) -> date | None:
             file.notices.guessed(f"written on the date in its {place}", max(days).isoformat())
             return max(days)
     return None
+
+
+def date_of_fields(file: File, fields: Mapping[str, str]) -> Moment | None:
+    """Of front matter. A template's "TBD" is no reason to lose the document."""
+    calendar = Calendar(file.options.zone, file.options.day_first)
+    names = (name for kind in _FRONT_DATES for name in fields if re.fullmatch(kind, name))
+    return next(filter(None, (_moment(file, calendar, fields[name]) for name in names)), None)
 
 
 def dated(file: File, title: str = "") -> File:
@@ -108,12 +116,18 @@ def _order_in(text: str, otherwise: bool | None) -> bool | None:
 
 
 def _day(file: File, calendar: Calendar, written: str) -> date | None:
+    moment = _moment(file, calendar, written)
+    return moment and day_of(start_of(moment, calendar.zone), calendar.zone)
+
+
+def _moment(file: File, calendar: Calendar, written: str) -> Moment | None:
     try:
-        day = day_of(start_of(calendar.read(written), calendar.zone), calendar.zone)
+        moment = calendar.read(written)
     except ValueError as error:
         file.notices.add(Code.UNDATED, "Not taken as its date.", [str(error)])
         return None
-    if file.options.today and day > file.options.today:
+    today = file.options.today
+    if today and day_of(start_of(moment, calendar.zone), calendar.zone) > today:
         file.notices.add(Code.UNDATED, "Not taken as its date.", [f"{written} is still to come"])
         return None
-    return day
+    return moment

@@ -88,7 +88,9 @@ def has_own_columns(names: Iterable[str]) -> bool:
     spoken = any(field == "author" and rank < 3 for field, rank in known.values())
     if spoken:
         return only_notes and "comment" not in plain and len(other) > 1
-    return bool(other) if only_notes else len(other) > 1 and plain[0] in other
+    # Names with notes and no times are a list of people, and not what they said.
+    listing = plain[0] == "name" and "comment" not in plain and "stated_at" not in fields
+    return bool(other) or listing if only_notes else len(other) > 1 and plain[0] in other
 
 
 def is_claim(fields: Iterable[str]) -> bool:

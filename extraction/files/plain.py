@@ -6,20 +6,17 @@ from dataclasses import replace
 
 from extraction.documents import Entry
 from extraction.files import conversation
-from extraction.files.dating import dated
+from extraction.files.dating import date_of_fields, dated
 from extraction.files.file import File, trim
-from extraction.files.moments import Calendar
 from extraction.files.parts import document
+from extraction.text.front_matter import field_in, front_matter
 from graph.claims import SourceKind, digest
-
-_FRONT_MATTER = re.compile(r"---\n([\w-]+:.*?)\n---\n", re.DOTALL)
-_DATES = ("updated", "date")
 
 
 def read(file: File) -> Iterator[Entry]:
     text = trim(file.text)
-    if front := _FRONT_MATTER.match(text[:5000]):
-        yield from _with_front_matter(file, front[1], text[front.end() :])
+    if front := front_matter(text):
+        yield from _with_front_matter(file, front, text[len(front) + 1 :])
     else:
         yield from _conversation(file, text) or document(file, text)
 
@@ -59,16 +56,9 @@ def _conversation(file: File, text: str) -> list[Entry]:
 
 def _with_front_matter(file: File, front: str, body: str) -> Iterator[Entry]:
     """It stays in the text, since it may give the document's status."""
-    lines = (line.partition(":") for line in front.split("\n"))
-    fields = {key.lower(): value.strip().strip("\"'") for key, _, value in lines if value.strip()}
-    written = next((fields[key] for key in _DATES if key in fields), None)
-    calendar = Calendar(file.options.zone, file.options.day_first)
-    try:
-        stated_at = calendar.read(written) if written and not file.options.stated_at else None
-    except ValueError as error:
-        raise file.unreadable(f"The date in its front matter: {error}.") from None
+    fields = dict(filter(None, map(field_in, front.split("\n"))))
+    stated_at = None if file.options.stated_at else date_of_fields(file, fields)
     titled = "title" not in fields or body.lstrip().startswith("# ")
-    text = "\n\n".join([f"---\n{front}\n---", "" if titled else f"# {fields['title']}", body])
-    return document(
-        file, text, author=fields.get("author"), stated_at=stated_at, url=fields.get("url")
-    )
+    text = "\n\n".join([front, "" if titled else f"# {fields['title']}", body])
+    author = re.sub(r"""[\[\]"]""", "", fields.get("author", ""))
+    return document(file, text, author=author, stated_at=stated_at, url=fields.get("url"))

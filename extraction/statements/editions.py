@@ -68,6 +68,9 @@ def counterpart(line: Statement, old: Page, new: Page) -> Statement | None:
     if here := [other for other in same if other.headings[-1:] == line.headings[-1:]]:
         return max(here, key=lambda other: other.lead == line.lead)
     fresh, words, around = added(old, new), _words(line.text), _neighbours(old).get(line, set())
+    namesakes = [other for other in fresh if other.row and _name(other) == _name(line)]
+    if line.row and len(namesakes) == 1 == sum(_name(row) == _name(line) for row in old.statements):
+        return namesakes[0]
     places = _neighbours(new)
     counts = Counter(word for each in old.statements for word in set(_words(each.text)))
 
@@ -82,6 +85,11 @@ def counterpart(line: Statement, old: Page, new: Page) -> Statement | None:
 
     best = max(fresh, key=fit, default=None)
     return best if best and fit(best) >= ALIKE else None
+
+
+def _name(row: Statement) -> tuple[object, ...]:
+    """A row is known by its first cell."""
+    return row.headings[-1:], row.text.partition("; ")[0]
 
 
 def _neighbours(page: Page) -> dict[Statement, set[tuple[int, str]]]:

@@ -10,11 +10,12 @@ from markdown_it.tree import SyntaxTreeNode
 from extraction.candidates import Span
 from extraction.statements.markup import masked, plain
 from extraction.statements.sentences import sentences
+from extraction.text.front_matter import front_matter
 
 _PARSER = MarkdownIt("commonmark").enable("table").disable("inline")
-_FRONT_MATTER = re.compile(r"\A---\s*\n(?:[\w -]+:.*\n|[ \t-].*\n|\s*\n){1,40}?---")
-_TITLE = re.compile(r"^\**(?:title|subject):\**[ \t]*(?:(?:re|fwd?): *)*(.+)", re.I | re.M)
+_TITLE = re.compile(r"^\**(?:title|subject)(?::| =)\**[ \t]*(?:(?:re|fwd?): *)*(.+)", re.I | re.M)
 _BOLD_LINE = re.compile(r"\s*(\*\*|__)[^\n*_]{1,80}\1:?\s*")
+_WRAP_IN_ITEM = re.compile(r"(?<![:|\s])\r?\n(?= {2,}[a-z]+\b(?![):]))")
 _BOLD_LEVEL = 7
 _MOST_UNDER = 220
 LONGEST_PART = 160
@@ -45,24 +46,30 @@ class Outline:
     text: str
     title: str = ""
     statements: list[Statement] = field(default_factory=list)
+    title_line: Statement | None = None
+    labels: list[Statement] = field(default_factory=list)
+    """Headings, and the rows of tables of two columns as "Name: value". They state nothing."""
     _headings: dict[int, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self._starts = [0, *(m.end() for m in re.finditer(r"\r\n?|\n", self.text)), len(self.text)]
-        front = _FRONT_MATTER.match(self.text)
-        head = front[0] if front else self.text.lstrip().partition("\n\n")[0][:600]
+        front = front_matter(self.text)
+        head = front or self.text.lstrip().partition("\n\n")[0][:600]
         if named := _TITLE.search(head):
-            self.title = plain(masked(named[1])).strip("\"'")
+            self.title = _inline(named[1]).strip("\"'")
+            start = self.text.index(head) + named.start(1)
+            self.title_line = Statement(Span(start, start + len(named[1])), self.title)
         if front:
-            self._paragraph(Span(3, front.end() - 3), "", by_line=True)
-        body = re.sub(r"[^\r\n]", " ", front[0]) + self.text[front.end() :] if front else self.text
+            self._paragraph(Span(3, len(front) - 3), "", by_line=True)
+        body = re.sub(r"[^\r\n]", " ", front) + self.text[len(front) :]
         tree = SyntaxTreeNode(_PARSER.parse(body))
         headings = [node for node in tree.children if node.type == "heading"]
         # A title comes first, and is a top heading or above all the others.
         if headings and headings[0] is tree.children[0] and not self.title:
             first, *others = headings
             if first.tag == "h1" or all(first.tag < other.tag for other in others):
-                self.title = plain(masked(first.children[0].content))
+                self.title = _inline(first.children[0].content)
+                self.title_line = Statement(self._span(first), self.title)
         self._walk(tree, "")
 
     def _span(self, node: SyntaxTreeNode) -> Span:
@@ -88,8 +95,11 @@ class Outline:
         # A line above a rule of dashes is a heading to CommonMark, and a sentence to its writer.
         if words.endswith((".", "!")) or len(words.split()) > 12:
             self._paragraph(span, "")
-        elif words != self.title:
-            self._headings = {k: v for k, v in self._headings.items() if k < level} | {level: words}
+            return
+        above = {k: v for k, v in self._headings.items() if k < level}
+        self.labels.append(Statement(span, words, tuple(above.values())))
+        if self.title not in (words, _inline(raw)):
+            self._headings = above | {level: words}
 
     def _introduced(self, node: SyntaxTreeNode, outer: str) -> None:
         above, count = node.previous_sibling, len(self.statements)
@@ -112,6 +122,9 @@ class Outline:
     def _table(self, table: SyntaxTreeNode, lead: str) -> None:
         header, *rows = (row for part in table.children for row in part.children)
         names = list(_cells(header))
+        for row in (header, *rows) if len(names) == 2 else ():
+            words = ": ".join(cell.rstrip(":") for cell in _cells(row))
+            self.labels.append(Statement(self._span(row), words, tuple(self._headings.values())))
         for row in rows:
             cells = (f"{n}: {c}" if n else c for n, c in zip(names, _cells(row), strict=True) if c)
             span = self._span(row)
@@ -119,7 +132,8 @@ class Outline:
             self._add(Span(span.start, end), "; ".join(cells), lead, span.start, row=True)
 
     def _paragraph(self, span: Span, lead: str, *, by_line: bool = False) -> None:
-        text = masked(span.of(self.text))
+        raw = span.of(self.text)
+        text = masked(raw if by_line else _WRAP_IN_ITEM.sub(lambda end: " " * len(end[0]), raw))
         lines = [Span(*m.span()) for m in re.finditer(r"\S.*", text)]
         for part in lines if by_line else sentences(text):
             words = plain(part.of(text)).strip("| ").replace("|", " ")
@@ -134,8 +148,12 @@ class Outline:
 
 
 def _cells(row: SyntaxTreeNode) -> Iterator[str]:
-    # Inside a cell, a leading "1." or "-" marks no list.
-    return (plain(masked(f"|{cell.children[0].content}")[1:]) for cell in row.children)
+    return (_inline(cell.children[0].content) for cell in row.children)
+
+
+def _inline(raw: str) -> str:
+    """In a cell or a title, a leading "1." or "-" marks no list."""
+    return plain(masked(f"|{raw}")[1:])
 
 
 def _first_of(items: list[Statement]) -> str:

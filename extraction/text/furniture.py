@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 
-_FRONT_MATTER = re.compile(r"---\n[\w-]+:.*?\n---(?=\n|\Z)", re.DOTALL)
+from extraction.text.front_matter import front_matter
+
 _FIELD = re.compile(r"([\w-]+): +[^\s[{|>]")
 _ABOUT_THE_FILE = re.compile(
     r"(nav|link)?title|authors?|date|updated|created|url|slug|permalink|layout|weight|draft|id"
-    r"|description|tags|categor(y|ies)|lastmod|lang|status|cspell|.*[_-](from|position|label)",
+    r"|description|tags|categor(y|ies)|last[_-]?(mod|upd).*|lang|status|cspell"
+    r"|.*[_-](from|position|label)",
     re.IGNORECASE,
 )
 _ROLL = re.compile(
@@ -45,8 +47,8 @@ def furniture(lines: list[str]) -> set[int]:
 
 def _front_matter(lines: list[str]) -> Iterator[int]:
     """All of it but the plain fields that are about the subject, such as `owner: Ada`."""
-    front = _FRONT_MATTER.match("\n".join(lines[:200]))
-    for number, line in enumerate(front[0].split("\n") if front else ()):
+    front = front_matter("\n".join(lines[:200]))
+    for number, line in enumerate(front.split("\n") if front else ()):
         field = _FIELD.match(line)
         if not field or _ABOUT_THE_FILE.fullmatch(field[1]):
             yield number

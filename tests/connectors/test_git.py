@@ -76,15 +76,17 @@ def test_a_replay_reads_as_of_any_day_even_if_it_is_killed(link, space, handbook
 
 
 def test_it_starts_at_the_tip_and_then_takes_each_commit(link, space, handbook):
+    handbook.commit("2026-04-06", {"guide.rst": ATLAS})
     git = link(Git(repository=str(handbook.path)))
     assert git.sync() == (1, 0, 0)
+    assert git.report.notices == {"Left out: files of other formats.": 1}
     assert str(git.sources("stated_at")[0]).startswith("2026-02-05")
     handbook.commit("2026-05-01", {"tools.md": ATLAS})
     handbook.commit("2026-04-20", {"tools.md": "Oak uses Nova."}, BO)  # as after a rebase
     save(handbook.path / "tools.md", "Not committed.")
     assert git.sync() == (1, 1, 0)
     assert git.sources("text", "author") == [("Oak uses Nova.", BO), (NEW_FEE, BO)]
-    handbook.git("reset", "--hard", "trunk~4")
+    handbook.git("reset", "--hard", "trunk~5")
     assert git.sync() == (0, 2, 0)
     assert [space.verdict(text) for text in (FEE, NEW_FEE)] == ["CURRENT", "STALE"]
 

@@ -71,10 +71,62 @@ def test_a_quoted_mail_is_not_the_authors_word():
         ("* Status: **proposed**", Status.NOT_ADOPTED),
         ("## Status\n\nPartly superseded", Status.IN_FORCE),
         ("## Roof\n\nStatus: rejected\n\n## Door\n\nStatus: accepted", Status.IN_FORCE),
+        ("## Status: Rejected", Status.NOT_ADOPTED),
+        ("Status\nNot adopted", Status.NOT_ADOPTED),
+        ("| Field | Value |\n|-|-|\n| Status | Rejected |\n| By | Bo |", Status.NOT_ADOPTED),
+        ("| Status: | Obsolete |\n|-|-|\n| By | Bo |", Status.SUPERSEDED),
+        ("| Status | Date |\n|-|-|\n| Rejected | May |", Status.NOT_ADOPTED),
+        ("## Status\n\nAccepted, then superseded by 9", Status.SUPERSEDED),
+        ("Superseded by: ADR 9", Status.SUPERSEDED),
+        ("> **Note:** This decision has been superseded.", Status.SUPERSEDED),
+        ("Superseded by: n/a", Status.IN_FORCE),
+        ("This policy is replaced when the law changes.", Status.IN_FORCE),
+        ("## Status\n\nAccepted, and may be superseded by 9", Status.IN_FORCE),
+        ("## Status\n\nReplaced the router. Draft sent to Elm.", Status.IN_FORCE),
+        ("## Status\n\nThe router was replaced by a new one.", Status.IN_FORCE),
+        ("## Oak\n\n| Field | Value |\n|-|-|\n| Status | Rejected |", Status.IN_FORCE),
     ],
 )
 def test_a_records_status_is_read_where_people_write_it(status, expected):
     assert document(f"# 4. Queues\n\n{status}\n\n## Decision\n\nWe use Elm.").status == expected
+
+
+@pytest.mark.parametrize(
+    ("top", "expected"),
+    [
+        ("# [Superseded] Queues", Status.SUPERSEDED),
+        ("# 4. Queues (rejected)", Status.NOT_ADOPTED),
+        ("# Draft: Queues", Status.NOT_ADOPTED),
+        ("---\ntitle: Queues - obsolete\n---", Status.SUPERSEDED),
+        ("---\n# Optional\nstatus: proposed\n---\n# Queues", Status.NOT_ADOPTED),
+        ("---\nsuperseded_by: 9\n---\n# Queues", Status.SUPERSEDED),
+        ('+++\nstatus = "rejected"\n+++\n# Queues', Status.NOT_ADOPTED),
+        ("# Draft: Queues\n\nStatus: accepted", Status.IN_FORCE),
+        ("# Draft beer prices", Status.IN_FORCE),
+        ("# Proposal: Elm", Status.IN_FORCE),
+    ],
+)
+def test_a_status_in_the_title_or_the_front_matter(top, expected):
+    assert document(f"{top}\n\nWe use Elm.").status == expected
+
+
+@pytest.mark.parametrize(
+    ("top", "cites"),
+    [
+        ("# 9. Streams\n\nSupersedes ADR 2 and ADR 4.", True),
+        ("# 9. Streams (supersedes 4)", True),
+        ("# 9. Streams\n\n## Supersedes\n\n- [Queues](4.md)", True),
+        ("# 9. Streams\n\n| Field | Value |\n|-|-|\n| Supersedes | ADR-004 |", True),
+        ("---\nsupersedes:\n  - ADR-2\n  - ADR-4\n---\n# 9. Streams", True),
+        ("---\nreplaces: 4\n---\n# 9. Streams", True),
+        ("---\nsupersedes:\ntopic: queues\n---\n# 9. Streams", False),
+        ("# 9. Streams\n\nSupersedes ADR 2, and 4 people agreed.", False),
+        ("# 9. Streams\n\nSupersedes ADR 4 in part.", False),
+    ],
+)
+def test_what_a_record_supersedes_is_read_where_people_write_it(top, cites):
+    older = document("# 4. Queues\n\nWe use Elm.")
+    assert bool(document(f"{top}\n\n## Decision\n\nWe use Oak.").superseding(older)) == cites
 
 
 @pytest.mark.parametrize(

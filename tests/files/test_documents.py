@@ -10,6 +10,7 @@ from fpdf import FPDF
 from PIL import Image
 
 from extraction.files import FileOptions, read_file
+from extraction.statements.pages import page_of
 from extraction.text.sections import LONGEST_SECTION
 from graph.errors import UnreadableFile
 from tests.files.samples import ids, noticed, read
@@ -34,6 +35,29 @@ def test_markdown_front_matter():
     )
     assert (entry.author, entry.stated_at) == ("Dana", date(2026, 3, 2))
     assert entry.text.endswith("date: 2026-03-02\nowner: Jon\n---\n\n# Atlas\n\nText")
+
+
+@pytest.mark.parametrize(
+    "front",
+    [
+        "---\n# Optional\ndate: 2026-03-02  # when decided\n---",
+        "---\ndate: 2020-01-01\nlast_modified_at: '2026-03-02'\n---",
+        "+++\nlastmod = 2026-03-02\n+++",
+    ],
+)
+def test_front_matter_as_site_generators_write_it(front):
+    assert read("a.md", f"{front}\nText")[0].stated_at == date(2026, 3, 2)
+
+
+def test_a_record_that_is_not_in_force_says_so_in_each_part_and_in_the_receipt():
+    text = "# Leave\n\n" + "## Rule\n\nAsk your lead first.\n\n" * 1000
+    for name, expected in (
+        ("leave-OBSOLETE.md", "SUPERSEDED"),
+        ("Leave (draft).md", "NOT_ADOPTED"),
+    ):
+        assert [page_of(e.text, e.kind).status for e in read(name, text)] == [expected] * 2
+        assert any("not in force" in message for message in noticed(name, text))
+    assert read("draft-beer.md", "Ale is £4.")[0].text == "Ale is £4."
 
 
 def test_html_keeps_structure_and_drops_furniture():
@@ -218,6 +242,8 @@ def test_a_document_is_dated_where_people_date_it(name, text):
         ("We met on 30 June 2017.", False),
         ("# Agenda for 2030-01-01", True),
         ("Date: 03/04/2017", True),
+        ("---\ndate: TBD\n---\nText", True),
+        ("---\ndate: 2030-01-01\n---\nText", True),
     ],
 )
 def test_other_dates_are_not_the_documents(text, warned):

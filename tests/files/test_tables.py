@@ -59,6 +59,7 @@ def test_a_tracker_keeps_its_cells_and_their_ids_however_it_is_saved(way):
     [
         ("Type,Key,Summary\nBug,A-1,Crash", [("Crash", "type", "Bug"), ("Crash", "key", "A-1")]),
         ("First Name,Last Name,Company\nMara,Lind,Acme", [("Mara Lind", "works_at", "Acme")]),
+        ("Name,Email,Notes\nBo Li,b@a.example,", [("Bo Li", "email", "b@a.example")]),
         ("Notes,Task\nLate,Audit", [("Audit", "notes", "Late")]),
         ("Task,End date\nAudit,45376", [("Audit", "end_date", "2024-03-25")]),
         ("Invoice,Amount\n1042,$50", [("Invoice 1042", "amount", "$50")]),

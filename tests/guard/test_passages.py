@@ -93,6 +93,11 @@ def test_a_records_status_decides_whether_it_holds(space, status, verdict):
     assert space.verdict("Keep the glaze log on paper.") == verdict
 
 
+def test_a_status_in_the_title_counts_too(space):
+    publish(space, "# [Superseded] Glaze log\n\nWe keep the glaze log on paper.", "2026-01-05")
+    assert space.verdict("Keep the glaze log on paper.") == "STALE"
+
+
 def test_a_record_is_superseded_by_one_that_says_so(space):
     publish(
         space,
