@@ -8,7 +8,7 @@ from api.graphql.fields import doc, field
 from api.graphql.inputs import ClaimInput
 from api.graphql.memories import Memory
 from api.graphql.recall import ContextBlock, Hit
-from api.graphql.reviews import Review
+from api.graphql.reviews import Overrule, Review
 from api.graphql.sources import Source
 from api.graphql.timed import Timed
 from extraction.models.judge.pairs import Label
@@ -52,12 +52,6 @@ class Judgement(Timed):
     def source(self) -> Source | None:
         """The source that has the passage."""
         return Source.by_id(self.view, self.source_id)
-
-
-@strawberry.type(description="A reviewer's reading that took the place of the judge's.")
-class Overrule(Timed):
-    statement: str = doc("The words that the passage was read against.")
-    review: Review = doc("The passage, the label and the reviewer. reopen takes its id.")
 
 
 @strawberry.type
@@ -145,7 +139,7 @@ class Verification(Judged):
             claims=[ClaimVerdict.of(checked, result.statement) for checked in result.claims],
             unread=[Span.of(span, result.statement) for span in result.unread],
             claimless=[Span.of(span, result.statement) for span in result.claimless],
-            overrules=[Overrule(statement=s, review=Review.of(r)) for r, s in result.overrules],
+            overrules=[Overrule.of(*each) for each in result.overrules],
         )
 
     @field

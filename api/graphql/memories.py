@@ -17,6 +17,7 @@ from graph.records import Version
 from graph.store.filters import UNREVISED
 from graph.store.snapshot import position
 from memory.entities import lookup
+from memory.guard.overrules import overrules_on
 from memory.guard.unstored import is_unstored
 from memory.history import chains
 from memory.history.versions import latest_version
@@ -28,7 +29,9 @@ if TYPE_CHECKING:
     from api.graphql.entities import Entity
     from api.graphql.history.evidence import Evidence
     from api.graphql.history.versions import MemoryVersion
+    from api.graphql.reviews import Overrule
 
+LazyOverrule = Annotated["Overrule", strawberry.lazy("api.graphql.reviews")]
 LazyEntity = Annotated["Entity", strawberry.lazy("api.graphql.entities")]
 LazyEvidence = Annotated["Evidence", strawberry.lazy("api.graphql.history.evidence")]
 LazyVersion = Annotated["MemoryVersion", strawberry.lazy("api.graphql.history.versions")]
@@ -158,6 +161,13 @@ class Memory(Timed):
         from api.graphql.history.versions import MemoryVersion
 
         return MemoryVersion.listed(self.view, self.id, every_state)
+
+    @field
+    def overrules(self) -> list[LazyOverrule]:
+        """Where a reviewer has read a passage against its words otherwise than the judge did."""
+        from api.graphql.reviews import Overrule
+
+        return [Overrule.of(*each) for each in overrules_on(self.view, self.record).items()]
 
     @field
     def latest_version(self) -> int:

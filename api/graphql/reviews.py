@@ -112,6 +112,16 @@ class Review(Timed):
         return Assertion.by_id(self.view, self.record.assertion_id)
 
 
+@strawberry.type(description="A reviewer's reading that took the place of the judge's.")
+class Overrule(Timed):
+    statement: str = doc("The words that the passage was read against.")
+    review: Review = doc("The passage, the label and the reviewer. reopen takes its id.")
+
+    @staticmethod
+    def of(review: records.Review, statement: str) -> "Overrule":
+        return Overrule(statement=statement, review=Review.of(review))
+
+
 @strawberry.type
 class ReviewQuery(Root):
     @field

@@ -1,39 +1,47 @@
 import { partsOf } from "../src/pages/guard/parts";
 import { button, expect, expectUsable, open, panel, test } from "./harness";
 
-const RULE = "Never ship orders on a Monday.";
-const LIFTED = "From now on it is fine to ship orders on Mondays.";
+const RULE = "Never load the van before it has been swept.";
+const LIFTED = "From now on you can load the van without sweeping it first.";
 
-test("a judged verdict shows both passages, and a reviewer overrules it", async ({
+test("a judged verdict and a judged change show both passages, and are overruled", async ({
   page,
   space,
 }) => {
   const verdict = page.locator(".banner h2");
-  const against = page.getByRole("region", { name: "Against it" });
+  const side = (name: string) => page.getByRole("region", { name, exact: true });
+  async function overrule(name: string) {
+    await side(name).getByRole("button", { name: "Overrule" }).click();
+    await page.getByLabel("What this passage does").selectOption("Is about something else");
+    await button(page, "Save").click();
+    await expect(panel(page, "Overruled by a reviewer")).toContainText(/From now on.*local/);
+  }
   await space.say(RULE, { statedAt: "2026-01-05" });
-  await space.say(LIFTED, { statedAt: "2026-02-05" });
-  await open(page, { workspace: space.name, page: "guard", q: RULE, validAt: "2026-03-01" });
-  await page.getByText("Why", { exact: true }).click();
-  await expect(page.getByRole("region", { name: "For it" })).toContainText(
-    /Never ship.*Says it.*Score [01]\.\d\d.*judge-\w+/,
-  );
-  await expect(against).toContainText(/From now on.*Score [01]\.\d\d/);
-  await expect(button(page, "Overrule")).toHaveCount(0);
+  await space.say(LIFTED, { statedAt: "2026-02-05", author: "Rafi" });
+  await open(page, { workspace: space.name, page: "settings" });
+  await expect(panel(page, "Reading backlog")).toContainText("Every statement has been compared");
 
   await open(page, { workspace: space.name, page: "guard", q: RULE });
   await expect(verdict).toHaveText(/^Stale/);
   await page.getByText("Why", { exact: true }).click();
-  await against.getByRole("button", { name: "Overrule" }).click();
-  await page.getByLabel("What this passage does").selectOption("Is about something else");
+  await expect(side("For it")).toContainText(/Never load.*Says it.*Score [01]\.\d\d.*judge-\w+/);
+  await expect(side("Against it")).toContainText(/From now on.*Score [01]\.\d\d/);
   await expectUsable(page);
-  await button(page, "Save and check again").click();
+  await overrule("Against it");
   await expect(verdict).toHaveText(/^Current/);
-  await expect(panel(page, "Overruled by a reviewer")).toContainText(/From now on.*local/);
   await button(page, "Undo").click();
   await expect(verdict).toHaveText(/^Stale/);
 
   await page.getByRole("link", { name: RULE }).click();
-  await expect(panel(page, "Original text")).toContainText(RULE);
+  await expect(side("Earlier")).toContainText(RULE);
+  await expect(side("Later")).toContainText(/From now on.*Score [01]\.\d\d.*judge-\w+/);
+  await overrule("Later");
+  await expect(page.locator(".page-head")).not.toContainText("Ended");
+  await button(page, "Undo").click();
+  await expect(page.locator(".page-head")).toContainText("Ended 4 Feb 2026");
+  await button(page, "True on").click();
+  await expect(side("Later")).toBeVisible();
+  await expect(button(page, "Overrule")).toHaveCount(0);
 });
 
 test("a document is checked sentence by sentence, and nothing is stored", async ({

@@ -17,6 +17,7 @@ from graph.records import (
     ReviewOutcome,
     Said,
     Source,
+    Version,
     personal_scope,
 )
 from graph.store import shortlisting
@@ -27,7 +28,10 @@ from memory.guard.shortlist import Shortlist
 from memory.limits import LONGEST_QUERY, check_text
 from memory.review.reviews import last_reviews
 from memory.session import Session
+from memory.view import View
 from memory.writing.pending_write import Draft
+
+MOST_WORDINGS = 20
 
 
 def overrule(session: Session, source_id: str, span: Span, statement: str, label: Label) -> Review:
@@ -94,15 +98,22 @@ def scores_of(review: Review) -> Scores:
 
 def overrule_of(shortlist: Shortlist, excerpt: Excerpt, statement: str) -> Review | None:
     """The last that covers the excerpt. The shortlist notes it, to be shown with the verdict."""
-    for review in reversed(_standing(shortlist, statement)):
+    for review in reversed(_standing(shortlist.view, statement)):
         if _covers(shortlist, review, excerpt):
             shortlist.overruled[review] = statement
             return review
     return None
 
 
-def _standing(shortlist: Shortlist, statement: str) -> list[Review]:
-    view, key = shortlist.view, _key(statement)
+def overrules_on(view: View, memory: Version) -> dict[Review, str]:
+    """Those in force for the words of the memory, or of the last assertions that it rests on."""
+    said = (view.assertion(link.id) for link in view.supports(memory)[-MOST_WORDINGS:])
+    wordings = dict.fromkeys([memory.content, *(one.content for one in said if one)])
+    return {review: words for words in wordings for review in _standing(view, words)}
+
+
+def _standing(view: View, statement: str) -> list[Review]:
+    key = _key(statement)
 
     def fetch(_: list[str]) -> dict[str, list[Review]]:
         found = sorted(shortlisting.reviews_under(view.snapshot, key), key=position)

@@ -41,6 +41,11 @@ def test_a_change_that_the_judge_saw_is_overruled_and_the_past_stays(space):
     assert found["overrules"] == [
         {"statement": RULE, "review": {"id": review["id"], "label": "UNRELATED", "content": LIFTED}}
     ]
+    listed = space.call("{ memories { nodes { content overrules { review { id } } } } }")
+    assert {m["content"]: m["overrules"] for m in listed["memories"]["nodes"]} == {
+        RULE: [{"review": {"id": review["id"]}}],
+        LIFTED: [],
+    }
     assert space.verdict(RULE, "2026-03-01") == "STALE"
     assert space.verdict("Never ship orders on Mondays.") == "STALE"
 

@@ -1,6 +1,11 @@
 // What the judge read for a verdict, and a reviewer's way to read it otherwise.
-import { useState } from "react";
-import type { CheckedFragment, JudgedFragment, Label } from "../../generated/graphql";
+import { type ReactNode, useState } from "react";
+import type {
+  ChangeFragment,
+  CheckedFragment,
+  JudgedFragment,
+  Label,
+} from "../../generated/graphql";
 import { graphql } from "../api/graphql";
 import { useWrite } from "../api/hooks";
 import { useCalendar, useMay, useWorkspace } from "../workspace";
@@ -17,6 +22,17 @@ graphql(`
     source { ...Said }
     overrule { reviewer }
   }
+`);
+
+graphql(`
+  fragment Overruled on Overrule {
+    statement
+    review { id label reviewer recordedAt content source { ...Said } }
+  }
+`);
+
+graphql(`
+  fragment Change on JudgedChange { label score model }
 `);
 
 const Overrule = graphql(`
@@ -37,18 +53,25 @@ const LABELS: Record<Label, [string, Tone]> = {
   UNRELATED: ["Is about something else", "plain"],
 };
 
-export function LabelBadge({ label }: { label?: Label | null }) {
+const EVERY_LABEL = Object.keys(LABELS) as Label[];
+
+function LabelBadge({ label }: { label?: Label | null }) {
   const [words, tone] = LABELS[label ?? "UNRELATED"];
   return <Badge tone={tone}>{words}</Badge>;
 }
 
-/** Rounded down, so that no score seems to reach a bar that it missed. */
-export function Score({ score, model }: { score?: number | null; model?: string | null }) {
-  const shown = (Math.floor((score ?? 0) * 100) / 100).toFixed(2);
-  return <Meta parts={[`Score ${shown} of 1`, <code key="model">{model}</code>]} />;
+/** The score is rounded down, so that none seems to reach a bar that it missed. */
+export function Reading({ of: { label, score, model } }: { of: ChangeFragment }) {
+  const shown = score != null && `Score ${(Math.floor(score * 100) / 100).toFixed(2)} of 1`;
+  return (
+    <div className="statement">
+      <LabelBadge label={label} />
+      <Meta parts={[shown, <code key="model">{model}</code>]} />
+    </div>
+  );
 }
 
-export function useMayOverrule(): boolean {
+function useMayOverrule(): boolean {
   const { highestKind } = useWorkspace();
   return useMay("REVIEW") && highestKind === "PERSON";
 }
@@ -56,7 +79,6 @@ export function useMayOverrule(): boolean {
 export function Why({ claim }: { claim: CheckedFragment["claims"][number] }) {
   const { support, opposition, reader, span } = claim;
   const judged = reader === "JUDGE";
-  const may = useMayOverrule();
   const statement = (support ?? opposition)?.statement;
   if (!statement) return null;
   return (
@@ -70,52 +92,66 @@ export function Why({ claim }: { claim: CheckedFragment["claims"][number] }) {
           {statement !== span?.text && ` The statement was read as “${statement}”`}
         </p>
         <div className="sides">
-          {support && <Passage title="For it" judgement={support} may={may} />}
-          {opposition && <Passage title="Against it" judgement={opposition} may={may} against />}
+          {support && <Passage title="For it" judgement={support} />}
+          {opposition && (
+            <Passage title="Against it" judgement={opposition}>
+              {(opposition.label === "SAYS" || opposition.label === "UNRELATED") && (
+                <small>
+                  It counts because its document has withdrawn or reworded the other passage.
+                </small>
+              )}
+            </Passage>
+          )}
         </div>
       </div>
     </details>
   );
 }
 
-type PassageProps = { title: string; judgement: JudgedFragment; may: boolean; against?: boolean };
+type PassageProps = {
+  title: string;
+  judgement: JudgedFragment;
+  /** The readings that a reviewer may pick from. */
+  labels?: Label[];
+  children?: ReactNode;
+};
 
-function Passage({ title, judgement, may, against }: PassageProps) {
+export function Passage({ title, judgement, labels = EVERY_LABEL, children }: PassageProps) {
   const { label, span, source, overrule } = judgement;
   const [open, setOpen] = useState(false);
+  const may = useMayOverrule() && Boolean(span?.text);
   return (
     <section className="side" aria-label={title}>
       <p className="eyebrow">{title}</p>
       <Quote source={source}>{span?.text}</Quote>
-      <div className="statement">
-        <LabelBadge label={label} />
-        {overrule ? (
+      {overrule ? (
+        <div className="statement">
+          <LabelBadge label={label} />
           <Meta parts={[`Overruled by ${overrule.reviewer}`]} />
-        ) : (
-          <Score {...judgement} />
-        )}
-      </div>
-      {against && (label === "SAYS" || label === "UNRELATED") && (
-        <small>It counts because its document has withdrawn or reworded the other passage.</small>
+        </div>
+      ) : (
+        <Reading of={judgement} />
       )}
+      {children}
       {may && !open && (
         <button type="button" onClick={() => setOpen(true)}>
           Overrule
         </button>
       )}
-      {may && open && <OverruleForm judgement={judgement} onClose={() => setOpen(false)} />}
+      {may && open && (
+        <OverruleForm judgement={judgement} labels={labels} onClose={() => setOpen(false)} />
+      )}
     </section>
   );
 }
 
-function OverruleForm({ judgement, onClose }: { judgement: JudgedFragment; onClose: () => void }) {
+type FormProps = { judgement: JudgedFragment; labels: Label[]; onClose: () => void };
+
+function OverruleForm({ judgement, labels, onClose }: FormProps) {
   const write = useWrite(Overrule);
   const { source, span, statement } = judgement;
   const passage = { source: source?.id ?? "", start: span?.start ?? 0, end: span?.end ?? 0 };
-  const options = Object.entries(LABELS).map(([label, [words]]): [string, string] => [
-    label,
-    words,
-  ]);
+  const options = labels.map((label): [string, string] => [label, LABELS[label][0]]);
   return (
     <Form
       className="stack tight"
@@ -136,7 +172,7 @@ function OverruleForm({ judgement, onClose }: { judgement: JudgedFragment; onClo
       </small>
       <div className="row">
         <button type="submit" className="primary" disabled={write.isPending}>
-          Save and check again
+          Save
         </button>
         <button type="button" onClick={onClose}>
           Cancel

@@ -12,7 +12,7 @@ graphql(`
   fragment Checked on Verification {
     statement verdict reason
     unread { start end text }
-    overrules { statement review { id label reviewer recordedAt content source { ...Said } } }
+    overrules { ...Overruled }
     claims {
       verdict reason reader
       support { ...Judged }

@@ -6,9 +6,11 @@ import { About, Standing } from "../../ui/facts";
 import { Link } from "../../ui/Link";
 import { Page, Panel } from "../../ui/layout";
 import { Loaded, More, Notice } from "../../ui/states";
+import { Overrules } from "../../ui/Why";
 import { count } from "../../words";
 import { useCalendar, useMay } from "../../workspace";
 import { Amend } from "./Amend";
+import { Ending } from "./Ending";
 import { Missing, OriginalText, Ruling } from "./parts";
 import { Undo } from "./Undo";
 import { Versions } from "./Versions";
@@ -21,6 +23,8 @@ const OneMemory = graphql(`
       source { ...Original }
       assertion { span { start end } }
       replacedBy { id content }
+      closedBy { ...Closer }
+      overrules { ...Overruled }
     }
     versions(id: $id, everyState: true, asOf: $asOf, validAt: $validAt) { ...State }
   }
@@ -72,6 +76,8 @@ export function MemoryPage({ id }: { id: string }) {
                 </span>
               </Notice>
             )}
+            {memory.closedBy && <Ending closer={memory.closedBy} />}
+            <Overrules overrules={memory.overrules ?? []} />
             <div className="halves">
               {memory.source && (
                 <OriginalText source={memory.source} marks={span ? [span] : []} excerpt />

@@ -42,8 +42,10 @@ function fateOf(ruling: ReadFragment): Fate {
 
 export function marksFor(rulings: ReadFragment[]): Mark[] {
   const marks = new Map<string, Mark>();
+  // A judged ending lies on a sentence that has a fate of its own.
+  const own = rulings.filter(({ assertion }) => !assertion?.judged);
   for (const [fate, tone] of Object.entries(FATES)) {
-    for (const { assertion } of rulings.filter((ruling) => fateOf(ruling) === fate)) {
+    for (const { assertion } of own.filter((ruling) => fateOf(ruling) === fate)) {
       const key = `${assertion?.span?.start} ${assertion?.span?.end} ${fate}`;
       marks.set(key, {
         ...assertion?.span,

@@ -9,6 +9,7 @@ import { Link, OutsideLink } from "../../ui/Link";
 import { Details, Page, Panel } from "../../ui/layout";
 import { type Mark, Marked } from "../../ui/Marked";
 import { Empty } from "../../ui/states";
+import { Reading } from "../../ui/Why";
 import { capital, count, plain } from "../../words";
 import { useCalendar, usePinned } from "../../workspace";
 
@@ -19,7 +20,7 @@ graphql(`
 graphql(`
   fragment Ruled on Ruling {
     rule reason bearing repeats lastStatedAt
-    assertion { id content stance reviewer span { start end text } source { ...Said } }
+    assertion { id content stance reviewer judged { ...Change } span { start end text } source { ...Said } }
   }
 `);
 
@@ -103,6 +104,7 @@ export function Ruling({ ruling, of, children }: RulingProps) {
             : ""}
         </span>
       </p>
+      {assertion?.judged && <Reading of={assertion.judged} />}
       {children}
     </li>
   );

@@ -13,19 +13,23 @@ type Props = {
   onCancel: () => void;
 };
 
-function focus(input: HTMLInputElement | null) {
+function focus(input: HTMLElement | null) {
   input?.focus();
-  input?.select();
+  if (input instanceof HTMLInputElement) input.select();
 }
 
 export function Edit({ item, onSave, onCancel }: Props) {
   const calendar = useCalendar();
   const { subject, predicate, object, value } = item.claim ?? {};
   const target = object ? "object" : "value";
-  const before: Values = {
-    subject: subject ?? undefined,
+  // A statement in its source's own words has no parts to edit.
+  const parts = subject && {
+    subject,
     predicate: plain(predicate),
     [target]: object ?? value ?? undefined,
+  };
+  const before: Values = {
+    ...parts,
     stance: item.stance ?? "HOLDS",
     validFrom: item.validFrom ? calendar.dayOf(item.validFrom) : undefined,
     validTo: item.validTo ? calendar.lastDay(item.validTo) : undefined,
@@ -66,17 +70,21 @@ export function Edit({ item, onSave, onCancel }: Props) {
       labels={labels}
     >
       <div className="fields">
-        <Field label="About">
-          <input name="subject" required defaultValue={before.subject} />
-        </Field>
-        <Field label={object ? "Relationship" : "Attribute"}>
-          <input name="predicate" required defaultValue={before.predicate} />
-        </Field>
-        <Field label={object ? "With" : "Value"}>
-          <input ref={focus} name={target} required defaultValue={before[target]} />
-        </Field>
+        {parts && (
+          <>
+            <Field label="About">
+              <input name="subject" required defaultValue={before.subject} />
+            </Field>
+            <Field label={object ? "Relationship" : "Attribute"}>
+              <input name="predicate" required defaultValue={before.predicate} />
+            </Field>
+            <Field label={object ? "With" : "Value"}>
+              <input ref={focus} name={target} required defaultValue={before[target]} />
+            </Field>
+          </>
+        )}
         <Field label="The claim">
-          <select name="stance" defaultValue={before.stance}>
+          <select ref={parts ? undefined : focus} name="stance" defaultValue={before.stance}>
             {Object.entries(STANCES).map(([stance, words]) => (
               <option key={stance} value={stance}>
                 {words}

@@ -5,6 +5,7 @@ import { Badge, StanceBadge } from "../../ui/badges";
 import { Quote } from "../../ui/facts";
 import { once } from "../../ui/forms";
 import { Meta } from "../../ui/layout";
+import { Reading } from "../../ui/Why";
 import { useCalendar } from "../../workspace";
 import { Edit } from "./Edit";
 
@@ -78,6 +79,7 @@ export function Item({ item, ticked, onTick, onDecide }: ItemProps) {
           <div className="side">
             <p className="eyebrow">What was said</p>
             <Quote source={item.source}>{item.span?.text}</Quote>
+            {item.judged && <Reading of={item.judged} />}
           </div>
           {item.against && (
             <div className="side">

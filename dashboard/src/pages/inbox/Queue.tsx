@@ -14,6 +14,7 @@ graphql(`
   fragment Held on InboxItem {
     id reason content stance validFrom validTo byModel
     claim { subject predicate object value }
+    judged { ...Change }
     span { text }
     source { ...Said }
     against { span { text } source { ...Said } }

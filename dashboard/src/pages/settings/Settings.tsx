@@ -1,3 +1,4 @@
+import { Backlog } from "../../ui/Backlog";
 import { Page } from "../../ui/layout";
 import { useMay, useWorkspace } from "../../workspace";
 import { Alerts } from "./Alerts";
@@ -18,6 +19,7 @@ export function Settings() {
         <Connectors />
         <Alerts />
       </div>
+      <Backlog />
       <Policy />
       {admin && <Keys />}
       {admin && (

@@ -1,6 +1,7 @@
 import { CheckCircleIcon, DashIcon, SyncIcon, XCircleIcon } from "@primer/octicons-react";
 import { graphql } from "../../api/graphql";
 import { usePages, useRead, useWrite } from "../../api/hooks";
+import { Backlog } from "../../ui/Backlog";
 import { Badge } from "../../ui/badges";
 import { Quote } from "../../ui/facts";
 import { Details, Page, Panel } from "../../ui/layout";
@@ -83,6 +84,7 @@ export function Status() {
           )
         }
       </Loaded>
+      <Backlog />
       <div className="halves">
         <PendingSources />
         <Panel title="This workspace">
