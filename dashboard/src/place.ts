@@ -22,6 +22,7 @@ type Detail =
   | "entity"
   | "memory"
   | "source"
+  | "passage"
   | "file"
   | "against"
   | "agent"

@@ -40,6 +40,8 @@ test("a judged verdict and a judged change show both passages, and are overruled
   await button(page, "Undo").click();
   await expect(page.locator(".page-head")).toContainText("Ended 4 Feb 2026");
   await button(page, "True on").click();
+  await page.getByLabel("True on").fill("2026-03-01");
+  await expect(page.getByRole("banner")).toContainText("1 Mar 2026");
   await expect(side("Later")).toBeVisible();
   await expect(button(page, "Overrule")).toHaveCount(0);
 });

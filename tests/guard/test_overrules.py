@@ -41,11 +41,6 @@ def test_a_change_that_the_judge_saw_is_overruled_and_the_past_stays(space):
     assert found["overrules"] == [
         {"statement": RULE, "review": {"id": review["id"], "label": "UNRELATED", "content": LIFTED}}
     ]
-    listed = space.call("{ memories { nodes { content overrules { review { id } } } } }")
-    assert {m["content"]: m["overrules"] for m in listed["memories"]["nodes"]} == {
-        RULE: [{"review": {"id": review["id"]}}],
-        LIFTED: [],
-    }
     assert space.verdict(RULE, "2026-03-01") == "STALE"
     assert space.verdict("Never ship orders on Mondays.") == "STALE"
 
@@ -54,6 +49,18 @@ def test_a_change_that_the_judge_saw_is_overruled_and_the_past_stays(space):
     record = space.call("{ reviews { nodes { outcome content } } }")["reviews"]["nodes"]
     assert record == [{"outcome": o, "content": LIFTED} for o in ("UNDONE", "OVERRULED")]
     assert_clean(space)
+
+
+def test_a_memory_lists_the_overrules_on_its_words(space):
+    rule, other = "Never load the van before it has been swept.", "Always lock the yard at night."
+    space.say(rule, "2026-01-05")
+    review = overrule(space, passage(space.say(other, "2026-02-05"), other, rule), "UNRELATED")
+
+    listed = space.call("{ memories { nodes { wording overrules { review { id } } } } }")
+    assert {m["wording"]: m["overrules"] for m in listed["memories"]["nodes"]} == {
+        rule: [{"review": {"id": review["id"]}}],
+        other: [],
+    }
 
 
 def test_support_is_taken_away_and_a_doubt_is_made_firm(space):

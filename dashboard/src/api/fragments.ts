@@ -21,6 +21,7 @@ graphql(`
   fragment Proven on Memory {
     ...Fact
     wording
+    assertion { span { start end } }
     source { sha256 }
   }
 `);

@@ -32,17 +32,20 @@ export function Standing({ fact }: { fact: FactFragment }) {
   );
 }
 
+type Linked = FactFragment & Partial<Pick<ProvenFragment, "assertion">>;
+
 type FactProps = {
-  fact: FactFragment;
+  fact: Linked;
   /** For a fact that exists only in a what-if, and so has no evidence page. */
   unsaved?: boolean;
   children?: ReactNode;
 };
 
-/** A passage that the guard has only read has no page but its source's. */
-function placeOf({ id, stored, source }: FactFragment): Place {
-  const which = stored === false ? { source: source?.id ?? "" } : { memory: id ?? "" };
-  return { page: "evidence", ...which };
+/** A passage that the guard has just read has no id. Its source's page finds the fact in it. */
+function placeOf({ id, stored, source, assertion }: Linked): Place {
+  if (stored !== false) return { page: "evidence", memory: id ?? "" };
+  const passage = assertion?.span ? `${assertion.span.start}-${assertion.span.end}` : undefined;
+  return { page: "evidence", source: source?.id ?? "", passage };
 }
 
 export function Statement({ fact, unsaved }: FactProps) {

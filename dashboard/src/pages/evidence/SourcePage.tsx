@@ -3,6 +3,7 @@ import { useEffect } from "react";
 import type { OneSourceQuery, ReadFragment } from "../../../generated/graphql";
 import { graphql } from "../../api/graphql";
 import { usePages, useRead } from "../../api/hooks";
+import { go, usePlace } from "../../place";
 import { Fact, speaker } from "../../ui/facts";
 import { Link } from "../../ui/Link";
 import { Page, Panel } from "../../ui/layout";
@@ -10,7 +11,7 @@ import { Loaded, Loading, More } from "../../ui/states";
 import { useCalendar, useMay } from "../../workspace";
 import { Editions } from "./Editions";
 import { Erase } from "./Erase";
-import { denies, marksFor } from "./fates";
+import { denies, factIn, marksFor } from "./fates";
 import { Missing, OriginalText, Ruling } from "./parts";
 import { Undo } from "./Undo";
 
@@ -60,6 +61,13 @@ function Source({ id, source }: { id: string; source: NonNullable<OneSourceQuery
   useEffect(() => {
     if (hasNextPage && !isFetching && !isError) fetchNextPage();
   }, [hasNextPage, isFetching, isError, fetchNextPage]);
+  const { passage } = usePlace();
+  const read = query.isSuccess && !hasNextPage;
+  const meant = passage && read ? factIn(passage, items) : undefined;
+  useEffect(() => {
+    if (meant) go({ page: "evidence", memory: meant }, { replace: true });
+  }, [meant]);
+  if (meant || (passage && !read && !isError)) return <Loading />;
   return (
     <Page
       title={speaker(source)}

@@ -40,6 +40,17 @@ function fateOf(ruling: ReadFragment): Fate {
   return memory.trusted ? "Stands" : "Unreviewed";
 }
 
+/** The id of the fact that the source states at `passage` ("start-end"), if there is just one. */
+export function factIn(passage: string, rulings: ReadFragment[]): string | undefined {
+  const [start = 0, end = 0] = passage.split("-").map(Number);
+  const ids = rulings
+    .filter((ruling) => !denies(ruling))
+    .map(({ assertion }) => assertion)
+    .filter((said) => (said?.span?.start ?? 0) < end && start < (said?.span?.end ?? 0))
+    .flatMap((said) => said?.memory?.id ?? []);
+  return new Set(ids).size === 1 ? ids[0] : undefined;
+}
+
 export function marksFor(rulings: ReadFragment[]): Mark[] {
   const marks = new Map<string, Mark>();
   // A judged ending lies on a sentence that has a fate of its own.
