@@ -10,8 +10,8 @@ from zoneinfo import ZoneInfo
 
 from graph.clocks import FOREVER, Moment, day_of, end_of
 from graph.errors import BadMoment
-from graph.records import SHARED, Evidence, R, Source, Support, Version, Workspace
-from graph.store.snapshot import Snapshot, position
+from graph.records import SHARED, Evidence, R, Source, Support, Version, Workspace, position
+from graph.store.snapshot import Snapshot
 from graph.terms import Terms, TermsHistory
 from memory.access import Caller
 

@@ -14,7 +14,7 @@ import httpx
 import uvicorn
 
 from graph.claims import SourceKind
-from graph.store.keys import Key
+from graph.records import Key
 from memory.admin.keys import PREFIX, hash_of
 
 _http = httpx.Client(timeout=120)

@@ -7,7 +7,7 @@ from typing import Any, Protocol, TypeVar
 from anyio import to_thread
 
 from graph.errors import Unauthenticated, Unavailable
-from graph.store.keys import Key
+from graph.records import Key
 from memory.admin.keys import PREFIX, hash_of
 
 FRESH_SECONDS = 1.0

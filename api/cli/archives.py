@@ -46,11 +46,11 @@ def _served(workspace: str | None) -> Iterator[bytes]:
 
 
 def _directly(workspace: str | None, data_dir: Path | None) -> Iterator[bytes]:
-    from api.cli.direct import whole_workspace
+    from api.cli.startup import as_operator
     from memory.admin.archive import export_scopes
 
-    with whole_workspace(workspace, data_dir) as snapshot:
-        yield from export_scopes(snapshot)
+    with as_operator(data_dir) as operator:
+        yield from export_scopes(operator.view(workspace).snapshot)
 
 
 @click.command()

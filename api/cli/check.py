@@ -38,18 +38,11 @@ def check(
 
 
 def _directly(workspace: str | None, data_dir: Path | None, as_of: str | None) -> dict[str, Any]:
-    from api.cli.direct import whole_workspace
+    from api.cli.startup import as_operator
     from graph.clocks import parse_moment
-    from graph.store import workspaces
-    from memory.access import Caller
     from memory.admin import integrity
-    from memory.view import Present
 
-    with whole_workspace(workspace, data_dir) as snapshot:
-        present = Present(
-            Caller(), snapshot, workspaces.terms_history(snapshot.run, snapshot.workspace)
-        )
-        report = integrity.check(
-            present.view.shift(parse_moment(as_of, "--as-of") if as_of else None)
-        )
+    with as_operator(data_dir) as operator:
+        moment = parse_moment(as_of, "--as-of") if as_of else None
+        report = integrity.check(operator.view(workspace).shift(moment))
     return {"clean": not report.problems, **asdict(report)}

@@ -27,8 +27,8 @@ def operators_options(command: F) -> F:
 @contextmanager
 def opened(workspace: str | None, data_dir: Path | None) -> Iterator[Registry]:
     settings = operators_settings(data_dir)
-    with opened_database(settings, share=True) as database:
-        service = Service(database, assistant_for(settings))
+    with opened_database(settings, share=True) as operator:
+        service = Service(operator.database, assistant_for(settings))
         service.prepare()
         yield Registry(service, workspace or DEFAULT_WORKSPACE)
 

@@ -13,11 +13,10 @@ from rich.table import Table
 from rich.text import Text
 
 from api.cli.options import data_dir_option, one_line, reads, say, say_json
-from api.cli.startup import opened_database, operators_settings
+from api.cli.startup import as_operator
 from graph.clocks import end_of, parse_moment
 from graph.records import Workspace
-from graph.store import workspaces
-from graph.store.audits import Audit, audit
+from memory.admin.operating import Audit
 
 
 @click.command()
@@ -54,10 +53,10 @@ def cypher(
     if any("=" not in param for param in params):
         raise click.BadParameter("Write it as NAME=TEXT.", param_hint="--param")
     text = sys.stdin.read() if query == "-" else query
-    with opened_database(operators_settings(data_dir), share=True) as database:
-        given = _moments(workspaces.find(database.read, workspace or "default"), as_of, valid_at)
+    with as_operator(data_dir) as operator:
+        given = _moments(operator.workspace(workspace), as_of, valid_at)
         given |= dict(param.split("=", 1) for param in params)
-        found = audit(database, text, given, seconds=timeout, most_rows=limit)
+        found = operator.audit(text, given, timeout, limit)
     {"table": _table, "csv": _csv, "json": _json}["json" if as_json else form](found)
     if found.cut:
         say(f"Cut at the row limit of {limit:,}. Raise it with --limit.", err=True)

@@ -10,8 +10,7 @@ from api.cli.options import data_dir_option, json_option, say, say_json
 from api.cli.startup import data_dir_of, opened_database, operators_settings, progress
 from graph.claims import SourceKind
 from graph.errors import BadInput
-from graph.store.keys import Key
-from graph.store.migrations import migrate
+from graph.records import Key
 from memory.access import Caller, Role
 from memory.admin.keys import Keys
 
@@ -101,9 +100,8 @@ def reset(data_dir: Path | None) -> None:
 def _opened(data_dir: Path | None) -> Iterator[Keys]:
     settings = operators_settings(data_dir)
     progress(f"Keys of {'the Neo4j at NEO4J_URI' if settings.neo4j_uri else data_dir_of(settings)}")
-    with opened_database(settings, share=True) as database:
-        migrate(database)
-        yield Keys(database)
+    with opened_database(settings, share=True) as operator:
+        yield operator.keys()
 
 
 def _plain(key: Key) -> dict[str, object]:

@@ -58,7 +58,7 @@ def _run(settings: Settings, listener: socket.socket, stack: ExitStack, *, demo:
     with ThreadPoolExecutor(1) as pool:
         pool.submit(_load_models)  # while Java starts; `Service.start` reports any failure
         pool.submit(_prepare_judge, settings)
-        database = stack.enter_context(opened_database(settings))
+        database = stack.enter_context(opened_database(settings)).database
     keyed = Keys(database).required()
     if not keyed and not is_loopback(listener.getsockname()[0]):
         raise Forbidden(

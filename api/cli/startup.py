@@ -1,7 +1,7 @@
 """Opens the database that the settings name: an existing Neo4j, or the managed one."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 
 from api.cli.discovery import the_running_service
@@ -10,8 +10,7 @@ from api.settings import Settings, load_settings
 from extraction.models.download import cache_dir
 from graph.errors import BadInput
 from graph.local import FolderInUse, LocalNeo4j, Login, Options, running_login
-from graph.store.database import Database
-from graph.store.health import require_recent_server
+from memory.admin.operating import Operator, connected
 
 
 def progress(line: str) -> None:
@@ -39,7 +38,7 @@ def operators_settings(data_dir: Path | None) -> Settings:
 
 
 @contextmanager
-def opened_database(settings: Settings, *, share: bool = False) -> Iterator[Database]:
+def opened_database(settings: Settings, *, share: bool = False) -> Iterator[Operator]:
     """With `share`, a managed Neo4j that another process already runs will do."""
     with ExitStack() as stack:
         try:
@@ -48,10 +47,11 @@ def opened_database(settings: Settings, *, share: bool = False) -> Iterator[Data
             if not share:
                 raise
             login = running_login(data_dir_of(settings))
-        database = Database(login.uri, login.username, login.password, login.database)
-        stack.callback(database.close)
-        require_recent_server(database)
-        yield database
+        yield stack.enter_context(connected(login))
+
+
+def as_operator(data_dir: Path | None) -> AbstractContextManager[Operator]:
+    return opened_database(operators_settings(data_dir), share=True)
 
 
 def _external(settings: Settings) -> Login | None:

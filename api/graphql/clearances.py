@@ -9,7 +9,7 @@ from api.graphql.fields import doc, field
 from api.graphql.memories import Memory
 from api.graphql.paging import Connection, page
 from api.graphql.timed import Timed
-from graph.store.snapshot import position
+from graph.records import position
 from memory.guard import verdict_log
 
 strawberry.enum(

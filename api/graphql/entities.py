@@ -1,6 +1,8 @@
 """Entities, and the relationships between them."""
 
+from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from typing import Optional
 
 import strawberry
@@ -14,9 +16,7 @@ from graph import records
 from graph.claims import EntityKind, Visibility
 from graph.clocks import known
 from graph.errors import BadInput
-from graph.records import Version
-from graph.store.filters import Filter
-from graph.store.snapshot import Position, position
+from graph.records import Position, Version, position
 from memory.entities import identities, lookup
 from memory.entities.lookup import KnownEntity
 from memory.limits import LONGEST_NAME, check_page, check_text
@@ -139,8 +139,8 @@ class Entity(Timed):
         after: str | None = None,
     ) -> Connection[Relationship]:
         """In both directions. Live ones only, unless includeEnded; never revised or unbegun."""
-        only = self._only(predicate, include_ended).having("object")
-        return page(first, after, lambda n, at: self._about(n, only, at), position, Relationship.of)
+        fetch = self._about(predicate, include_ended, edges=True)
+        return page(first, after, fetch, position, Relationship.of)
 
     @field
     def memories(
@@ -151,8 +151,8 @@ class Entity(Timed):
         after: str | None = None,
     ) -> Connection[Memory]:
         """All that holds about it, relationships and values alike, the last to change first."""
-        only = self._only(predicate, include_ended)
-        return page(first, after, lambda n, at: self._about(n, only, at, True), position, Memory.of)
+        fetch = self._about(predicate, include_ended, edges=False)
+        return page(first, after, fetch, position, Memory.of)
 
     @field
     def merged_from(self) -> list[MergedEntity]:
@@ -164,20 +164,11 @@ class Entity(Timed):
             for m, name in identities.merged_into(self.view, self.id)
         ]
 
-    def _only(self, predicate: str | None, include_ended: bool) -> Filter:
-        holding = lookup.holding(self.view, include_ended=include_ended)
-        return holding.where("predicate", "=", predicate and predicate_name(predicate))
-
     def _about(
-        self, limit: int, only: Filter, before: Position | None, mentions: bool = False
-    ) -> list[Version]:
-        def fetch(ids: list[str]) -> dict[str, list[Version]]:
-            return lookup.memories_about(
-                self.view, ids, limit, only, before=before, mentions=mentions
-            )
-
-        what = (limit, only, before, mentions)
-        return self.view.load("Listed entity", str(self.id), fetch, what) or []
+        self, predicate: str | None, include_ended: bool, *, edges: bool
+    ) -> Callable[[int, Position | None], list[Version]]:
+        name = predicate and predicate_name(predicate)
+        return partial(lookup.page_about, self.view, str(self.id), name, include_ended, edges)
 
 
 @strawberry.type

@@ -1,6 +1,7 @@
 """Erasure, its preview and its receipts."""
 
 from datetime import datetime
+from functools import partial
 
 import strawberry
 
@@ -12,9 +13,8 @@ from api.graphql.sources import Source
 from api.graphql.timed import Timed
 from graph.claims import Verdict
 from graph.errors import BadInput
-from graph.records import Erasure
-from graph.store.snapshot import position
-from memory import erasure
+from graph.records import Erasure, position
+from memory import erasure, listing
 from memory.erasure import Target
 from memory.history.differences import differences
 from memory.view import View
@@ -106,9 +106,8 @@ class ErasureQuery(Root):
         self, first: int | None = None, after: str | None = None
     ) -> Connection[ErasureReceipt]:
         """The receipts of erasures, the newest first."""
-        latest = self.view.snapshot.latest
         return page(
-            first, after, lambda n, at: latest(Erasure, n, before=at), position, ErasureReceipt.of
+            first, after, partial(listing.latest, self.view, Erasure), position, ErasureReceipt.of
         )
 
 

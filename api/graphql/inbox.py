@@ -11,7 +11,7 @@ from api.graphql.paging import Connection, page
 from api.graphql.sources import Assertion, Judged, Source
 from api.graphql.timed import Timed
 from graph.claims import Stance
-from graph.store.snapshot import position
+from graph.records import position
 from memory.review import inbox
 from memory.view import View
 

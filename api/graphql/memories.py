@@ -1,6 +1,7 @@
 """Memories: one period of one claim each."""
 
 from datetime import datetime
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import strawberry
@@ -13,9 +14,8 @@ from api.graphql.sources import Assertion, Source
 from api.graphql.timed import Timed
 from graph.claims import MemoryType, Visibility
 from graph.clocks import known
-from graph.records import Version
-from graph.store.filters import UNREVISED
-from graph.store.snapshot import position
+from graph.records import Version, position
+from memory import listing
 from memory.entities import lookup
 from memory.guard.overrules import overrules_on
 from memory.guard.unstored import is_unstored
@@ -194,11 +194,5 @@ class MemoryQuery(Root):
         self, type: MemoryType | None = None, first: int | None = None, after: str | None = None
     ) -> Connection[Memory]:
         """Every believed memory, ended ones too, the last to change first."""
-        only, latest = UNREVISED.where("type", "=", type), self.view.snapshot.latest
-        return page(
-            first,
-            after,
-            lambda n, at: latest(Version, n, only=only, before=at),
-            position,
-            Memory.of,
-        )
+        fetch = partial(listing.memories, self.view, type)
+        return page(first, after, fetch, position, Memory.of)

@@ -10,7 +10,7 @@ import strawberry
 from api.graphql.fields import doc
 from api.graphql.timed import Timed
 from graph.errors import BadInput
-from graph.store.snapshot import Position
+from graph.records import Position
 from memory.limits import check_page
 
 PAGE = 50

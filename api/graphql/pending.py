@@ -1,6 +1,7 @@
 """Sources that are kept but have not been read in full."""
 
 from datetime import datetime
+from functools import partial
 
 import strawberry
 
@@ -10,8 +11,8 @@ from api.graphql.paging import Connection, page
 from api.graphql.sources import Source
 from api.graphql.timed import Timed
 from api.graphql.writes import Receipt
-from graph.records import Pending
-from graph.store.snapshot import position
+from graph.records import Pending, position
+from memory import listing
 from memory.view import View
 from memory.writing import retrying
 
@@ -47,9 +48,8 @@ class PendingQuery(Root):
         self, first: int | None = None, after: str | None = None
     ) -> Connection[PendingSource]:
         """What waits to be read again, the newest first. The service retries by itself."""
-        latest = self.view.snapshot.latest
         return page(
-            first, after, lambda n, at: latest(Pending, n, before=at), position, PendingSource.of
+            first, after, partial(listing.latest, self.view, Pending), position, PendingSource.of
         )
 
 

@@ -1,6 +1,7 @@
 """Approving, editing and rejecting what waits in the inbox, and the record of who did."""
 
 from datetime import date, datetime
+from functools import partial
 
 import strawberry
 
@@ -15,7 +16,8 @@ from extraction import candidates
 from extraction.models.judge.pairs import Label
 from graph import records
 from graph.claims import Stance
-from graph.store.snapshot import position
+from graph.records import position
+from memory import listing
 from memory.guard import overrules
 from memory.review import reopening, reviews
 from memory.view import View
@@ -127,9 +129,8 @@ class ReviewQuery(Root):
     @field
     def reviews(self, first: int | None = None, after: str | None = None) -> Connection[Review]:
         """What was decided in the inbox, and where the judge was overruled. The latest first."""
-        latest = self.view.snapshot.latest
         return page(
-            first, after, lambda n, at: latest(records.Review, n, before=at), position, Review.of
+            first, after, partial(listing.latest, self.view, records.Review), position, Review.of
         )
 
 

@@ -1,6 +1,7 @@
 """Sources, and the assertions taken from them."""
 
 from datetime import datetime
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import strawberry
@@ -13,11 +14,11 @@ from api.graphql.timed import Timed
 from extraction.models.judge.pairs import Label
 from graph import records
 from graph.claims import SourceKind, Stance, Visibility
-from graph.store.filters import HavingWords
-from graph.store.snapshot import Position, position
+from graph.records import position
+from memory import listing
 from memory.history import chains, undoing
 from memory.history.evidence import memory_of
-from memory.limits import LONGEST_NAME, check_page, check_text
+from memory.limits import check_page
 from memory.view import View
 
 if TYPE_CHECKING:
@@ -100,11 +101,7 @@ class Source(Timed):
     @field
     def editions(self, first: int = 20) -> list["Source"]:
         """The latest editions of its record, the last first. Empty if it has no externalId."""
-        record = filter(None, [self.record.record])
-        found = self.view.snapshot.within(self.record.scope).find(
-            records.Source, "record", record, past=True
-        )
-        found.sort(key=lambda source: (source.stated_at, source.recorded_at), reverse=True)
+        found = listing.editions(self.view, self.record)
         return list(map(Source.of, found[: check_page(first)]))
 
     @field
@@ -224,11 +221,5 @@ class SourceQuery(Root):
 
         `matching` keeps those with all its words in their text, author, system or externalId.
         """
-        check_text(matching, "matching", LONGEST_NAME, blank=True)
-        words = tuple((matching or "").lower().split())
-        only = HavingWords(words=words) if words else None
-
-        def fetch(limit: int, before: Position | None) -> list[records.Source]:
-            return self.view.snapshot.latest(records.Source, limit, only=only, before=before)
-
+        fetch = partial(listing.sources, self.view, matching)
         return page(first, after, fetch, position, Source.of)

@@ -13,7 +13,7 @@ from api.graphql.timed import Timed
 from api.graphql.workspaces import Workspace
 from api.settings import Settings
 from graph.claims import SourceKind
-from graph.store.keys import Key as StoredKey
+from graph.records import Key as StoredKey
 from memory import access
 from memory.access import Role
 from memory.admin import status

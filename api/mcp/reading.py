@@ -22,7 +22,7 @@ from api.mcp.arguments import (
     view_of,
 )
 from api.results import Memory, Result, Verification, moment
-from graph.store.snapshot import position
+from graph.records import position
 from memory import recall as recalling
 from memory.agents.current import current as holding
 from memory.entities import lookup

@@ -12,10 +12,11 @@ from graph.records.assertions import (
     Statement,
     mentions_json,
 )
-from graph.records.base import SHARED, R, Record, Workspace, personal_scope
+from graph.records.base import SHARED, Position, R, Record, Workspace, personal_scope, position
 from graph.records.change import Change
 from graph.records.entities import Entity, Merge, Name, NameRole
 from graph.records.journal import Erasure, LoggedVerdict, PolicyVersion, Use
+from graph.records.keys import Key
 from graph.records.memories import Lapse, Step, Support, Version
 from graph.records.sources import Passage, Pending, Source, SyncMark, Unjudged
 
@@ -27,6 +28,7 @@ __all__ = [
     "Evidence",
     "Flag",
     "FlagReason",
+    "Key",
     "Lapse",
     "LoggedVerdict",
     "Merge",
@@ -36,6 +38,7 @@ __all__ = [
     "Passage",
     "Pending",
     "PolicyVersion",
+    "Position",
     "Proposal",
     "R",
     "Record",
@@ -53,4 +56,5 @@ __all__ = [
     "Workspace",
     "mentions_json",
     "personal_scope",
+    "position",
 ]

@@ -58,3 +58,11 @@ class Record:
 
 
 R = TypeVar("R", bound=Record)
+
+
+Position = tuple[datetime, str]
+"""A record's place in a list: its `recorded_at` and its id."""
+
+
+def position(record: Record) -> Position:
+    return record.recorded_at, record.id

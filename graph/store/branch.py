@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 from graph.clocks import FOREVER, TICK
-from graph.records import Change, R, Record, Support, Version
+from graph.records import Change, Position, R, Record, Support, Version, position
 from graph.store.filters import Filter
-from graph.store.snapshot import Position, Snapshot, position
+from graph.store.snapshot import Snapshot
 
 
 @dataclass(frozen=True)

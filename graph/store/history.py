@@ -7,9 +7,9 @@ from typing import Any
 
 from graph.clocks import BEGINNING, FOREVER
 from graph.errors import BadInput
-from graph.records import Entity, Step, Version
+from graph.records import Entity, Position, Step, Version
 from graph.store.search import every_word
-from graph.store.snapshot import Position, Snapshot
+from graph.store.snapshot import Snapshot
 from graph.store.tables import table
 
 _VERSIONS = table(Version)

@@ -1,27 +1,11 @@
-"""Access keys. They belong to the service, not to a workspace, and have no history."""
+"""Stores access keys."""
 
-from dataclasses import dataclass
 from datetime import datetime
 
-from graph.claims import SourceKind
+from graph.records import Key
 from graph.store import models
 from graph.store.database import Database, Run
 from graph.store.tables import Table
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Key:
-    id: str
-    sha256: str
-    user: str
-    role: str
-    highest_kind: SourceKind
-    all_workspaces: bool
-    workspaces: tuple[str, ...] = ()
-    note: str | None = None
-    created_at: datetime
-    revoked_at: datetime | None = None
-
 
 _KEYS = Table(Key, models.AccessKey)
 _RETURN = f"RETURN {_KEYS.columns('k')}"

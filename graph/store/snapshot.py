@@ -7,7 +7,17 @@ from typing import Any, ClassVar
 
 from graph.claims import SourceKind
 from graph.clocks import FOREVER
-from graph.records import Evidence, R, Record, Source, Support, Version, Workspace
+from graph.records import (
+    Evidence,
+    Position,
+    R,
+    Record,
+    Source,
+    Support,
+    Version,
+    Workspace,
+    position,
+)
 from graph.store.database import Rows, Run
 from graph.store.filters import Filter
 from graph.store.tables import table
@@ -15,8 +25,6 @@ from graph.store.wire import instant, micros
 
 RECORDED = "n.recorded_at <= $at"
 BELIEVED = f"{RECORDED} AND $at < n.superseded_at"
-Position = tuple[datetime, str]
-"""A record's place in a list: its `recorded_at` and its id."""
 
 
 @dataclass(frozen=True)
@@ -209,7 +217,3 @@ class Snapshot:
             keys=[[key, moment] for key, moment in until.items()],
             limit=limit,
         )
-
-
-def position(record: Record) -> Position:
-    return record.recorded_at, record.id

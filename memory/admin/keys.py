@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 
 from graph.claims import SourceKind
 from graph.errors import Forbidden, NotFound
+from graph.records import Key
 from graph.store import keys
 from graph.store.database import Database
-from graph.store.keys import Key
 from memory.access import Caller, Role
 from memory.limits import LONGEST_NAME, check_text, check_workspace_name
 

@@ -1,10 +1,9 @@
 """What holds at a moment, about an entity or a topic."""
 
 from graph.errors import BadInput
-from graph.records import Version
-from graph.store.snapshot import Position
+from graph.records import Position, Version
 from memory.entities import lookup
-from memory.history.focus import entity_called
+from memory.entities.lookup import entity_called
 from memory.limits import MOST_IN_PAGE
 from memory.recall import Only, recall
 from memory.view import View

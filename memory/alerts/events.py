@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 
 from graph.claims import digest
 from graph.clocks import TICK
+from graph.records import position
 from graph.store.outboxes import MOST_QUEUED, Outbox
-from graph.store.snapshot import position
 from memory.alerts.destinations import Destination, Event
 from memory.guard import verdict_log
 from memory.history import changes

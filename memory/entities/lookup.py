@@ -7,10 +7,10 @@ from datetime import datetime
 
 from extraction.candidates import Mention
 from graph.claims import EntityKind, entity_id, name_key
-from graph.records import SHARED, Entity, Name, NameRole, Version
+from graph.records import SHARED, Entity, Name, NameRole, Position, Version, position
 from graph.store import search
 from graph.store.filters import UNREVISED, Filter
-from graph.store.snapshot import Position, position
+from memory.limits import LONGEST_NAME, check_text
 from memory.view import View
 
 
@@ -124,10 +124,35 @@ def _as_known(id_: str, history: list[Name], at: datetime) -> KnownEntity:
     )
 
 
+def entity_called(view: View, text: str) -> KnownEntity | None:
+    """By id, name, alias or identifier."""
+    check_text(text, "entity", LONGEST_NAME)
+    return entity(view, text) or entity_named(view, text)
+
+
 def holding(view: View, *, include_ended: bool = False) -> Filter:
     """Memories that are believed and have begun."""
     begun = UNREVISED.where("valid_from", "<=", view.valid_at)
     return begun if include_ended else begun.where("valid_to", ">", view.valid_at)
+
+
+def page_about(
+    view: View,
+    id_: str,
+    predicate: str | None,
+    include_ended: bool,
+    edges: bool,
+    limit: int,
+    before: Position | None,
+) -> list[Version]:
+    """One entity's edges, or all that mentions it. The entities listed beside it share the query."""
+    only = holding(view, include_ended=include_ended).where("predicate", "=", predicate)
+    only = only.having("object") if edges else only
+
+    def fetch(ids: list[str]) -> dict[str, list[Version]]:
+        return memories_about(view, ids, limit, only, before=before, mentions=not edges)
+
+    return view.load("Listed entity", id_, fetch, (limit, only, before)) or []
 
 
 def memories_about(

@@ -19,9 +19,9 @@ from graph.records import (
     Source,
     Version,
     personal_scope,
+    position,
 )
 from graph.store import shortlisting
-from graph.store.snapshot import position
 from memory.access import Role
 from memory.guard.excerpts import Excerpt
 from memory.guard.shortlist import Shortlist

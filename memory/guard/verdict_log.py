@@ -10,11 +10,11 @@ from enum import StrEnum
 from graph.claims import Verdict, digest
 from graph.clocks import TICK
 from graph.errors import BadInput
-from graph.records import SHARED, LoggedVerdict, Version
+from graph.records import SHARED, LoggedVerdict, Position, Version, position
 from graph.rules import judge
 from graph.store import journal
 from graph.store.filters import Filter
-from graph.store.snapshot import Position, Snapshot, position
+from graph.store.snapshot import Snapshot
 from memory.access import Role
 from memory.guard import unstored
 from memory.guard.shortlist import Shortlist

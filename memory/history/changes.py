@@ -5,11 +5,10 @@ from datetime import datetime
 from enum import StrEnum
 
 from graph.clocks import BEGINNING, FOREVER, TICK, Moment, end_of, start_of
-from graph.records import Step, Version
+from graph.records import Position, Step, Version
 from graph.steps import step_between
 from graph.store import history
 from graph.store.history import Selection
-from graph.store.snapshot import Position
 from memory.history import chains
 from memory.history.focus import Window, selection
 from memory.view import View

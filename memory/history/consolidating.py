@@ -9,10 +9,9 @@ from graph.claims import MemoryType, Stance
 from graph.clocks import Moment, known
 from graph.errors import BadInput
 from graph.policy import NOTE
-from graph.records import Version
+from graph.records import Position, Version, position
 from graph.store import likeness
 from graph.store.filters import UNREVISED
-from graph.store.snapshot import Position, position
 from memory.entities.lookup import entities
 from memory.history.edits import Act, Written, check, in_scope_of, memory_by_id, perform
 from memory.history.notes import AFFIRMING, Note, new_subject, read_note

@@ -8,10 +8,9 @@ from functools import cached_property
 
 from graph.claims import digest
 from graph.clocks import FOREVER, TICK, known
-from graph.records import Version
+from graph.records import Position, Version
 from graph.store import disputes
 from graph.store.disputes import Contested
-from graph.store.snapshot import Position
 from memory.history import chains
 from memory.history.focus import selection
 from memory.view import View

@@ -10,11 +10,10 @@ from graph.claims import Claim, SourceKind, Stance
 from graph.clocks import FOREVER
 from graph.filing import REPEATED
 from graph.policy import JOB, ROLES
-from graph.records import Evidence, Version
+from graph.records import Evidence, Position, Version
 from graph.rules import resolve
 from graph.rules.outcome import Rule, Ruling
 from graph.store import disputes
-from graph.store.snapshot import Position
 from memory.history import chains
 from memory.view import View
 

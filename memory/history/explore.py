@@ -8,8 +8,7 @@ from graph.errors import BadInput
 from graph.records import Version
 from graph.store.filters import Filter
 from memory.entities import lookup
-from memory.entities.lookup import KnownEntity
-from memory.history.focus import entity_called
+from memory.entities.lookup import KnownEntity, entity_called
 from memory.limits import check_batch, check_page
 from memory.reading.stated_claims import predicate_name
 from memory.view import View

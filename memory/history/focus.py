@@ -6,16 +6,9 @@ from datetime import datetime
 from graph.clocks import BEGINNING, Moment, end_of, start_of
 from graph.errors import BadInput
 from graph.store.history import Selection
-from memory.entities import lookup
-from memory.entities.lookup import KnownEntity
-from memory.limits import LONGEST_FIELD, LONGEST_NAME, check_text
+from memory.entities.lookup import entity_called
+from memory.limits import LONGEST_FIELD, check_text
 from memory.view import View
-
-
-def entity_called(view: View, text: str) -> KnownEntity | None:
-    """By id, name, alias or identifier."""
-    check_text(text, "entity", LONGEST_NAME)
-    return lookup.entity(view, text) or lookup.entity_named(view, text)
 
 
 def selection(view: View, entity: str | None, topic: str | None = None) -> Selection | None:

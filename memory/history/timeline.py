@@ -5,10 +5,10 @@ from datetime import datetime
 from functools import cached_property
 
 from graph.clocks import Moment
-from graph.records import Version
+from graph.records import Position, Version
 from graph.store import history
 from graph.store.history import TIMELINE_STEPS, Selection
-from graph.store.snapshot import Position, Snapshot
+from graph.store.snapshot import Snapshot
 from memory.history import chains
 from memory.history.accounts import Account, accounts_holding, accounts_of
 from memory.history.families import Family, family_of

@@ -9,10 +9,9 @@ from functools import partial
 from extraction.candidates import Mention, Message, Value, ValueType
 from extraction.context import RECENT_MESSAGES, Context, KnownFact, Standing
 from graph.policy import NOTE
-from graph.records import Name, Source, Version
+from graph.records import Name, Source, Version, position
 from graph.store import search
 from graph.store.filters import Filter
-from graph.store.snapshot import position
 from memory.entities.lookup import entities
 from memory.reading.search_terms import Cues, Utterance, spellings
 from memory.recall.common import is_common

@@ -6,7 +6,7 @@ from graph.clocks import FOREVER, Moment, end_of, start_of
 from graph.errors import BadInput
 from graph.store.filters import Filter
 from graph.store.gathering import Bounds
-from memory.history.focus import entity_called
+from memory.entities.lookup import entity_called
 from memory.limits import LONGEST_NAME, check_page, check_text
 from memory.recall.hits import Only
 from memory.view import View

@@ -4,9 +4,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
 
-from graph.records import Evidence, Flag, FlagReason, Proposal, Said
+from graph.records import Evidence, Flag, FlagReason, Position, Proposal, Said, position
 from graph.store.filters import Filter
-from graph.store.snapshot import Position, Snapshot, position
+from graph.store.snapshot import Snapshot
 from memory.view import View
 from memory.writing.receipts import Receipt
 

@@ -9,8 +9,17 @@ from extraction.documents import StatedClaim
 from graph.claims import SourceKind, Stance, digest
 from graph.clocks import Moment, day_of, start_of
 from graph.errors import BadInput, Conflict, NotFound
-from graph.records import SHARED, Evidence, Proposal, Review, ReviewOutcome, Said, personal_scope
-from graph.store.snapshot import Snapshot, position
+from graph.records import (
+    SHARED,
+    Evidence,
+    Proposal,
+    Review,
+    ReviewOutcome,
+    Said,
+    personal_scope,
+    position,
+)
+from graph.store.snapshot import Snapshot
 from memory.access import Role
 from memory.entities.lookup import entities_named
 from memory.limits import check_batch

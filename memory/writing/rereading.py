@@ -9,8 +9,18 @@ from extraction.models.embedding import embed
 from extraction.models.judge.running import judge
 from graph.clocks import TICK
 from graph.errors import Unavailable
-from graph.records import Evidence, Pending, Proposal, Review, Said, Source, Unjudged
-from graph.store.snapshot import Position, Snapshot, position
+from graph.records import (
+    Evidence,
+    Pending,
+    Position,
+    Proposal,
+    Review,
+    Said,
+    Source,
+    Unjudged,
+    position,
+)
+from graph.store.snapshot import Snapshot
 from memory.access import Role
 from memory.reading.new_sources import Failure, read_sources
 from memory.session import Session

@@ -12,9 +12,8 @@ from functools import partial
 from extraction.candidates import Reading
 from graph.clocks import BEGINNING
 from graph.errors import NotFound
-from graph.records import Evidence, Pending, Proposal, Source
+from graph.records import Evidence, Pending, Position, Proposal, Source, position
 from graph.store.inbox import scopes_with_pending
-from graph.store.snapshot import Position, position
 from memory.access import Role, owner_of
 from memory.limits import MOST_IN_BATCH, check_batch
 from memory.reading.new_sources import Failure, what_was_read

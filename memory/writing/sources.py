@@ -9,8 +9,8 @@ from extraction.documents import Entry
 from graph.claims import SourceKind, Stance, digest
 from graph.clocks import BEGINNING, FOREVER, TICK, Moment, end_of, start_of
 from graph.errors import BadInput
-from graph.records import SHARED, Evidence, Source, Version, personal_scope
-from graph.store.snapshot import Snapshot, position
+from graph.records import SHARED, Evidence, Source, Version, personal_scope, position
+from graph.store.snapshot import Snapshot
 from memory.access import Caller
 from memory.limits import LONGEST_FIELD, LONGEST_MESSAGE, LONGEST_NAME, check_text
 from memory.reading.stated_claims import check_claim, predicate_name, sentence

@@ -12,8 +12,7 @@ from api.graphql.memories import Memory
 from api.graphql.paging import Connection, Edge, cursor_for, page, position_of
 from api.graphql.sources import Source
 from api.graphql.timed import Timed
-from graph.records import Step
-from graph.store.snapshot import Position
+from graph.records import Position, Step
 from memory.history import chains, changes
 from memory.history.changes import Clock
 from memory.view import View

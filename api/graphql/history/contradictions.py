@@ -12,7 +12,7 @@ from api.graphql.paging import Connection, page
 from api.graphql.sources import Source
 from api.graphql.timed import Timed
 from api.graphql.writes import Receipt
-from graph.store.snapshot import Position
+from graph.records import Position
 from memory.history import contradictions, settling
 from memory.history.contradictions import ContradictionOutcome, ContradictionStatus
 from memory.view import View

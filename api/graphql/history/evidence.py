@@ -14,8 +14,8 @@ from api.graphql.sources import Assertion
 from api.graphql.timed import Timed
 from graph import records
 from graph.claims import SourceKind
+from graph.records import Position
 from graph.rules.outcome import Rule
-from graph.store.snapshot import Position
 from memory.history import evidence, stale_feeds
 from memory.history.evidence import Bearing
 from memory.limits import check_page

@@ -12,7 +12,7 @@ from api.graphql.paging import PAGE, Connection, Edge, PageInfo, cursor_for, pos
 from api.graphql.timed import Timed
 from api.graphql.writes import Receipt
 from graph.claims import MemoryType
-from graph.store.snapshot import position
+from graph.records import position
 from memory.history import consolidating, undoing, writing
 from memory.history.edits import Written
 from memory.history.versions import latest_version
