@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from zoneinfo import available_timezones
 
 from extraction import reader
-from extraction.models.assist import Assistant
+from extraction.claims.assist import Assistant
 from extraction.models.embedding import embed_afresh
 from graph.errors import BadInput, Conflict
 from graph.records import Workspace

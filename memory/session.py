@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from cachetools import LRUCache, cached
 
-from extraction.models.assist import Assistant
+from extraction.claims.assist import Assistant
 from extraction.models.embedding import embed
 from graph.clocks import BEGINNING, TICK, Moment, start_of
 from graph.errors import BadMoment
@@ -19,8 +19,8 @@ from graph.store.saving import Embed, save
 from graph.store.snapshot import Snapshot
 from graph.terms import TermsHistory
 from memory.access import Caller, Role
+from memory.committing.pending_write import Draft
 from memory.view import Present, View
-from memory.writing.pending_write import Draft
 
 T = TypeVar("T")
 

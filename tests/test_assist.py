@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 import pytest
 
 from extraction.candidates import Mention, Message, ValueType
+from extraction.claims.assist import Assistant
 from extraction.context import Context
-from extraction.models.assist import Assistant
 from extraction.values import literal
 from graph.claims import EntityKind, SourceKind, Stance
 from graph.errors import Unavailable

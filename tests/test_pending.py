@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from extraction.models.assist import Assistant
+from extraction.claims.assist import Assistant
 from memory.service import Service
 from memory.writing import retrying
 from tests.harness import assert_clean, claim

@@ -25,7 +25,7 @@ from memory.admin.keys import Keys
 from memory.alerts.destinations import load_destinations
 
 if TYPE_CHECKING:
-    from extraction.models.assist import Assistant
+    from extraction.claims.assist import Assistant
 
 DRAIN_SECONDS = 20
 
@@ -116,7 +116,7 @@ def _run(settings: Settings, listener: socket.socket, stack: ExitStack, *, demo:
 
 
 def assistant_for(settings: Settings) -> "Assistant | None":
-    from extraction.models.assist import Assistant
+    from extraction.claims.assist import Assistant
 
     if not settings.assist_model:
         return None

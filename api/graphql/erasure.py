@@ -15,8 +15,8 @@ from graph.claims import Verdict
 from graph.errors import BadInput
 from graph.records import Erasure, position
 from memory import erasure, listing
+from memory.committing.differences import differences
 from memory.erasure import Target
-from memory.history.differences import differences
 from memory.view import View
 
 strawberry.enum(Target, name="ErasureTarget", description="What an erasure was asked to remove.")

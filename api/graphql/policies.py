@@ -13,8 +13,8 @@ from graph import policy
 from graph.claims import SourceKind
 from graph.policy import Cardinality, ReviewMode
 from memory.admin import policies
+from memory.committing import receipts
 from memory.session import Session
-from memory.writing import receipts
 
 strawberry.enum(Cardinality, description="Which claims of a predicate compete at one time.")
 strawberry.enum(ReviewMode, description="Which candidates wait in the inbox.")

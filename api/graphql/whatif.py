@@ -10,7 +10,7 @@ from api.graphql.inputs import AssertionInput, MessageInput
 from api.graphql.memories import Memory
 from api.graphql.timed import Timed
 from graph.claims import Verdict
-from memory.history import differences
+from memory.committing import differences
 from memory.view import View
 from memory.writing import whatif
 

@@ -13,10 +13,11 @@ from api.graphql.memories import Memory
 from api.graphql.sources import Assertion, Source
 from api.graphql.timed import Timed
 from graph.errors import Unavailable
+from memory.committing import receipts
+from memory.committing.assertions import review_reason
 from memory.reading.new_sources import Failure
 from memory.review import inbox
-from memory.writing import ingest, receipts
-from memory.writing.assertions import review_reason
+from memory.writing import ingest
 
 
 @strawberry.type(description="Words that seem to state something, but gave no claim.")

@@ -23,8 +23,8 @@ from graph.clocks import parse_moment
 from graph.errors import BadInput, ErstwhileError
 from graph.policy import Policy
 from memory.access import Role
+from memory.committing.assertions import review_reason
 from memory.session import Session
-from memory.writing.assertions import review_reason
 from memory.writing.importing import Previewed, Progress, import_files, preview_files
 from memory.writing.uploads import ImportOptions, Upload
 

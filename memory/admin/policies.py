@@ -11,12 +11,12 @@ from graph.records import SHARED, PolicyVersion
 from graph.store import scans
 from graph.terms import POLICY_JSON
 from memory.access import Role
+from memory.committing.pending_write import Draft
+from memory.committing.receipts import Receipt, receipt_for
 from memory.limits import LONGEST_NAME, check_batch, check_text
 from memory.reading.stated_claims import predicate_name
 from memory.session import Session
 from memory.view import View
-from memory.writing.pending_write import Draft
-from memory.writing.receipts import Receipt, receipt_for
 
 HIGHEST_RANK = 100
 # It becomes a relationship type, which audits write without quotes.

@@ -12,11 +12,11 @@ from graph.records import Proposal
 from memory.access import Role
 from memory.agents.learning import Conversation, Turn, learn_from_model, learn_from_user
 from memory.agents.upstream import Json, spoken, text_of
+from memory.committing.receipts import Receipt
 from memory.guard.verifying import Verification, verify_statement
 from memory.limits import LONGEST_FIELD, LONGEST_NAME, LONGEST_QUERY, check_text
 from memory.recall import BUDGET, context, count_use
 from memory.session import Session
-from memory.writing.receipts import Receipt
 
 log = logging.getLogger(__name__)
 

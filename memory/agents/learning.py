@@ -9,14 +9,14 @@ from extraction.documents import Entry
 from graph.claims import SourceKind, Verdict, digest
 from graph.clocks import day_of
 from graph.records import Proposal, Source
+from memory.committing.assertions import proposal_for
+from memory.committing.pending_write import Draft
+from memory.committing.receipts import Receipt
 from memory.guard.verdicts import finding_for
 from memory.limits import LONGEST_MESSAGE, LONGEST_NAME
 from memory.session import Session
 from memory.view import View
 from memory.writing import ingest, sources
-from memory.writing.assertions import proposal_for
-from memory.writing.pending_write import Draft
-from memory.writing.receipts import Receipt
 
 SYSTEM = "chat"
 _DOUBT = "A language model said it in a chat."

@@ -9,11 +9,11 @@ from graph.naming import renaming
 from graph.records import SHARED, Evidence, Merge, Name, NameRole, personal_scope
 from graph.store import scans
 from memory.access import Role
+from memory.committing.pending_write import Draft
+from memory.committing.receipts import Receipt, receipt_for
 from memory.limits import LONGEST_NAME, check_batch, check_text
 from memory.session import Session
 from memory.view import View
-from memory.writing.pending_write import Draft
-from memory.writing.receipts import Receipt, receipt_for
 
 
 def describe(

@@ -145,7 +145,7 @@ def page_about(
     limit: int,
     before: Position | None,
 ) -> list[Version]:
-    """One entity's edges, or all that mentions it. The entities listed beside it share the query."""
+    """One entity's edges, or all that mentions it. Those listed beside it share the query."""
     only = holding(view, include_ended=include_ended).where("predicate", "=", predicate)
     only = only.having("object") if edges else only
 

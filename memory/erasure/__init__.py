@@ -5,12 +5,12 @@ import secrets
 from graph.records import SHARED, Change, Erasure
 from graph.store import erasing
 from memory.access import Role
+from memory.committing.pending_write import Draft
 from memory.erasure.plan import Plan, plan
 from memory.erasure.targets import Target, find_target
 from memory.session import Session
 from memory.syncing.reports import forget_problems
 from memory.view import Present, View
-from memory.writing.pending_write import Draft
 
 __all__ = ["Plan", "Target", "erase", "preview"]
 

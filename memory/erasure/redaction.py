@@ -8,9 +8,9 @@ from extraction import reader
 from extraction.candidates import Span
 from extraction.context import Context
 from graph.records import Passage, Said, Source
+from memory.committing.assertions import LONGEST_WORDING
 from memory.erasure.targets import Marks
 from memory.reading.context_lookup import as_message
-from memory.writing.assertions import LONGEST_WORDING
 from memory.writing.passages import passages_of
 
 S = TypeVar("S", bound=Said)

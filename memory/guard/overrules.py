@@ -23,13 +23,13 @@ from graph.records import (
 )
 from graph.store import shortlisting
 from memory.access import Role
+from memory.committing.pending_write import Draft
 from memory.guard.excerpts import Excerpt
 from memory.guard.shortlist import Shortlist
 from memory.limits import LONGEST_QUERY, check_text
 from memory.review.reviews import last_reviews
 from memory.session import Session
 from memory.view import View
-from memory.writing.pending_write import Draft
 
 MOST_WORDINGS = 20
 

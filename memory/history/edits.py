@@ -13,13 +13,7 @@ from graph.errors import BadInput, Conflict, NotFound
 from graph.policy import NOTE, ReviewMode
 from graph.records import SHARED, Evidence, Pending, Proposal, Source, Version, personal_scope
 from memory.access import Role
-from memory.history import chains
-from memory.history.versions import latest_version
-from memory.reading.new_sources import Failure, what_was_read
-from memory.session import Session
-from memory.view import Present, View
-from memory.writing import sources
-from memory.writing.assertions import (
+from memory.committing.assertions import (
     REVIEWS_ALL,
     as_mentioned,
     evidence_for,
@@ -27,8 +21,14 @@ from memory.writing.assertions import (
     said_fields,
     spoken_in,
 )
-from memory.writing.pending_write import Draft
-from memory.writing.receipts import Receipt, receipt_for
+from memory.committing.pending_write import Draft
+from memory.committing.receipts import Receipt, receipt_for
+from memory.history import chains
+from memory.history.versions import latest_version
+from memory.reading.new_sources import Failure, what_was_read
+from memory.session import Session
+from memory.view import Present, View
+from memory.writing import sources
 
 T = TypeVar("T")
 A_NOTE = "A free-text memory."

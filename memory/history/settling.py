@@ -9,6 +9,7 @@ from graph.clocks import Moment, known
 from graph.errors import BadInput, Conflict, NotFound
 from graph.records import Version
 from memory.access import Role
+from memory.committing.receipts import Receipt
 from memory.history.contradictions import Contradiction, contradiction
 from memory.history.edits import Act, check, in_scope_of, perform
 from memory.history.new_claim import stated_claim
@@ -16,7 +17,6 @@ from memory.history.writing import put_in_place
 from memory.limits import LONGEST_FIELD, check_text
 from memory.session import Session
 from memory.view import View
-from memory.writing.receipts import Receipt
 
 SYSTEM = "erstwhile"
 

@@ -6,6 +6,7 @@ from extraction.documents import Entry
 from graph.errors import Conflict, NotFound
 from graph.records import SHARED, Evidence, Passage, Proposal, Source, Version
 from memory.access import Caller, Role
+from memory.committing.receipts import Receipt
 from memory.history import chains
 from memory.history.edits import Act, perform
 from memory.history.evidence import said_by
@@ -13,7 +14,6 @@ from memory.history.settling import SYSTEM
 from memory.session import Session
 from memory.view import View
 from memory.writing.ingest import supersede
-from memory.writing.receipts import Receipt
 
 
 def is_change(view: View, source: Source) -> bool:

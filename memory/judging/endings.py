@@ -8,11 +8,11 @@ from extraction.candidates import Span
 from extraction.models.judge.pairs import Label
 from graph.claims import Stance, digest
 from graph.records import Evidence, Proposal, Said, Source
+from memory.committing.assertions import said_fields, spoken_in
 from memory.guard.hearing import Judgement
 from memory.history import chains
 from memory.history.evidence import affirmed_by, said_by
 from memory.view import View
-from memory.writing.assertions import said_fields, spoken_in
 
 COMPARISON = "comparison of editions"
 """Stands for the judge's name where a sentence was taken out, and there is nothing to judge."""

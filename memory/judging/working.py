@@ -18,6 +18,8 @@ from graph.policy import ReviewMode
 from graph.records import Evidence, Proposal, Said, Source, Unjudged
 from graph.store import queueing
 from memory.access import owner_of
+from memory.committing.assertions import REVIEWS_ALL
+from memory.committing.pending_write import Draft
 from memory.guard.shortlist import Shortlist
 from memory.judging.deciding import decide
 from memory.judging.editions import outdated
@@ -27,8 +29,6 @@ from memory.limits import MOST_IN_BATCH
 from memory.service import Service
 from memory.session import Session
 from memory.view import Present, View
-from memory.writing.assertions import REVIEWS_ALL
-from memory.writing.pending_write import Draft
 from memory.writing.unjudged import LEASE
 
 log = logging.getLogger(__name__)

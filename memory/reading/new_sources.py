@@ -12,9 +12,9 @@ from itertools import islice
 from extraction import reader
 from extraction.candidates import Candidate, Message, Reading, Span
 from extraction.checking.vetting import vetted
+from extraction.claims.assist import Assistant
 from extraction.context import RECENT_MESSAGES, Context
 from extraction.documents import StatedClaim
-from extraction.models.assist import Assistant
 from extraction.models.judge.running import judge
 from extraction.statements.keeping import statements_of
 from extraction.statements.pages import page_of

@@ -7,8 +7,8 @@ from enum import StrEnum
 from graph.records import Evidence, Flag, FlagReason, Position, Proposal, Said, position
 from graph.store.filters import Filter
 from graph.store.snapshot import Snapshot
+from memory.committing.receipts import Receipt
 from memory.view import View
-from memory.writing.receipts import Receipt
 
 _WAITING = Filter().where("reason", "IN", [str(FlagReason.HELD), str(FlagReason.UNREVIEWED)])
 MOST_COUNTED = 10_000

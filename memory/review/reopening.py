@@ -8,11 +8,11 @@ from graph.errors import Conflict, NotFound
 from graph.records import SHARED, Evidence, Proposal, Review, ReviewOutcome, Source, personal_scope
 from graph.store.snapshot import Snapshot
 from memory.access import Role
+from memory.committing.pending_write import Draft
+from memory.committing.receipts import Receipt, receipt_for
 from memory.limits import check_batch
 from memory.review.reviews import gist_of, last_reviews
 from memory.session import Session
-from memory.writing.pending_write import Draft
-from memory.writing.receipts import Receipt, receipt_for
 
 
 def reopen(session: Session, ids: Sequence[str]) -> Receipt:

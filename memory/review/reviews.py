@@ -21,6 +21,9 @@ from graph.records import (
 )
 from graph.store.snapshot import Snapshot
 from memory.access import Role
+from memory.committing.assertions import evidence_for, said_fields
+from memory.committing.pending_write import Draft
+from memory.committing.receipts import Receipt, receipt_for
 from memory.entities.lookup import entities_named
 from memory.limits import check_batch
 from memory.reading.stated_claims import Linker, check_claim, sentence
@@ -28,9 +31,6 @@ from memory.review import inbox
 from memory.review.inbox import InboxItem, InboxKind
 from memory.session import Session
 from memory.view import View
-from memory.writing.assertions import evidence_for, said_fields
-from memory.writing.pending_write import Draft
-from memory.writing.receipts import Receipt, receipt_for
 from memory.writing.sources import check_period
 
 

@@ -15,11 +15,11 @@ from graph.store.connectors import Registration
 from graph.store.database import Run
 from graph.store.shortlisting import editions_of
 from graph.store.snapshot import Snapshot
+from memory.committing.pending_write import Draft
 from memory.session import Session
 from memory.syncing.marks import Feed, Key, held_by, holdings_in, key_of, key_of_source
 from memory.syncing.reports import Counts, Trouble, report_of, with_report
 from memory.writing import ingest, sources
-from memory.writing.pending_write import Draft
 from memory.writing.uploads import BATCH_CHARACTERS, BATCH_ENTRIES
 
 MOST_PROBLEMS = 50

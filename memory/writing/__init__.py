@@ -1,1 +1,1 @@
-"""The path of a write: sources in, evidence resolved, one stamp committed, a receipt out."""
+"""Takes sources in: messages, claims, files and their editions, and what-ifs of them."""

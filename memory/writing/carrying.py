@@ -8,8 +8,8 @@ from extraction.statements.editions import counterpart
 from extraction.statements.pages import page_of
 from graph.claims import digest
 from graph.records import Evidence, Source
-from memory.writing.assertions import said_fields, spoken_in
-from memory.writing.pending_write import Draft
+from memory.committing.assertions import said_fields, spoken_in
+from memory.committing.pending_write import Draft
 
 
 def carry_on(draft: Draft, old: Source, new: Source, reading: Reading) -> Reading:

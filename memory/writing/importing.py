@@ -11,13 +11,13 @@ from graph.clocks import BEGINNING, TICK
 from graph.errors import Conflict, Unavailable
 from graph.records import Source
 from memory.access import Role
+from memory.committing.pending_write import Draft
+from memory.committing.receipts import Receipt, receipt_for
 from memory.limits import check_page
 from memory.reading.new_sources import Failure, read_sources, what_was_read
 from memory.session import Session
 from memory.writing import ingest, sources
 from memory.writing.editions import Item, Status, statuses
-from memory.writing.pending_write import Draft
-from memory.writing.receipts import Receipt, receipt_for
 from memory.writing.uploads import Contents, ImportOptions, Problem, Upload, batches, read_uploads
 
 # Messages of one instant that fill several batches take stamps a tick apart.

@@ -7,23 +7,23 @@ from datetime import UTC, datetime
 from pydantic import TypeAdapter
 
 from extraction.candidates import Reading
+from extraction.claims.assist import Assistant
 from extraction.documents import Entry, StatedClaim
-from extraction.models.assist import Assistant
 from extraction.models.embedding import EmbeddingAhead
 from graph.clocks import Moment, start_of
 from graph.records import Evidence, Passage, Pending, Proposal, Source
 from graph.rules.outcome import Rule
 from memory.access import Role
+from memory.committing.assertions import as_mentioned, evidence_for, proposal_for, review_reason
+from memory.committing.pending_write import Draft
+from memory.committing.receipts import Receipt, receipt_for
 from memory.limits import check_batch
 from memory.reading.new_sources import Failure, as_read, read_sources, what_was_read
 from memory.session import Session
 from memory.view import View
 from memory.writing import sources, unjudged
-from memory.writing.assertions import as_mentioned, evidence_for, proposal_for, review_reason
 from memory.writing.carrying import carry_on
 from memory.writing.passages import passages_of, texts_to_embed
-from memory.writing.pending_write import Draft
-from memory.writing.receipts import Receipt, receipt_for
 
 CLAIM_JSON = TypeAdapter(StatedClaim)
 REVIEW_FIRST = "Its connector sends everything through review."

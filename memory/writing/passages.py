@@ -8,7 +8,7 @@ from extraction.candidates import Reading, Span
 from graph.claims import Stance, digest
 from graph.clocks import BEGINNING, TICK
 from graph.records import Passage, Said, Source
-from memory.writing.pending_write import Draft
+from memory.committing.pending_write import Draft
 
 LONGEST_PASSAGE = 700
 _WORD = re.compile(r"[^\W\d_]{2}")

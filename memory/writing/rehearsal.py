@@ -11,10 +11,10 @@ from graph.records import Change, Version
 from graph.store.branch import Branch
 from graph.store.saving import Embed
 from memory.access import Role
-from memory.history.differences import Difference, differences
+from memory.committing.differences import Difference, differences
+from memory.committing.pending_write import Draft
 from memory.session import Session
 from memory.view import Present, View
-from memory.writing.pending_write import Draft
 
 T = TypeVar("T")
 

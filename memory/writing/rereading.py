@@ -22,14 +22,14 @@ from graph.records import (
 )
 from graph.store.snapshot import Snapshot
 from memory.access import Role
+from memory.committing.assertions import as_mentioned, evidence_for
+from memory.committing.pending_write import Draft
 from memory.reading.new_sources import Failure, read_sources
 from memory.session import Session
 from memory.view import View
 from memory.writing import unjudged
-from memory.writing.assertions import as_mentioned, evidence_for
 from memory.writing.ingest import state_reading
 from memory.writing.passages import cut_again
-from memory.writing.pending_write import Draft
 
 SOURCES_AT_ONCE = 20
 

@@ -15,13 +15,13 @@ from graph.errors import NotFound
 from graph.records import Evidence, Pending, Position, Proposal, Source, position
 from graph.store.inbox import scopes_with_pending
 from memory.access import Role, owner_of
+from memory.committing.pending_write import Draft
+from memory.committing.receipts import Receipt
 from memory.limits import MOST_IN_BATCH, check_batch
 from memory.reading.new_sources import Failure, what_was_read
 from memory.service import Service
 from memory.session import Session
 from memory.writing.ingest import CLAIM_JSON, state_reading, take_readings, understand
-from memory.writing.pending_write import Draft
-from memory.writing.receipts import Receipt
 from memory.writing.sources import CLOCK_SKEW
 
 log = logging.getLogger(__name__)

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from extraction.candidates import Reading
 from graph.records import Source, Unjudged
-from memory.writing.pending_write import Draft
+from memory.committing.pending_write import Draft
 
 LEASE = timedelta(seconds=60)
 """How long a process that has died keeps others from a source that it had taken."""

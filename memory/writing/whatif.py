@@ -10,11 +10,11 @@ from graph.clocks import TICK
 from graph.errors import BadInput, NotFound
 from graph.records import Change, Lapse, Source, Version
 from graph.store.branch import Branch
-from memory.history.differences import Difference, differences
+from memory.committing.differences import Difference, differences
+from memory.committing.pending_write import Draft
 from memory.limits import check_batch
 from memory.view import Present, View
 from memory.writing import ingest
-from memory.writing.pending_write import Draft
 
 
 @dataclass(frozen=True, slots=True)

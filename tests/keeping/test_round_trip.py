@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
+from extraction.claims.assist import Assistant
 from extraction.files.formats import READERS
-from extraction.models.assist import Assistant
 from graph.store.tables import TABLES
 from memory.recall import uses
 from tests.harness import Space, assert_clean, everything_stored, exported, restored, source

@@ -8,8 +8,8 @@ import pytest
 
 from api.app import create_app
 from api.settings import Settings
+from extraction.claims.assist import Assistant
 from extraction.models import download
-from extraction.models.assist import Assistant
 from graph.errors import BadInput
 from graph.local.java import managed_java
 from graph.network import client_for, stays_here

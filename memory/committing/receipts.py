@@ -16,7 +16,7 @@ from graph.records import (
     personal_scope,
 )
 from graph.rules.outcome import Rule
-from memory.writing.pending_write import Draft
+from memory.committing.pending_write import Draft
 
 
 @dataclass(kw_only=True)

@@ -3,7 +3,7 @@
 from graph.records import Evidence, Passage, Pending, Proposal, Record, Version
 from graph.store.snapshot import Snapshot
 from graph.terms import Terms
-from memory.writing.resolving import Disturbance, Resolver
+from memory.committing.resolving import Disturbance, Resolver
 
 
 def read_from_revised_notes(

@@ -27,9 +27,9 @@ from graph.rules.outcome import Ruling
 from graph.store.snapshot import Snapshot
 from graph.terms import Terms, TermsHistory
 from memory.access import Caller
-from memory.writing.assertions import said_fields
-from memory.writing.resolving import Disturbance, Resolver
-from memory.writing.withdrawal import read_from_revised_notes
+from memory.committing.assertions import said_fields
+from memory.committing.resolving import Disturbance, Resolver
+from memory.committing.withdrawal import read_from_revised_notes
 
 
 class Draft:
