@@ -11,24 +11,21 @@ from graph.claims import Claim, Stance, digest
 from graph.clocks import TICK, Moment, known, start_of
 from graph.errors import BadInput, Conflict, NotFound
 from graph.policy import NOTE, ReviewMode
-from graph.records import SHARED, Evidence, Pending, Proposal, Source, Version, personal_scope
+from graph.records import SHARED, Evidence, Proposal, Source, Version, personal_scope
 from memory.access import Role
 from memory.committing.assertions import (
     REVIEWS_ALL,
-    as_mentioned,
-    evidence_for,
-    review_reason,
     said_fields,
     spoken_in,
 )
 from memory.committing.pending_write import Draft
-from memory.committing.receipts import Receipt, receipt_for
+from memory.committing.receipts import Receipt
 from memory.history import chains
 from memory.history.versions import latest_version
 from memory.reading.new_sources import Failure, what_was_read
 from memory.session import Session
 from memory.view import Present, View
-from memory.writing import sources
+from memory.writing import sources, taking
 
 T = TypeVar("T")
 A_NOTE = "A free-text memory."
@@ -61,11 +58,10 @@ def in_scope_of(memory: Version, entry: Entry) -> Entry:
 def check(session: Session, entry: Entry, recorded_at: Moment | None) -> Source:
     """The entry as a source that arrives now, for the work that needs no lock."""
     session.caller.require(Role.WRITE, "Writing")
-    session.caller.require_kind(entry.kind)
     zone = session.workspace.zone
     arrival = start_of(recorded_at, zone) if recorded_at else datetime.now(UTC)
     try:
-        sources.check_entry(entry, "", zone, arrival)
+        taking.admit(session.caller, entry, "", zone, arrival)
     except BadInput as error:
         # Here the text and the source are arguments of their own, not parts of a message.
         cause = str(error).removeprefix(f"{error.argument}: ")
@@ -147,9 +143,7 @@ class Act:
             self._after = last + TICK
 
     def put(self, candidate: Candidate, **more: Any) -> None:
-        terms = self.draft.terms
-        evidence = evidence_for(as_mentioned(candidate, self.source, terms), self.source, **more)
-        self._keep(evidence, review_reason(candidate, terms.policy))
+        self._keep(*taking.as_evidence(candidate, self.source, self.draft.terms, **more))
 
     def restate(self, memory: Version, stance: Stance, **more: Any) -> None:
         """Says something of a memory's own claim; by default, over its own dates."""
@@ -173,27 +167,23 @@ class Act:
     def _keep(self, evidence: Evidence, doubt: str | None) -> None:
         day_end = self._after or evidence.stated_day_end
         evidence = replace(evidence, stated_day_end=day_end, reviewer=self.reviewer)
-        if doubt and not self.reviewer:
-            self._said.setdefault(evidence.id, Proposal(**said_fields(evidence), doubt=doubt))
-        else:
-            self._said.setdefault(evidence.id, evidence)
+        said = taking.unless_doubted(evidence, None if self.reviewer else doubt)
+        self._said.setdefault(evidence.id, said)
 
     def read(self, reading: Reading | Failure) -> None:
-        """Notes how the source's text was read, for the receipt."""
+        """Notes how the source's text was read."""
         self._reading = reading
 
     def finish(self) -> Receipt:
         """Settles the draft. `now` and `holder` then tell the outcome."""
         draft, source = self.draft, self.source
+        takings = []
         if not self.again:
-            draft.add(source, *(said for said in self._said.values() if isinstance(said, Proposal)))
-            draft.state(*(said for said in self._said.values() if isinstance(said, Evidence)))
-        if isinstance(self._reading, Failure) and not self.again:
-            draft.add(_pending(source, self._reading))
-        receipt = receipt_for(draft)
+            taking.keep(draft, source, self._reading)
+            reading = what_was_read(self._reading) or Reading()
+            takings.append(taking.Taking(source, [*self._said.values()], reading))
+        receipt, _ = taking.take(draft, takings)
         receipt.sources, receipt.duplicates = [source], int(self.again)
-        if reading := what_was_read(self._reading):
-            receipt.not_understood = [(source, span) for span in reading.unread]
         return receipt
 
     def now(self, memory: Version) -> Version:
@@ -215,13 +205,3 @@ class Act:
         live = {version.id: version for version in (*stored, *self.draft.change.new(Version))}
         own = [v for v in live.values() if (v.claim_key, v.scope) == (key, self.source.scope)]
         return max((v for v in own if not v.revised), key=lambda v: v.valid, default=None)
-
-
-def _pending(source: Source, failure: Failure) -> Pending:
-    return Pending(
-        scope=source.scope,
-        id=source.id,
-        recorded_at=source.recorded_at,
-        error=failure.error,
-        assist_only=failure.read is not None,
-    )

@@ -4,8 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from pydantic import TypeAdapter
-
 from extraction.candidates import Reading
 from extraction.claims.assist import Assistant
 from extraction.documents import Entry, StatedClaim
@@ -14,19 +12,15 @@ from graph.clocks import Moment, start_of
 from graph.records import Evidence, Passage, Pending, Proposal, Source
 from graph.rules.outcome import Rule
 from memory.access import Role
-from memory.committing.assertions import as_mentioned, evidence_for, proposal_for, review_reason
 from memory.committing.pending_write import Draft
-from memory.committing.receipts import Receipt, receipt_for
+from memory.committing.receipts import Receipt
 from memory.limits import check_batch
 from memory.reading.new_sources import Failure, as_read, read_sources, what_was_read
 from memory.session import Session
 from memory.view import View
-from memory.writing import sources, unjudged
+from memory.writing import sources, taking
 from memory.writing.carrying import carry_on
 from memory.writing.passages import passages_of, texts_to_embed
-
-CLAIM_JSON = TypeAdapter(StatedClaim)
-REVIEW_FIRST = "Its connector sends everything through review."
 
 
 def ingest(
@@ -80,8 +74,7 @@ def prepare(
     check_batch(len(entries), argument)
     arrival = start_of(recorded_at, view.zone) if recorded_at else datetime.now(UTC)
     for place, entry in enumerate(entries):
-        view.caller.require_kind(entry.kind)
-        sources.check_entry(entry, f"{argument}[{place}]", view.zone, arrival)
+        taking.admit(view.caller, entry, f"{argument}[{place}]", view.zone, arrival)
     drafts = sources.new_sources(entries, view.caller, view.zone, arrival)
     stored = sources.duplicates(view.snapshot, drafts)
     fresh = list({s.id: s for s in reversed(drafts) if s.id not in stored}.values())[::-1]
@@ -176,11 +169,10 @@ class Intake:
         edited = sources.earlier_editions(snapshot, fresh) if self.edits else []
         edited += self.outdated(draft) if self.outdated else []
         supersede(draft, edited)
-        draft.add(*fresh)
         read = []
         for source in fresh:
-            if isinstance(result := self.readings[source.position], Failure):
-                draft.add(_pending(source, result, self.entries[source.position].claim))
+            result = self.readings[source.position]
+            taking.keep(draft, source, result, self.entries[source.position].claim)
             if reading := what_was_read(result):
                 read.append((source, reading))
         receipt = take_readings(draft, read, edited)
@@ -197,19 +189,18 @@ def take_readings(
 ) -> Receipt:
     """Adds what was read from some sources, and settles the draft. They supersede `edited`."""
     last = {(old.scope, old.record): old for old in sorted(edited, key=lambda old: old.stated_at)}
-    stated = []
+    takings = []
     for source, reading in read:
         old = None if source.structured else last.get((source.scope, source.record))
         carried = carry_on(draft, old, source, reading) if old else reading
-        stated.append(state_reading(draft, source, carried))
-        unjudged.queue(draft, source, reading, old)
-    receipt = receipt_for(draft)
+        said = taking.said_in(source, carried, draft.terms)
+        takings.append(taking.Taking(source, said, reading, old))
+    receipt, stated = taking.take(draft, takings)
     for (source, reading), evidence in zip(read, stated, strict=True):
         passages = _passages(source, reading, evidence)
         repeats = [draft.rulings[e.id].rule == Rule.REPEAT for e in evidence]
         if not repeats or not all(repeats) or any(passage.rest for passage in passages):
             draft.add(*passages)
-        receipt.not_understood += [(source, span) for span in reading.unread]
     return receipt
 
 
@@ -223,37 +214,8 @@ def supersede(draft: Draft, editions: Sequence[Source]) -> None:
     draft.withdraw(*snapshot.find(Evidence, "source_id", ids))
 
 
-def state_reading(draft: Draft, source: Source, reading: Reading) -> list[Evidence]:
-    terms = draft.terms
-    evidence: dict[str, Evidence] = {}
-    proposals: dict[str, Proposal] = {}
-    read = (*reading.candidates, *reading.statements)
-    for candidate in (as_mentioned(each, source, terms) for each in read):
-        doubt = review_reason(candidate, terms.policy)
-        if source.review_first:
-            doubt = doubt or candidate.doubt or REVIEW_FIRST
-        if doubt:
-            proposals.setdefault((p := proposal_for(candidate, source, doubt)).id, p)
-        else:
-            evidence.setdefault((e := evidence_for(candidate, source)).id, e)
-    draft.state(*evidence.values())
-    draft.add(*(proposal for id_, proposal in proposals.items() if id_ not in evidence))
-    return list(evidence.values())
-
-
 def _passages(source: Source, reading: Reading, evidence: Sequence[Evidence]) -> list[Passage]:
     """None for a claim given field by field whose text is only that claim written out."""
     if source.structured and any(source.text.endswith(c.content) for c in reading.candidates):
         return []
     return passages_of(source, reading.sentences, evidence, reading.unread)
-
-
-def _pending(source: Source, failure: Failure, claim: StatedClaim | None) -> Pending:
-    return Pending(
-        scope=source.scope,
-        id=source.id,
-        recorded_at=source.recorded_at,
-        error=failure.error,
-        claim=CLAIM_JSON.dump_json(claim).decode() if claim else None,
-        assist_only=failure.read is not None,
-    )

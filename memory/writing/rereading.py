@@ -1,7 +1,7 @@
 """Reads stored sources again with today's reader, at a new stamp: the past stays as it was."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import groupby
 
 from extraction.candidates import Candidate, Reading
@@ -28,8 +28,8 @@ from memory.reading.new_sources import Failure, read_sources
 from memory.session import Session
 from memory.view import View
 from memory.writing import unjudged
-from memory.writing.ingest import state_reading
 from memory.writing.passages import cut_again
+from memory.writing.taking import said_in, state
 
 SOURCES_AT_ONCE = 20
 
@@ -118,7 +118,7 @@ def _renew(draft: Draft, source: Source, reading: Reading, result: Reread) -> No
         return
     draft.withdraw(*(said for said in junk if isinstance(said, Evidence)))
     draft.close(*(said for said in junk if isinstance(said, Proposal)))
-    added = state_reading(draft, source, replace(reading, candidates=tuple(fresh), statements=()))
+    added = state(draft, said_in(source, Reading(tuple(fresh)), draft.terms))
     staying = [said for said in own if isinstance(said, Evidence) and said not in junk]
     cut_again(draft, source, reading, [*staying, *added])
     if not snapshot.find(Unjudged, "id", [source.id]):

@@ -21,8 +21,9 @@ from memory.limits import MOST_IN_BATCH, check_batch
 from memory.reading.new_sources import Failure, what_was_read
 from memory.service import Service
 from memory.session import Session
-from memory.writing.ingest import CLAIM_JSON, state_reading, take_readings, understand
+from memory.writing.ingest import take_readings, understand
 from memory.writing.sources import CLOCK_SKEW
+from memory.writing.taking import CLAIM_JSON, said_in, state
 
 log = logging.getLogger(__name__)
 
@@ -70,7 +71,8 @@ def _commit(
         if isinstance(result, Failure):
             draft.add(replace(pending, error=result.error, assist_only=True))
         if pending.assist_only:
-            state_reading(draft, source, _only_new_suggestions(draft, source, reading))
+            suggested = _only_new_suggestions(draft, source, reading)
+            state(draft, said_in(source, suggested, draft.terms))
         else:
             read.append((source, reading))
     receipt = take_readings(draft, read)

@@ -19,6 +19,11 @@ class Team:
         message = {"text": text, "source": source(statedAt=f"2026-03-{day:02}T09:00:00Z", **origin)}
         return self.space.ingest([message])["sources"][0]["id"]
 
+    def remember(self, text, **origin):
+        document = """mutation ($t: String!, $s: SourceInput!) {
+            remember(text: $t, source: $s) { applied } }"""
+        self.space.call(document, t=text, s=source(**origin))
+
     def file(self, text, day, **origin):
         return self.say(text, day, kind="DOCUMENT", author="Office", system="wiki", **origin)
 

@@ -90,6 +90,14 @@ def test_an_agent_ends_its_own_note_but_not_a_persons(team):
     assert not any(m["trusted"] for text, m in team.memories().items() if "main gate" in text)
 
 
+def test_an_agents_later_note_ends_its_earlier_one(team):
+    new = "From now on, always park the trailer by the main gate instead."
+    for text in ("Always park the trailer behind the north shed.", new):
+        team.remember(text, kind="AGENT", author="planner")
+    team.judge()
+    assert team.holding() == {new}
+
+
 def test_a_personal_source_ends_nothing_shared(team):
     team.say(OLD, 1)
     team.say(NEW, 8, visibility="PERSONAL")
