@@ -35,7 +35,7 @@ def _with_acronyms(passage: str, claim: str) -> str:
     for acronym in sorted(theirs - ours):
         passage = _spelled_out(acronym).sub(rf"\g<0> ({acronym})", passage, count=1)
     for acronym in sorted(ours - theirs):
-        if name := _spelled_out(acronym).search(claim):
+        if (name := _spelled_out(acronym).search(claim)) and name[0] not in passage:
             passage = re.sub(rf"\b{acronym}\b", f"{name[0]} ({acronym})", passage, count=1)
     return passage
 

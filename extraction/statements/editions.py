@@ -16,6 +16,7 @@ ALIKE_IN_PLACE = 0.2
 PARTLY_KEPT, MOSTLY_KEPT = 0.15, 0.6
 """Shares of a document's pairs of words."""
 _SERIES = listed("statements", "series")
+_MINUTED = listed("statements", "minuted")
 
 
 def is_edition(old: Page, new: Page, *, same_author: bool) -> bool:
@@ -43,7 +44,8 @@ def are_siblings(old: Page, new: Page) -> bool:
 
 def is_serial(page: Page) -> bool:
     """Minutes and the like, of which each may bring news of the last."""
-    return not _SERIES.isdisjoint(_words(page.title))
+    headings = (word for line in page.statements for h in line.headings for word in _words(h))
+    return not (_SERIES.isdisjoint(_words(page.title)) and _MINUTED.isdisjoint(headings))
 
 
 def _share_kept(old: Page, new: Page) -> float:

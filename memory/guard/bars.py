@@ -25,3 +25,8 @@ SOUND = 0.15
 """A parse is not junk: its own sentence may well say it."""
 CONFIRMED = 0.3
 """A passage goes against a claim, as the rules read it to."""
+WORDS_WEIGHT, USUAL_WORDS = 6.0, 0.75
+"""The judge takes a document's sentence on the same topic for support too readily. So the log-odds
+of SAYS move by this weight times the share of the claim's words that it has beyond the usual."""
+EDITED, EDITED_GROWTH = 0.03, 3.0
+"""An edit has changed the sense if what goes against the claim has grown to this, and so many times."""

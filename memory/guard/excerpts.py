@@ -145,6 +145,12 @@ class Excerpts:
             replace(excerpt, beside=(*excerpt.beside, best)) if best and gain(best) >= 0.6 else None
         )
 
+    def share_of_words(self, excerpt: Excerpt) -> float:
+        """Of the claim's, that the judge is shown. Those that are rare in the source count more."""
+        shown = terms_in(excerpt.pair("").texts[0]) & self._asked
+        whole = sum(self._weights.values())
+        return sum(self._weights[term] for term in shown) / whole if whole else 1.0
+
     def _context(self, line: Statement) -> frozenset[str]:
         author = self.source.author if self.source.kind == SourceKind.PERSON else ""
         return (

@@ -1,5 +1,6 @@
 """Asks the judge what each shortlisted source says of one claim."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -112,7 +113,11 @@ class Hearing:
 
     def _judgement(self, excerpt: Excerpt, scores: Scores, claim: str) -> Judgement:
         review = overrules.overrule_of(self.shortlist, excerpt, claim)
-        scores = overrules.scores_of(review) if review else scores
+        if review:
+            scores = overrules.scores_of(review)
+        elif claim == self.claim and excerpt.source.kind == SourceKind.DOCUMENT:
+            share = self.excerpts(excerpt.source).share_of_words(excerpt)
+            scores = scores.tilted(math.exp(bars.WORDS_WEIGHT * (share - bars.USUAL_WORDS)))
         return Judgement(excerpt, scores, self._judge.name, claim=claim, overrule=review)
 
     def likeliest(

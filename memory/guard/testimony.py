@@ -47,13 +47,27 @@ def testimonies(hearing: Hearing) -> list[Testimony]:
     for supporter in sorted(hearing.supporters(), key=lambda j: as_stated(j.source)):
         if supporter.source.id not in done:
             lineage = _lineage(hearing, supporter.source)
-            if not lineage[1:] and _has_another_figure(hearing, found, supporter):
+            if not lineage[1:] and (
+                _has_another_figure(hearing, found, supporter) or _takes_back(hearing, supporter)
+            ):
                 continue
             hearing.hear(lineage)
             done.update(source.id for source in lineage)
             found += _through_editions(hearing, lineage)
     others = (source for source in hearing.sources if source.id not in done)
     return found + [t for source in others if (t := against(hearing, source))]
+
+
+def _takes_back(hearing: Hearing, said: Judgement) -> bool:
+    """Whether its source, on the whole, goes against the claim: it only seems to say it, or it
+    says how things were and then what has changed."""
+    opposed = hearing.opposing(said.source)
+    if not opposed or opposed.scores.against < bars.AGAINST or said.overrule:
+        return False
+    later = opposed.excerpt.focus.span > said.excerpt.span
+    return said.scores.says < hearing.bar(said.source) or (
+        later and opposed.scores.change >= bars.AGAINST
+    )
 
 
 def _lineage(hearing: Hearing, source: Source) -> list[Source]:
@@ -113,13 +127,32 @@ def _next_edition(hearing: Hearing, last: Testimony, new: Source) -> Testimony |
         if news and news.scores.change >= bars.DOUBT and news.excerpt.focus != now.excerpt.focus:
             return Testimony(news, Label.REPLACES, news.scores.against >= bars.AGAINST, True)
         bar = min(hearing.bar(new), bars.CARRIED) if last.firm else hearing.bar(new)
+        if last.firm and last.judgement.excerpt.text == now.excerpt.text:
+            bar = bars.MAY_SAY
         firm = _is_firm(hearing, now, bar)
         return elsewhere if elsewhere and not firm else Testimony(now, Label.SAYS, firm)
     elif elsewhere and _outlives(elsewhere.judgement, now):
         return elsewhere
     heirs = filter(None, (now, news))
     heir = max(heirs, key=lambda j: j.scores.against + 0.3 * (j is now), default=None)
-    return Testimony(_changed_part(heir, added), Label.REPLACES, True, True) if heir else None
+    if not heir:
+        return None
+    whole = _with_what_else_is_new(hearing, _changed_part(heir, added), now, added)
+    return Testimony(whole, Label.REPLACES, True, True)
+
+
+def _with_what_else_is_new(
+    hearing: Hearing, heir: Judgement, edited: Judgement | None, added: list[Statement]
+) -> Judgement:
+    """Unless it plainly says otherwise, one sentence is seldom all that took the old one's place."""
+    if edited and edited.scores.against >= bars.AGAINST:
+        return heir
+    own, fresh = heir.excerpt, set(added)
+    near = [e.focus for e in hearing.excerpts(heir.source).ranked if e.relevance >= NEAR]
+    lines = [*([edited.excerpt.focus] if edited else []), *near]
+    more = [s for s in dict.fromkeys(lines) if s in fresh and s not in own.statements]
+    beside = (*own.beside, *more)[: max(MOST_ADDED, len(own.beside))]
+    return replace(heir, excerpt=replace(own, beside=beside))
 
 
 def _outlives(elsewhere: Judgement, edited: Judgement | None) -> bool:
@@ -157,12 +190,14 @@ def _still_says(hearing: Hearing, last: Testimony, now: Judgement) -> bool:
     then = last.judgement
     if then.excerpt.text == now.excerpt.text and now.scores.against < bars.DOUBT:
         return True
+    if now.scores.against >= max(bars.EDITED, bars.EDITED_GROWTH * then.scores.against):
+        return False
     was, is_now = (
         terms_in(j.excerpt.pair("").texts[0]) & terms_in(hearing.claim) for j in (then, now)
     )
     # A statement that has the words which the edit took out, and none that it put in, is suspect.
     bar = bars.REWORDED if is_now < was else bars.CARRIED
-    kept = now.scores.says >= min(bar, then.scores.says * (1 if is_now < was else 0.8))
+    kept = now.scores.says >= min(bar, then.scores.says * (0.98 if is_now < was else 0.8))
     return kept and not _lost_figure(hearing, last, now)
 
 

@@ -55,6 +55,12 @@ class Scores:
             tuple({**dict.fromkeys(Label, 0.0), **shares, Label.UNRELATED: 1 - against}.values())
         )
 
+    def tilted(self, factor: float) -> "Scores":
+        """With the odds of SAYS multiplied, at the cost of UNRELATED alone or to its gain."""
+        room = 1 - self.against
+        says = min(self.says * factor / (self.says * factor + 1 - self.says), room)
+        return Scores((says, *map(self.of, AGAINST), room - says))
+
     @property
     def says(self) -> float:
         return self.of(Label.SAYS)
