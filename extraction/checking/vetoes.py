@@ -1,7 +1,7 @@
 """Exact checks that overrule the judge where such models are weak: figures, codes and names."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 
 from extraction.candidates import Value, ValueType
@@ -134,6 +134,17 @@ def _fits(said: Value, known: Value) -> bool:
 
 def _digits(text: str) -> set[str]:
     return {number.lstrip("0") for number in re.findall(r"\d+", text)}
+
+
+def is_ambiguous(claim: str, text: str, others: Iterable[str]) -> bool:
+    """Whether the text has only the first name of someone in the claim, and others share it."""
+    names = (name.removesuffix("'s").split()[-2:] for name in _NAME.findall(claim))
+    bare = [(first, last) for first, last in names if first in text and last not in text]
+    known = " ".join(others) if bare else ""
+    return any(
+        f"{first} {last}" in known and re.search(rf"\b{first} (?!{last})[A-Z][a-z]", known)
+        for first, last in bare
+    )
 
 
 def _namesake(claim: str, evidence: str) -> bool:

@@ -15,6 +15,7 @@ ALIKE_IN_PLACE = 0.2
 """Less will do where the sentence before it, or after it, is the same."""
 PARTLY_KEPT, MOSTLY_KEPT = 0.15, 0.6
 """Shares of a document's pairs of words."""
+_OFTEN = 3
 _SERIES = listed("statements", "series")
 _MINUTED = listed("statements", "minuted")
 
@@ -37,9 +38,18 @@ def is_edition(old: Page, new: Page, *, same_author: bool) -> bool:
 
 
 def are_siblings(old: Page, new: Page) -> bool:
-    """ "Order form: Elm" and "Order form: Oak" share most of their words, and are two documents."""
+    """ "Order form: Elm" and "Order form: Oak" share most of their words, and are two documents.
+
+    A page that was only renamed speaks, in one edition, of what the other has in its title.
+    """
     one, other = set(_words(old.title)), set(_words(new.title))
-    return bool(one & other and one - other and other - one)
+    renamed = _speaks_of(new, one - other) or _speaks_of(old, other - one)
+    return bool(one & other and one - other and other - one) and not renamed
+
+
+def _speaks_of(page: Page, words: set[str]) -> bool:
+    counts = Counter(word for line in page.statements for word in _words(line.text))
+    return all(word.isalpha() and counts[word] >= _OFTEN for word in words)
 
 
 def is_serial(page: Page) -> bool:

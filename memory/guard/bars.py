@@ -17,6 +17,8 @@ MAY_SAY = 0.3
 """Enough to call it stale once that passage has been replaced."""
 AGAINST = 0.8
 """Another source replaces, ends or denies it."""
+ANNOUNCED = 0.7
+"""So does a message that has a word for change."""
 DOUBT = 0.5
 """Later news holds it back for review."""
 LONE_DOUBT = 0.7
@@ -29,4 +31,6 @@ WORDS_WEIGHT, USUAL_WORDS = 6.0, 0.75
 """The judge takes a document's sentence on the same topic for support too readily. So the log-odds
 of SAYS move by this weight times the share of the claim's words that it has beyond the usual."""
 EDITED, EDITED_GROWTH = 0.03, 3.0
-"""An edit has changed the sense if what goes against the claim has grown to this, and so many times."""
+"""An edit changed the sense if what goes against the claim grew to this, and so many times."""
+RIVAL_POWER = 0.1
+"""A passage that says the claim with another figure goes against it by this power of its score."""

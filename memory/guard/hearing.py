@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from extraction.candidates import Span
 from extraction.checking.glosses import glossed
-from extraction.checking.vetoes import vetoed, with_rival_figures
+from extraction.checking.vetoes import is_ambiguous, vetoed, with_rival_figures
 from extraction.models.judge.pairs import AGAINST, Label, Pair, Scores
 from extraction.models.judge.running import Judge
 from extraction.statements.outline import Statement
@@ -61,8 +61,13 @@ class Judgement:
     @property
     def is_news(self) -> bool:
         """Whether what goes against the claim tells of a change."""
-        told = _NEWS.search(self.excerpt.focus.text) and self.source.kind != SourceKind.DOCUMENT
-        return bool(told) or 2 * self.scores.change >= self.scores.against
+        return self.is_announced or 2 * self.scores.change >= self.scores.against
+
+    @property
+    def is_announced(self) -> bool:
+        """Whether it is a message with a word for change, such as "now" or "instead"."""
+        spoken = self.source.kind != SourceKind.DOCUMENT
+        return spoken and bool(_NEWS.search(self.excerpt.focus.text))
 
 
 class Hearing:
@@ -85,6 +90,12 @@ class Hearing:
         whole = Statement(Span(0, len(source.text)), source.text)
         self.excerpts(source)
         self.heard[source.id] = [Judgement.certain(Excerpt(source, "", whole))]
+
+    def may_mean_another(self, judgement: Judgement) -> bool:
+        """Whether it gives only a first name, which someone in another source has too."""
+        others = (each.source.text for each in self._excerpts.values())
+        source = judgement.source
+        return source.id not in self.agreed and is_ambiguous(self.claim, source.text, others)
 
     def may_say(self, judgement: Judgement) -> bool:
         return judgement.scores.says >= min(bars.MAY_SAY, self.bar(judgement.source))
@@ -158,7 +169,7 @@ class Hearing:
             return judgement
         return replace(
             judgement,
-            scores=judgement.scores.raised(said * judgement.scores.against**0.25),
+            scores=judgement.scores.raised(said * judgement.scores.against**bars.RIVAL_POWER),
             rival_figure=True,
         )
 

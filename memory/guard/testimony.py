@@ -92,7 +92,7 @@ def _through_editions(hearing: Hearing, lineage: list[Source]) -> list[Testimony
 
 def _says(hearing: Hearing, source: Source) -> Testimony | None:
     said = hearing.saying(source)
-    if not said or not hearing.may_say(said):
+    if not said or not hearing.may_say(said) or _takes_back(hearing, said):
         return None
     return Testimony(said, Label.SAYS, _is_firm(hearing, said, hearing.bar(source)))
 
@@ -110,7 +110,8 @@ def _is_firm(hearing: Hearing, said: Judgement, bar: float) -> bool:
             bar = max(bar, bars.CERTAIN)
         elif later and opposed.is_news and opposed.scores.against >= bars.AGAINST:
             return False
-    return said.scores.says >= bar
+    spoken = said.source.kind != SourceKind.DOCUMENT and said.model and not said.overrule
+    return said.scores.says >= bar and not (spoken and hearing.may_mean_another(said))
 
 
 def _next_edition(hearing: Hearing, last: Testimony, new: Source) -> Testimony | None:
@@ -144,7 +145,7 @@ def _next_edition(hearing: Hearing, last: Testimony, new: Source) -> Testimony |
 def _with_what_else_is_new(
     hearing: Hearing, heir: Judgement, edited: Judgement | None, added: list[Statement]
 ) -> Judgement:
-    """Unless it plainly says otherwise, one sentence is seldom all that took the old one's place."""
+    """Unless it plainly says otherwise, one sentence is seldom all that took its place."""
     if edited and edited.scores.against >= bars.AGAINST:
         return heir
     own, fresh = heir.excerpt, set(added)
@@ -256,7 +257,10 @@ def against(hearing: Hearing, source: Source) -> Testimony | None:
     opposed = max(heard, key=lambda judgement: judgement.scores.against, default=None)
     if not opposed or opposed.scores.against < bars.DOUBT or not _stands(hearing, source):
         return None
-    firm = opposed.scores.against >= bars.AGAINST and not opposed.excerpt.forwarded
+    hearsay = opposed.excerpt.forwarded or opposed.excerpt.text.endswith("?")
+    firm = not hearsay and opposed.scores.against >= (
+        bars.ANNOUNCED if opposed.is_announced else bars.AGAINST
+    )
     if not opposed.is_news:
         return Testimony(opposed, Label.DENIES, firm)
     if _names_heir(hearing, opposed):
@@ -279,7 +283,8 @@ def _names_heir(hearing: Hearing, opposed: Judgement) -> bool:
 
 def _has_another_figure(hearing: Hearing, found: list[Testimony], said: Judgement) -> bool:
     """A later "48 hours" may pass for "at least 24", but not once 24 has been the very figure."""
-    if not any(_lost_figure(hearing, earlier, said) for earlier in found):
+    unsure = found and said.scores.says < bars.DOUBT
+    if not unsure and not any(_lost_figure(hearing, earlier, said) for earlier in found):
         return False
     rival = hearing.with_own_figure(said)
     if rival.rival_figure:
