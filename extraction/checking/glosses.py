@@ -1,4 +1,4 @@
-"""Spells out for the judge what it cannot work out: an acronym, or which day "tomorrow" was."""
+"""Spells out for the judge what it cannot work out: an acronym, a rule, the day of "tomorrow"."""
 
 import re
 from dataclasses import replace
@@ -8,11 +8,14 @@ from extraction.dates import Precision, find_dates
 from extraction.models.judge.pairs import Pair
 
 _ACRONYM = re.compile(r"\b[A-Z]{2,6}\b")
+_RULE = re.compile(r"(?:always|never)\b", re.I)
 
 
 def glossed(pair: Pair, day: date, day_first: bool) -> Pair:
     passage = _with_acronyms(pair.passage, pair.claim)
-    return replace(pair, passage=_with_days(passage, pair.claim, day, day_first))
+    # The judge takes an order for one action, and a standing rule is more than that.
+    claim = f"The rule is: {pair.claim}" if _RULE.match(pair.claim) else pair.claim
+    return replace(pair, passage=_with_days(passage, pair.claim, day, day_first), claim=claim)
 
 
 def _with_days(passage: str, claim: str, day: date, day_first: bool) -> str:

@@ -17,12 +17,13 @@ _CODE = re.compile(
     re.VERBOSE,
 )
 _MOST_RIVALS = 2
+_WAY = re.compile(r"\bfrom ([A-Z]\w+) to ([A-Z]\w+)")
 _NAME = re.compile(r"\b[A-Z][a-z][\w'-]*(?: [A-Z][a-z][\w'-]*)+")
 
 
 def vetoed(pair: Pair, scores: Scores, day: date, day_first: bool) -> Scores:
     """What is taken from SAYS goes to DENIES where the passage has a rival code in its place."""
-    if _of_another(pair):
+    if _of_another(pair) or _runs_back(pair):
         return Scores.certain(Label.UNRELATED)
     if scores.says < 0.05:
         return scores
@@ -68,6 +69,12 @@ def _of_another(pair: Pair) -> bool:
     lookalike = any(_near(a, b) for a in mine if a not in theirs for b in theirs)
     names, others = (set(_NAME.findall(text)) for text in (pair.claim, pair.passage))
     return lookalike and bool(names and others) and names.isdisjoint(others)
+
+
+def _runs_back(pair: Pair) -> bool:
+    """The way back is another thing."""
+    ways = set(_WAY.findall(pair.passage))
+    return any((b, a) in ways and (a, b) not in ways for a, b in _WAY.findall(pair.claim))
 
 
 def _other_figure(claim: str, evidence: str, day: date, day_first: bool) -> bool:

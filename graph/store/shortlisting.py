@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from graph.clocks import FOREVER
 from graph.records import Evidence, Review, Source
+from graph.store.filters import Filter
 from graph.store.gathering import NO_WORDS
 from graph.store.search import NEAREST
 from graph.store.snapshot import BELIEVED, RECORDED, Snapshot
@@ -131,4 +132,9 @@ def preceding(snapshot: Snapshot, source: Source) -> list[Source]:
     """What was said just before in its thread or, without one, what was recorded just before."""
     if source.thread:
         return snapshot.last_stated("thread", {source.thread: source.stated_at}, _MOST_TOGETHER)
-    return snapshot.latest(Source, _MOST_TOGETHER, before=(source.recorded_at, "~"))
+    if source.position:
+        just_before = range(max(source.position - _MOST_TOGETHER, 0), source.position)
+        only = Filter().where("recorded_at", "=", source.recorded_at)
+        only = only.where("position", "IN", list(just_before))
+        return snapshot.latest(Source, _MOST_TOGETHER, only=only, before=(source.recorded_at, "~"))
+    return snapshot.latest(Source, _MOST_TOGETHER, before=(source.recorded_at, ""))

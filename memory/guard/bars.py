@@ -30,6 +30,9 @@ CONFIRMED = 0.3
 WORDS_WEIGHT, USUAL_WORDS = 6.0, 0.75
 """The judge takes a document's sentence on the same topic for support too readily. So the log-odds
 of SAYS move by this weight times the share of the claim's words that it has beyond the usual."""
+WORD_FOR_WORD = 30.0
+"""What the odds are multiplied by instead if the claim is the sentence itself. The judge must still
+leave room for it, which it does not for an option, a question or a quotation."""
 EDITED, EDITED_GROWTH = 0.03, 3.0
 """An edit changed the sense if what goes against the claim grew to this, and so many times."""
 RIVAL_POWER = 0.1

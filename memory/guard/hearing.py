@@ -17,6 +17,7 @@ from graph.records import Review, Source
 from memory.guard import bars, overrules
 from memory.guard.excerpts import Excerpt, Excerpts
 from memory.guard.shortlist import Shortlist
+from memory.recall.words import words_in
 
 _NEWS = pattern("statements", "news")
 LEAST_RELEVANT = 0.2
@@ -127,9 +128,14 @@ class Hearing:
         if review:
             scores = overrules.scores_of(review)
         elif claim == self.claim and excerpt.source.kind == SourceKind.DOCUMENT:
-            share = self.excerpts(excerpt.source).share_of_words(excerpt)
-            scores = scores.tilted(math.exp(bars.WORDS_WEIGHT * (share - bars.USUAL_WORDS)))
+            scores = scores.tilted(self._by_words(excerpt))
         return Judgement(excerpt, scores, self._judge.name, claim=claim, overrule=review)
+
+    def _by_words(self, excerpt: Excerpt) -> float:
+        if words_in(excerpt.focus.text) == words_in(self.claim):
+            return bars.WORD_FOR_WORD
+        share = self.excerpts(excerpt.source).share_of_words(excerpt)
+        return math.exp(bars.WORDS_WEIGHT * (share - bars.USUAL_WORDS))
 
     def likeliest(
         self, sources: Iterable[Source], most: int, least: float = LEAST_RELEVANT
@@ -152,6 +158,7 @@ class Hearing:
         self._note([excerpt for each in fresh for excerpt in self._next_best(each)])
         spoken = (each for each in fresh if each.source.kind != SourceKind.DOCUMENT)
         self._note([whole for each in spoken if self._is_open(each) for whole in each.window()])
+        self._note([alone for each in fresh for alone in self._without_question(each)])
         unsettled = (each for each in fresh if self._is_open(each))
         self._note(list(filter(None, (each.completed(self._closest(each)) for each in unsettled))))
 
@@ -202,6 +209,13 @@ class Hearing:
             return [] if said and said.scores.says >= bars.SAYS else others
         # A message may take back its own words, and its short answer has few words to be found by.
         return list(dict.fromkeys([*others, *(e for e in each.ranked[1:PER_SOURCE] if e.earlier)]))
+
+    def _without_question(self, each: Excerpts) -> list[Excerpt]:
+        """What it was taken to answer may only cloud a message that stands alone."""
+        opposed = self.opposing(each.source)
+        unsure = opposed and bars.DOUBT <= opposed.scores.against < bars.AGAINST
+        excerpt = opposed.excerpt if opposed and unsure else None
+        return [replace(excerpt, earlier="")] if excerpt and excerpt.earlier else []
 
     def _is_open(self, each: Excerpts) -> bool:
         said, opposed = self.saying(each.source), self.opposing(each.source)

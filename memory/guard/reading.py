@@ -35,12 +35,14 @@ def read(hearing: Hearing, match: Match) -> Finding:
     if supporters := hearing.supporters():
         _second_look(hearing, match, [j.source for j in supporters])
     heard = list(_admitted(hearing, testimonies(hearing), match))
-    found = weigh(hearing, cross_examined(hearing, heard))
+    found = weigh(hearing, _with_stored_endings(hearing, cross_examined(hearing, heard)))
     said = [t.judgement for t in heard if t.label == Label.SAYS and t.judgement.model]
     witnessed = {witness.source_id for witness in match.witnesses}
     unmatched = (j for j in said if j.source.id not in witnessed)
     objections = [each for judgement in unmatched for each in stored.objections(hearing, judgement)]
-    return overruled(hearing, found, objections)
+    firm = {t.source.id for t in heard if t.label == Label.SAYS and t.firm}
+    standing = [each for each in objections if not stored.is_restated(hearing.view, each, firm)]
+    return overruled(hearing, found, standing)
 
 
 def overruled(hearing: Hearing, found: Finding, objections: Sequence[Finding]) -> Finding:
@@ -107,7 +109,9 @@ def _second_look(hearing: Hearing, match: Match, supporting: list[Source]) -> No
 
     hearing.hear(told([reply for source in supporting for reply in shortlist.replies(source)]))
     later = told(shortlist.near(hearing.claim, first.stated_at))
-    hearing.hear(hearing.likeliest(later, SECOND_LOOK))
+    likeliest = hearing.likeliest(later, SECOND_LOOK)
+    asking = (s for s in likeliest if s.text.rstrip().endswith("?"))
+    hearing.hear([*likeliest, *told([reply for s in asking for reply in shortlist.replies(s)])])
     hearing.hear(hearing.likeliest(told(shortlist.near(hearing.claim)), 2, least=0.45))
 
 
@@ -125,6 +129,19 @@ def _admitted(hearing: Hearing, heard: list[Testimony], match: Match) -> Iterato
             )
         ):
             yield testimony
+
+
+def _with_stored_endings(hearing: Hearing, heard: list[Testimony]) -> list[Testimony]:
+    """A doubt is firm if its passage was found to end the very sentence that says the claim."""
+    said = [t.judgement for t in heard if t.label == Label.SAYS]
+    return [
+        replace(t, firm=True)
+        if not t.firm
+        and t.label != Label.SAYS
+        and stored.has_ended(hearing.view, t.judgement, said)
+        else t
+        for t in heard
+    ]
 
 
 def cross_examined(hearing: Hearing, heard: list[Testimony]) -> list[Testimony]:

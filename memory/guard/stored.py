@@ -1,11 +1,11 @@
 """Where the two readers meet: what the stored claims of a passage mean for the judge's reading."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from extraction.candidates import Span
 from extraction.models.judge.pairs import Pair
 from graph.claims import SourceKind, Stance, Verdict
-from graph.policy import NOTE, ReviewMode
+from graph.policy import JOB, NOTE, ReviewMode
 from graph.records import Evidence, Proposal, Review, ReviewOutcome, Said, Source, Version
 from graph.rules import Rule
 from memory.guard import bars
@@ -77,6 +77,22 @@ def objections(hearing: Hearing, support: Judgement) -> Iterator[Finding]:
         if said.stance not in CLOSING
     ):
         yield _UNAPPROVED
+
+
+def is_restated(view: View, objection: Finding, saying: Collection[str]) -> bool:
+    """Whether it is to a note whose new version is among the sources that say the claim."""
+    memory = objection.memory
+    closer = memory and memory.is_note and view.assertion(memory.closed_by or "")
+    return bool(closer and closer.source_id in saying)
+
+
+def has_ended(view: View, opposed: Judgement, said: Sequence[Judgement]) -> bool:
+    judged = [
+        ending.judged_against
+        for ending in said_by(view, opposed.source.id)
+        if ending.judged_by and ending.believed_at(view.snapshot.at)
+    ]
+    return bool(judged) and any(own.id in judged for j in said for own in claims_in(view, j))
 
 
 def _unapproved(view: View, judgement: Judgement) -> list[Proposal]:
@@ -170,19 +186,25 @@ def _goes_against(
         return False
     if left or said.id == own.id:
         return _is_sound(hearing, said)
+    if said.predicate == own.predicate == JOB and said.stance not in CLOSING:
+        # That a person has one employer is the policy's word, which no sentence need give.
+        return _is_sound(hearing, said, bars.SAYS) or _is_denied(hearing, said, own, memory)
+    return _is_denied(hearing, said, own, memory)
+
+
+def _is_denied(hearing: Hearing, said: Evidence, own: Evidence, memory: Version) -> bool:
     # The statement's own words are the better test, where the memory's passage says them.
     stated = hearing.heard.get(own.source_id, ())
     claim = hearing.claim if any(j.scores.says >= bars.SAYS for j in stated) else memory.content
     return any(j.scores.against >= bars.CONFIRMED for j in _judged(hearing, said, claim))
 
 
-def _is_sound(hearing: Hearing, said: Evidence) -> bool:
+def _is_sound(hearing: Hearing, said: Evidence, bar: float = bars.SOUND) -> bool:
     if is_typed(hearing.view, said):
         return True
     judged = _judged(hearing, said, said.content)
     return any(
-        (j.scores.against if said.stance in CLOSING else j.scores.says) >= bars.SOUND
-        for j in judged
+        (j.scores.against if said.stance in CLOSING else j.scores.says) >= bar for j in judged
     )
 
 
@@ -196,5 +218,6 @@ def _judged(hearing: Hearing, said: Evidence, claim: str) -> list[Judgement]:
     """The sentence that it was read from, with what that leans on."""
     if not (source := hearing.view.source(said.source_id)):
         return []
+    hearing.shortlist.answered(source)
     own = hearing.about(claim)
     return own.ask(own.excerpts(source).at(Span(said.span_start, said.span_end)))

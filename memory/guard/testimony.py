@@ -276,7 +276,8 @@ def against(hearing: Hearing, source: Source) -> Testimony | None:
 
 
 def _names_heir(hearing: Hearing, opposed: Judgement) -> bool:
-    said_more = len(terms_in(opposed.excerpt.text) - terms_in(hearing.claim)) > 1
+    new_words = len(terms_in(opposed.excerpt.text) - terms_in(hearing.claim))
+    said_more = new_words > (0 if opposed.is_announced else 1)
     ends = opposed.scores.of(Label.ENDS)
     return opposed.rival_figure or (said_more and opposed.scores.against > 2 * ends)
 

@@ -64,6 +64,8 @@ def finding_on(view: View, claim: Claim) -> Finding:
 
 
 def _followed(view: View, verdict: Verdict, memory: Version | None, at: datetime) -> Finding:
+    if verdict == Verdict.CONFLICTED and memory and not memory.trusted:
+        verdict = Verdict.UNSUPPORTED
     finding = Finding(verdict, reason_for(view, verdict, memory, at), memory)
     if verdict != Verdict.STALE or memory is None:
         return finding

@@ -73,7 +73,7 @@ class _Scales:
             return Finding(
                 Verdict.UNSUPPORTED, "No trusted source establishes it.", reader=Reader.JUDGE
             )
-        if verdict == Verdict.STALE and not period.trusted and not period.closed_by:
+        if not period.trusted and not (verdict == Verdict.STALE and period.closed_by):
             verdict = Verdict.UNSUPPORTED
         return self._shown(verdict, period, periods)
 

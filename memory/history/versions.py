@@ -27,6 +27,8 @@ def versions(view: View, memory_id: str, *, every_state: bool = False) -> list[N
     """Oldest first. With `every_state`, also the stored states that share a version's number."""
     if not (memory := view.memory(memory_id)):
         return []
+    if (Version, memory_id) in view.present.unstored:
+        return []
     family = family_of(view, memory)
     listed: list[Numbered] = []
     for account in accounts_of(view, family.members):

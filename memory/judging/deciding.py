@@ -64,10 +64,12 @@ def _opponent(hearing: Hearing, said: Evidence, own: Source, later: Source) -> T
 def _is_sure(hearing: Hearing, own: Source, opponent: Testimony) -> bool:
     """By the rules' own terms: news, a higher rank, or a source that changes its own word."""
     later, view = opponent.source, hearing.view
-    if not opponent.firm or opponent.judgement.scores.against < SURE:
+    judgement = opponent.judgement
+    bar = bars.AGAINST if judgement.is_announced else SURE
+    if not opponent.firm or judgement.scores.against < bar:
         return False
     if own.kind == later.kind == SourceKind.DOCUMENT:
         # Two documents that differ are mostly about two things, so only plain news counts.
-        return opponent.judgement.scores.change >= SURE
+        return judgement.scores.change >= SURE
     same = (own.kind, own.author.casefold()) == (later.kind, later.author.casefold())
     return opponent.label != Label.DENIES or same or rank_of(view, later) > rank_of(view, own)

@@ -137,8 +137,8 @@ def test_a_personal_passage_is_its_owners_and_closes_nothing_shared(keyed_url, k
     ann, bob = (
         Space(keyed_url, space.name, keys.add(n, "WRITE", [space.name])) for n in ("ann", "bob")
     )
-    bob.say(RULE, "2026-01-05")
-    ann.say(LIFTED, "2026-02-05", visibility="PERSONAL")
+    bob.say(RULE, statedAt="2026-01-05")
+    ann.say(LIFTED, statedAt="2026-02-05", visibility="PERSONAL")
     assert (
         ann.verdict(RULE)
         == bob.verdict(RULE)

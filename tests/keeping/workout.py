@@ -178,6 +178,7 @@ class Workout:
         self._do("verifyCallAndLog", agent="bot", tool="bill", arguments=call)
         self.space.call('{ recall(query: "fee") { text } }')
         self._do("retryPending")
+        self._do("reread", apply=True)
 
     def step_paste(self):
         pasted = "Dana Holt: I lead Atlas.\nJon Ek: Bo Li works at Oak."

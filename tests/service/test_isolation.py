@@ -25,7 +25,7 @@ PERSONAL_MARK, SHARED_MARK = "ZEBRA77", "OKAPI31"
 """In stored text only, never in a question, so that an echo is not taken for a leak."""
 STATEMENT = "Mara works at Quillon."
 JOB = claim("Mara", "works_at", "Quillon")
-CALL = {"tool": "pay", "arguments": '{"worker": "Mara", "employer": "Quillon", "price": "7k"}'}
+CALL = {"tool": "pay", "arguments": '{"product": "Atlas", "price": "7k"}'}
 # What follows the wall clock, and the time of the last write, which docs/access.md owns up to.
 UNCOMPARED = re.compile(
     r'"(lastWrite|milliseconds|score|cursor|endCursor)": [^,}]+'

@@ -8,8 +8,8 @@ import pytest
 
 from api.app import create_app
 from api.settings import Settings
-from extraction.claims.assist import Assistant
 from extraction.models import download
+from extraction.models.endpoint import Endpoint
 from graph.errors import BadInput
 from graph.local.java import managed_java
 from graph.network import client_for, stays_here
@@ -63,7 +63,7 @@ def test_no_call_to_this_machine_goes_to_the_proxy(
             answer = chat(Space(url, space.name), "Hello", {"learn": False})
         assert answer.choices[0].message.content == "Fine."
         assert status.check_llm(address, MODEL, KEY).state == "OK"
-        assert Assistant(address, MODEL, KEY)._ask("Hello") == "{}"
+        assert Endpoint("assist", address, MODEL, KEY, 10).ask("Answer.", {}) is not None
     assert recorder.heard == []
 
 
