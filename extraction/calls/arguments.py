@@ -13,6 +13,7 @@ from graph.errors import BadInput
 _LOOKING, _ACTING, _UNDOING, _FORMER, _STEERING = (
     listed("calls", name) for name in ("looking", "acting", "undoing", "former", "steering")
 )
+_SUBJECTS = listed("calls", "subjects")
 _ORIGINS = [pair.split() for pair in table("calls")["origins"]]
 _PROSE_WORDS = 4
 _BREAK = re.compile(r"</?(?:p|div|br|li|tr|h\d)\b[^<>]*>", re.I)
@@ -39,6 +40,11 @@ class Argument:
     @property
     def label(self) -> list[str]:
         return [word for step in self.steps if isinstance(step, str) for word in words_of(step)]
+
+    @property
+    def is_subject(self) -> bool:
+        """Whether it says what the figures beside it are of."""
+        return not _SUBJECTS.isdisjoint([word for word in self.label if word != "name"][-1:])
 
     @property
     def is_prose(self) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from itertools import pairwise
 
 from extraction.candidates import Span, Value, ValueType
 from extraction.values import agrees, comparable, find_values, literal, units
@@ -25,11 +26,21 @@ _NAME = re.compile(r"\b[A-Z][\w-]*(?:(?:['’]s)? (?:& )?[A-Z][\w-]*)*")
 _NAME_IN_ED = re.compile(r"(?:^.|[emr])ed$")
 _DOTTED = re.compile(r"\d+(?:\.\d+)+")
 _STREET = re.compile(r"\b\d+[a-z]?(?: [A-Z][a-z]+){2,}")
-_NUMBERED = pattern("statements", "lettered", r" (?-i:\d+[A-Za-z]?|[A-Z])\b(?![.,:]\d)")
+_NUMBER = r" (?-i:\d+[A-Za-z]?|[A-Z])\b(?![.,:]\d)"
+_CODES = (
+    _MARKED,
+    pattern("statements", "lettered", _NUMBER),
+    re.compile(r"(?=(?-i:[A-Z]))" + pattern("calls", "numbered", _NUMBER).pattern, re.IGNORECASE),
+    _STREET,
+)
+_INTRODUCED = pattern("calls", "before_code", r" (?:is )?(?P<code>\w+(?:-\w+)+)")
+_HYPHENATED = re.compile(r"(?<![\w-])[a-z]{3,}(?:-(?!the|and|for)[a-z]{3,}){2,}(?![\w-])")
 # "Trials last 14 days" has a length of time, where the date reader would find a past fortnight.
 _LASTING = re.compile(r"\b(?:last|next|in|within)(?= \w+ (?:minute|hour|day|week|month|year)s)")
 _WHEN_SAID = re.compile(r"to-?day|yesterday|\b(?:this|last|next)\b", re.I)
 _STAMP = re.compile(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)[\d:.+Z-]*")
+_CRON = re.compile(r"(\d\d?) (\d\d?)(?: [\d*,/?-]+){2} [\w*,/?-]+")
+_MEASURES = {*units.DIMENSIONS, *(unit for unit, _ in units.UNITS.values())}
 
 
 def tokens_of(text: str) -> tuple[str, ...]:
@@ -53,6 +64,13 @@ class Particular:
     def tokens(self) -> tuple[str, ...]:
         found = tokens_of(self.text)
         return found[1:] if found[1:] and found[0] in _TITLES else found
+
+    @property
+    def own_tokens(self) -> tuple[str, ...]:
+        """Without a noun that it counts: "40 guests" is about guests."""
+        amount = Amount.of(self.figure.key) if self.figure else None
+        counted = amount.unit if amount and amount.unit not in _MEASURES else ""
+        return tuple(each for each in self.tokens if not (counted and each.startswith(counted)))
 
     def is_same(self, other: "Particular") -> bool:
         if self.figure and other.figure:
@@ -78,8 +96,8 @@ def particulars(text: str, day: date, day_first: bool) -> list[Particular]:
 
 def is_former(text: str, span: Span) -> bool:
     before = text[max(0, span.start - 60) : span.start]
-    if _FROM.search(before):
-        return bool(_ONWARD.match(text, span.end) or _TAKING_OVER.search(before))
+    if _FROM.search(before) and (_ONWARD.match(text, span.end) or _TAKING_OVER.search(before)):
+        return True
     return bool(_BEFORE_OLD.search(before))
 
 
@@ -98,7 +116,8 @@ def _spans(text: str, day: date, day_first: bool) -> Iterator[tuple[Span, Value 
     values = find_values(_LASTING.sub(lambda m: " " * len(m[0]), text), day, day_first)
     dated = {found.span.start for found in values if found.value.type == ValueType.DATE}
     yield from ((found.span, None, True) for found in values if _is_code(found.value))
-    for marked in (*_MARKED.finditer(text), *_NUMBERED.finditer(text), *_STREET.finditer(text)):
+    yield from ((Span(*found.span("code")), None, True) for found in _INTRODUCED.finditer(text))
+    for marked in (found for code in (*_CODES, _HYPHENATED) for found in code.finditer(text)):
         if marked.start() not in dated:
             yield Span(*marked.span()), None, True
     masked = list(text)
@@ -134,12 +153,22 @@ def _is_an_end_of(short: Sequence[str], long: Sequence[str]) -> bool:
     return bool(short) and short in (long[: len(short)], long[-len(short) :])
 
 
+def _unit_in(label: Sequence[str]) -> str | None:
+    """`days_valid` and `weight_kg` have one. `day_rate` and `fee_per_day` do not."""
+    for before, word in pairwise(("", *label)):
+        counts = word.endswith("s") or word == label[-1]
+        if counts and before != "per" and word in units.UNITS and len(word) > 1:
+            return word
+    return None
+
+
 class Carrier:
     """A value or a sentence of a call, to look for particulars in."""
 
     def __init__(self, text: str, label: Sequence[str], day: date, day_first: bool) -> None:
         self.text, self.tokens, self._label = text, tokens_of(text), label
-        text = _STAMP.sub(r"\1, \2", text)
+        cron = _CRON.fullmatch(text)
+        text = f"{cron[2]:0>2}:{cron[1]:0>2}" if cron else _STAMP.sub(r"\1, \2", text)
         self._figures = [found for found in particulars(text, day, day_first) if found.figure]
         whole = literal(text, day, day_first)
         if not _is_code(whole):
@@ -147,8 +176,7 @@ class Carrier:
         amount = Amount.of(whole.key)
         self._bare = amount.sizes[0] if amount and not amount.unit else None
         self._in_hundredths = not _HUNDREDTHS.isdisjoint(label)
-        named = (w for before, w in zip(["", *label], label, strict=False) if before != "per")
-        unit = next((word for word in named if word in units.UNITS and len(word) > 1), None)
+        unit = _unit_in(label)
         self._measured = literal(f"{text} {unit}", day, day_first) if unit and self._bare else None
 
     def has(self, particular: Particular) -> bool:
@@ -173,7 +201,7 @@ class Carrier:
                 return amount.sizes == (self._bare / 100,)
             if amount.unit == "%" and amount.sizes == (self._bare * Decimal(100),):
                 return True
-            if self._measured and amount.unit in units.DIMENSIONS:
+            if self._measured and amount.unit in _MEASURES:
                 return agrees(self._measured, known)
         given = (found.figure for found in self._figures if found.figure and not found.former)
         return any(agrees(said, known) or agrees(known, said) for said in given)
@@ -189,7 +217,9 @@ def displaced(old: Sequence[Particular], news: Sequence[Particular]) -> list[Par
         return [*outbid, *(p for p in told_over if p.figure)]
     if told_over:
         return told_over
-    for likely in ([p for p in unsaid if p.sure], [p for p in old if p.sure], old):
+    # News that repeats every name mostly begins with the one that has gone.
+    leading = [p for n in reversed(news) for p in old if p.sure and p.is_same(n)]
+    for likely in ([p for p in unsaid if p.sure], leading, old):
         if likely:
             return [likely[-1]]
     return []

@@ -29,6 +29,13 @@ def found_in(text):
         ("We meet in Hall 3.", "hall", "3", ["Hall 3"]),
         ("We build on Node 18.2.", "image", "node:18.2-alpine", ["18.2"]),
         ("We sit at St Ita's Yard.", "text", "We are no longer at St Ita's Yard.", []),
+        ("We left Quire Mills.", "text", "We no longer buy paper from Quire Mills.", []),
+        ("Joiners get £190.", "day_rate", "190", ["£190"]),
+        ("Add 30 g of salt.", "days", "30", []),
+        ("The sync runs at 03:15.", "cron", "15 3 * * 1-5", ["03:15"]),
+        ("They live in Suite 8.", "unit", "Suite 9", []),
+        ("They live in Suite 8.", "unit", "suite 8", ["Suite 8"]),
+        ("It is in the bucket raw-scans.", "uri", "s3://raw-scans/a.png", ["raw-scans"]),
         ("The fee is $40.", "text", "It went from $40 to $45.", []),
     ],
 )
@@ -44,6 +51,7 @@ def test_a_value_is_known_in_any_spelling(statement, key, value, carried):
         ("Quoted Ardo Tiles $900.", "Ardo talked us down to $800.", "$900"),
         ("Our contact at Ardo Tiles is Bo Li.", "Bo Li has left Ardo Tiles.", "Bo Li"),
         ("Bo Li owns the Ardo Tiles account.", "Handing Ardo Tiles over to Cy Ek.", "Bo Li"),
+        ("Bo Li rents Suite 8.", "Bo Li moved out of Suite 8.", "Bo Li"),
         ("The party is at the Old Mint.", "Old Mint flooded, so it's at Pier House.", "Old Mint"),
     ],
 )

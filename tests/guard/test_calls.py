@@ -139,3 +139,12 @@ def test_news_in_other_words_holds_a_call_back_too(space):
     assert held(found).keys() == {"nightly_rate"} and "$145" in found["advice"]
     mended = {"company": "Vantor", "nightly_rate": 145, "room": 129}
     assert check(space, "create_booking", mended)["action"] == "ALLOW"
+
+
+def test_a_figure_is_stale_only_for_the_thing_that_it_was_of(space):
+    space.say("The rent for Suite 8 is $900. A jar of plum chutney costs $6.", "2026-01-21")
+    space.say("The rent for Suite 8 is now $950. A jar of plum chutney now costs $7.", "2026-03-11")
+    rents = [{"unit": unit, "rent": 900} for unit in ("Suite 8", "Suite 9")]
+    jars = [{"product": product, "cost_per_jar": 6} for product in ("plum chutney", "honey")]
+    actions = [check(space, "charge", call)["action"] for call in (*rents, *jars)]
+    assert actions == ["BLOCK", "ALLOW", "BLOCK", "ALLOW"]

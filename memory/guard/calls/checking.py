@@ -162,18 +162,28 @@ def _of_prose(view: View, resting: Resting, argument: Argument) -> list[Reliance
     checked = verify_statement(view, text)
     found: list[Reliance | None] = list(_claims_of(checked))
     for sentence in sentences_of(text):
-        verdicts = {
-            claim.finding.verdict
+        findings = [
+            claim.finding
             for claim in checked.claims
             if claim.finding.memory and _overlap(claim.candidate.span, sentence.span)
-        }
+        ]
+        verdicts = {finding.verdict for finding in findings}
         reliance = None if Verdict.STALE in verdicts else resting.on(argument, sentence.text)
         # A true name does not make the sentence around it true.
         if reliance and reliance.finding.verdict != Verdict.CURRENT:
-            found.append(reliance)
+            found += [] if _tells_the_news(findings, reliance.finding) else [reliance]
         elif not verdicts and not sentence.claims_nothing:
             found.append(None)
     return found or [None]
+
+
+def _tells_the_news(sentence: list[Finding], stale: Finding) -> bool:
+    """A sentence may name what is over in order to pass on the very source that ended it."""
+    ended_by = stale.opposition.source if stale.opposition else None
+    return bool(sentence) and all(
+        each.verdict == Verdict.CURRENT and each.support and each.support.source == ended_by
+        for each in sentence
+    )
 
 
 def _overlap(one: Span, other: Span) -> bool:

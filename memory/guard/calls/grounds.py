@@ -15,7 +15,7 @@ from memory.view import View
 ALIKE = 0.3
 """How like a statement a call must be, their shared value aside, to be about it."""
 NEARLY_ALIKE = 0.2
-_A_NAME = re.compile(r"[A-Z][a-z]+(?: [A-Z]\w+)*")
+_A_NAME = re.compile(r"[A-Z][a-z]+(?: [A-Z]\w*| \d+[a-z]?$)*")
 _LONGEST_CONTEXT = 300
 _MOST_BESIDE = 20
 
@@ -59,11 +59,21 @@ class Grounds:
                 value,
                 len(topics_of(ours) & topics_of(theirs)),
                 float(likeness),
-                _of_another(line, value, [carrier, *others], lines),
+                _of_another(line, value, [carrier, *others], lines)
+                or (bool(value.figure) and self._of_another_kind(argument, ours, theirs)),
             )
             for (line, value), (ours, theirs), likeness in zip(found, pairs, alike, strict=True)
         ]
         return sorted(grounds, key=lambda ground: -ground.likeness)
+
+    def _of_another_kind(self, argument: Argument, purpose: str, statement: str) -> bool:
+        """Whether the call's figure is of one product, say, and the statement's of another."""
+        others, told = self._others(argument), topics_of(statement)
+        return (
+            any(other.is_subject and other.value.replace(" ", "").isalpha() for other in others)
+            and not any(told & topics_of(other.value) for other in others)
+            and len(told - topics_of(purpose)) > 1
+        )
 
     def beside(self, argument: Argument) -> list[Carrier]:
         return [self._carrier(other, other.value) for other in self._others(argument)]
@@ -92,7 +102,7 @@ def _with_neighbours(value: Particular, line: Line) -> list[str]:
         for p in line.particulars
     )
     beside = [p for p, gap in gaps if gap == 1 and p.sure and not (p.figure or value.figure)]
-    return [token for each in (value, *beside) for token in each.tokens]
+    return [token for each in (value, *beside) for token in each.own_tokens]
 
 
 def _without(tokens: Sequence[str], *texts: str) -> list[str]:
@@ -114,12 +124,18 @@ def _of_another(
     line: Line, value: Particular, call: Sequence[Carrier], lines: Sequence[Line]
 ) -> bool:
     """`call` is the argument and then the others. To excuse a name, the other must be known."""
-    subjects = [p for p in line.particulars if p.sure and not p.figure and p != value]
-    mentioned = {token for carrier in call for token in carrier.tokens}
-    if not subjects or any(p.tokens[0] in mentioned for p in subjects):
+    # A word that opens the statement is a name if another statement has it as one.
+    named = {p.tokens for each in lines for p in each.particulars if p.sure and not p.figure}
+    subjects = [p for p in line.particulars if p.tokens in named and p != value]
+    if not subjects or any(_mentions(carrier, p) for p in subjects for carrier in call):
         return False
     others = [each for each in call[1:] if _A_NAME.fullmatch(each.text)]
     if value.figure:
         return bool(others)
-    known = [p for each in lines for p in each.particulars if len(p.tokens) > 1]
-    return any(other.tokens == name.tokens for other in others for name in known)
+    return any(len(other.tokens) > 1 and other.tokens in named for other in others)
+
+
+def _mentions(carrier: Carrier, name: Particular) -> bool:
+    """A name's first word will do, unless only a number or a letter tells it from others."""
+    numbered = len(name.tokens[-1]) == 1 or name.tokens[-1][0].isdigit()
+    return carrier.has(name) if numbered else name.tokens[0] in carrier.tokens

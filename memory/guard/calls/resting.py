@@ -79,6 +79,7 @@ class Resting:
         if argument.is_prose or topics_of(" ".join(argument.label)) & topics_of(ground.line.whole):
             return False
         fresh = [each for each in news if not each.former and ground.value.is_rival(each)]
+        fresh = [each for each in fresh if not any(map(each.is_same, ground.line.particulars))]
         return any(other.has(each) for other in self._grounds.beside(argument) for each in fresh)
 
     def _news(self, finding: Finding) -> list[tuple[str, datetime]]:

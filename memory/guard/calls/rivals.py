@@ -58,10 +58,18 @@ def _rivals(ground: Ground, lines: Lines) -> Iterator[tuple[Line, Particular]]:
         fresh = [p for p in each.particulars if not p.former]
         fresh = [p for p in fresh if not any(map(p.is_same, line.particulars))]
         if value.figure:
-            yield from ((each, p) for p in fresh if value.is_rival(p))
+            alike = (p for p in fresh if _ends_a_name(p, each) == _ends_a_name(value, line))
+            yield from ((each, p) for p in alike if value.is_rival(p))
         elif any(map(value.is_same, told)) or shared[each] > 1:
             named = (p for p in fresh if not p.figure and not topics & topics_of(p.text))
             yield from ((each, p) for p in sorted(named, key=lambda p: not p.sure))
+
+
+def _ends_a_name(figure: Particular, line: Line) -> bool:
+    """As the 16 of "Postgres 16" does."""
+    bare = figure.text.replace(".", "").isdigit()
+    named = (p for p in line.particulars if p.sure and not p.figure)
+    return bare and any(p.span.end + 1 == figure.span.start for p in named)
 
 
 def _calls_it_former(lines: list[Line], value: Particular) -> bool:
