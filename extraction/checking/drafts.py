@@ -9,6 +9,7 @@ from extraction.statements.sentences import sentences
 from extraction.vocabulary.lexicon import listed
 
 _GREETINGS = listed("statements", "greetings")
+_ACTS = listed("cues", "acts")
 _PLEASANTRIES = _GREETINGS | listed("statements", "pleasantries")
 _COURTESY = _PLEASANTRIES | listed("statements", "courtesy")
 # Only marks that hold no words: whatever a reader of the draft could act on is judged.
@@ -68,6 +69,8 @@ def _is_plain_question(text: str) -> bool:
 def _signs(text: str, before: list[Sentence]) -> bool:
     """A bare name under a sign-off."""
     if not before or not before[-1].claims_nothing or text.endswith("."):
+        return False
+    if len(words := _words(text)) > 1 and words[0].lower() in _ACTS:
         return False
     return bool(_NAME.fullmatch(text)) and not _GREETINGS.isdisjoint(
         _words(before[-1].text.lower())

@@ -1,18 +1,20 @@
 """The sources' statements, worded so that each can be verified alone."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from extraction.calls.arguments import words_of
 from extraction.calls.particulars import Particular, particulars
+from extraction.candidates import Span
 from extraction.statements.outline import Statement
 from extraction.vocabulary.lexicon import concept, listed
 from graph.claims import SourceKind
 from graph.clocks import BEGINNING, day_of
 from graph.records import Source
 from memory.guard.shortlist import Shortlist
+from memory.history.evidence import affirmed_by
 from memory.recall.words import FUNCTION_WORDS
 from memory.view import View
 
@@ -55,11 +57,18 @@ class Lines:
         if source.id not in self._read:
             self._read[source.id] = [
                 Line(source, text, context, tuple(self.particulars(text, source.stated_at)))
-                for statement in self._shortlist.page(source).statements
+                for statement in self._statements(source)
                 for context in [" ".join((*statement.headings[-1:], statement.lead)).strip()]
                 for text in _clauses(statement, source)
             ]
         return self._read[source.id]
+
+    def _statements(self, source: Source) -> Sequence[Statement]:
+        """A claim that was given field by field need not be in its source's wording."""
+        own = self._shortlist.page(source).statements
+        claims = affirmed_by(self._view, source.id) if source.structured else []
+        unsaid = (said.content for said in claims if said.content not in source.text)
+        return [*own, *(Statement(Span(0, len(source.text)), content) for content in unsaid)]
 
     def particulars(self, text: str, at: datetime) -> list[Particular]:
         return particulars(text, day_of(at, self._view.zone), self._view.workspace.day_first)
