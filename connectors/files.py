@@ -25,6 +25,10 @@ def matches(path: str, patterns: Iterable[str]) -> bool:
     return any(fnmatchcase(place, pattern) for pattern in wanted for place in places)
 
 
+def is_wanted(path: str, include: tuple[str, ...], exclude: tuple[str, ...]) -> bool:
+    return (not include or matches(path, include)) and not matches(path, exclude)
+
+
 def chosen(
     name: str,
     paths: Iterable[str],
@@ -33,11 +37,8 @@ def chosen(
     exclude: tuple[str, ...],
 ) -> Iterator[Unit]:
     """An export is recognised before any path is left out, or its private parts would not be."""
-
-    def is_wanted(path: str) -> bool:
-        return (not include or matches(path, include)) and not matches(path, exclude)
-
-    return (unit for unit in units(name, paths, load) if all(map(is_wanted, unit.paths)))
+    found = units(name, paths, load)
+    return (unit for unit in found if all(is_wanted(p, include, exclude) for p in unit.paths))
 
 
 def read(visit: Visit, unit: Unit, **options: Any) -> list[Entry]:

@@ -82,7 +82,8 @@ class Git(Connector):
         before = self._units(repository, tree)
         for commit in repository.commits(last, tip):
             tree = {path: blob for path, blob in (tree | commit.changes).items() if blob}
-            if not any(map(self._is_document, commit.changes)):
+            changed = filter(self._is_document, commit.changes)
+            if not any(files.is_wanted(path, self.include, self.exclude) for path in changed):
                 continue
             # A rebased commit may bear an earlier date than the one that it follows.
             since = max(since, min(commit.at, visit.now))

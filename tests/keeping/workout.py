@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import httpx
 
@@ -146,6 +147,14 @@ class Workout:
         passage = {"source": self.space.say(text)["sources"][0]["id"], "start": 0, "end": len(text)}
         self._do("overrule", **passage, statement="Lock the shed.", label="UNRELATED")
         self._do("reopen", ids=self._all("reviews")[:1])
+
+    def step_reread(self):
+        with patch("memory.reading.new_sources.statements_of", return_value=()):
+            self.space.say("Never leave the yard gate open overnight.")
+        self._note_stamp()
+        before = self.stamps[-1]
+        self._do("reread", apply=True)
+        assert self.stamps[-1] != before
 
     def step_undo(self):
         self._do("retractMemory", id=self._memory(), source=source())
