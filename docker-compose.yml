@@ -66,6 +66,7 @@ services:
       # In a container, 127.0.0.1 is the container. This is the host's Ollama.
       ERSTWHILE_LLM_URL: ${ERSTWHILE_LLM_URL:-http://host.docker.internal:11434/v1}
       ERSTWHILE_ASSIST_URL: ${ERSTWHILE_ASSIST_URL:-http://host.docker.internal:11434/v1}
+      ERSTWHILE_JUDGE_URL: ${ERSTWHILE_JUDGE_URL:-http://host.docker.internal:11434/v1}
     extra_hosts:
       - host.docker.internal:host-gateway
     ports:

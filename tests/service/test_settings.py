@@ -67,3 +67,12 @@ def test_dot_env_is_read_and_a_bad_address_is_not_repeated(tmp_path, monkeypatch
     assert result.exit_code == 2
     assert "NEO4J_URI: It must be like bolt://" in result.output
     assert "hunter22" not in result.output
+
+
+def test_compose_points_every_model_at_the_host_and_not_at_the_container():
+    compose = (ROOT / "docker-compose.yml").read_text()
+    fields = Settings.model_fields.items()
+    local = [variable_for(n) for n, f in fields if "//127.0.0.1" in str(f.default)]
+    assert local
+    for name in local:
+        assert f"{name}: ${{{name}:-http://host.docker.internal:" in compose
