@@ -14,7 +14,8 @@ ENV PATH=/opt/erstwhile/bin:$PATH ERSTWHILE_HOST=0.0.0.0
 
 # With the models in the image, a container needs no network but its way to Neo4j.
 RUN python -c "from extraction.models import download; download.spacy_model(); download.embedding_model()" \
-    && python -c "from extraction.models.judge.running import judge_model; judge_model()"
+    && python -c "from extraction.models.judge.running import judge_model; judge_model()" \
+    && python -c "from extraction.models.reranking import reranker_model; reranker_model()"
 
 EXPOSE 8765
 HEALTHCHECK --start-period=60s CMD ["python", "-c", \

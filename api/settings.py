@@ -55,6 +55,7 @@ class Settings(BaseSettings):
 
     mcp_writes: bool = False
     judging: bool = True
+    reranking: bool = True
     alerts_file: Path | None = None
 
     assist_url: str = "http://127.0.0.1:11434/v1"

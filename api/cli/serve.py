@@ -58,6 +58,7 @@ def _run(settings: Settings, listener: socket.socket, stack: ExitStack, *, demo:
     with ThreadPoolExecutor(1) as pool:
         pool.submit(_load_models)  # while Java starts; `Service.start` reports any failure
         pool.submit(_prepare_judge, settings)
+        pool.submit(_prepare_reranker, settings)
         database = stack.enter_context(opened_database(settings)).database
     keyed = Keys(database).required()
     if not keyed and not is_loopback(listener.getsockname()[0]):
@@ -155,6 +156,19 @@ def _prepare_judge(settings: Settings) -> None:
         judge()
     except Unavailable as error:
         progress(f"{error} Until the next start, no sentence will be verified as CURRENT")
+
+
+def _prepare_reranker(settings: Settings) -> None:
+    from extraction.models import reranking
+
+    if not settings.reranking:
+        reranking.switch_off()
+        return
+    progress("Preparing the reranker")
+    try:
+        reranking.reranker()
+    except Unavailable as error:
+        progress(f"{error} Until the next start, recall will do without it")
 
 
 def _load_models() -> None:

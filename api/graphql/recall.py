@@ -139,6 +139,7 @@ class RecallQuery(Root):
             order=order_by,
             ascending=direction == Direction.ASCENDING,
             weak=True,
+            careful=True,
         )
         recall.count_use(self.session, self.view, hits)
         return list(map(Hit.of, hits))

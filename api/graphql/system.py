@@ -100,7 +100,7 @@ class System(Timed):
         key = settings.llm_key.get_secret_value() if settings.llm_key else None
         llm = status.check_llm(settings.llm_url, settings.llm_model, key)
         return Status(
-            ok=all(check.state == State.OK for check in needed),
+            ok=all(check.state != State.FAILING for check in needed),
             checks=[Check(ok=c.state == State.OK, **vars(c)) for c in (*needed, llm)],
         )
 

@@ -115,7 +115,9 @@ def recall(
         created_to=moment_in(until, "until"),
         entity=entity or None,
     )
-    hits = recalling.recall(view, query, limit, only=only, order=by, ascending=ascending, weak=True)
+    hits = recalling.recall(
+        view, query, limit, only=only, order=by, ascending=ascending, weak=True, careful=True
+    )
     recalling.count_use(session, view, hits)
     return Memories(notice=view.notice, memories=Memory.hits(view, hits))
 

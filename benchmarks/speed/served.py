@@ -79,6 +79,8 @@ def _assertion(fact: Fact) -> dict[str, Any]:
 def serving(folder: Path) -> Iterator[Served]:
     command = [sys.executable, "-m", "api.cli", "serve", "--port", "0", "--data-dir", str(folder)]
     environment = {name: value for name, value in os.environ.items() if "NEO4J_URI" not in name}
+    # As the peers are run without a reranker.
+    environment.setdefault("ERSTWHILE_RERANKING", "false")
     folder.mkdir(parents=True, exist_ok=True)
     with (
         (folder.parent / f"{folder.name}.log").open("w") as log,

@@ -289,6 +289,17 @@ def told_in(snapshot: Snapshot, passages: Collection[PassageSketch]) -> list[Tol
     return [Told(source, start, end, Claim(*claim)) for source, start, end, *claim in rows]
 
 
+def passages_with(snapshot: Snapshot, quotes: Collection[tuple[str, str]]) -> list[Passage]:
+    """For each source's id and some of its words, the first passage that has them."""
+    return snapshot.records(
+        Passage,
+        f"""UNWIND $ask.quotes AS quote UNWIND $spaces AS space CALL (quote, space) {{
+            {table(Passage).seek("source_id", "quote[0]")}
+            WHERE {BELIEVED} AND n.text CONTAINS quote[1] RETURN n ORDER BY n.start LIMIT 1 }}""",
+        ask={"quotes": list(map(list, quotes))},
+    )
+
+
 def of_claims(
     snapshot: Snapshot, search: Search, keys: Collection[str]
 ) -> list[tuple[MemorySketch, bool]]:

@@ -10,6 +10,7 @@ import httpx
 
 from extraction import reader
 from extraction.context import Context
+from extraction.models import reranking
 from extraction.models.embedding import embed_afresh
 from extraction.models.judge.pairs import Pair
 from extraction.models.judge.running import judge
@@ -44,7 +45,10 @@ def check_store(database: Database) -> list[Check]:
 
 
 def check_models() -> list[Check]:
-    return [_ask("language", _language), _ask("embedding", _embedding), _ask("judge", _judge)]
+    needed = [_ask("language", _language), _ask("embedding", _embedding), _ask("judge", _judge)]
+    if not reranking.is_on():
+        return [*needed, Check("reranker", State.OFF, "ERSTWHILE_RERANKING is false.")]
+    return [*needed, _ask("reranker", _reranker)]
 
 
 def check_llm(url: str, model: str | None, key: str | None) -> Check:
@@ -86,6 +90,12 @@ def _judge() -> str:
     if loaded([Pair("", _SENTENCE, _SENTENCE)])[0].says < 0.5:
         raise Unavailable("It did not find that a test sentence says itself.")
     return f"{loaded.name} judged a test sentence."
+
+
+def _reranker() -> str:
+    if reranking.reranker()("Where does Ada Byron work?", [_SENTENCE])[0] < 0:
+        raise Unavailable("It did not find that a test sentence answers a question.")
+    return "It scored a test sentence."
 
 
 def _llm(url: str, model: str, key: str | None) -> str:

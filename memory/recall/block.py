@@ -42,7 +42,7 @@ class Block:
 
 def context(view: View, query: str, budget: int = BUDGET, *, only: Only | None = None) -> Block:
     first = min(max(budget // TOKENS_A_HIT, FEWEST_HITS), MOST_HITS)
-    hits = relevant(recall(view, query, first, only=only))
+    hits = relevant(recall(view, query, first, only=only, careful=True))
     # Relationships would slip past a filter.
     return block_of(view, hits, budget, [] if only and only != Only() else _around(view, hits))
 

@@ -1,10 +1,16 @@
 """Recall: candidates from the indexes, ranked, and whole records for the page alone."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from operator import attrgetter
+from typing import TypeVar
 
+from extraction.models import reranking
+from extraction.models.judge.running import Judge, LocalJudge, judge
 from graph.clocks import day_of, end_of
+from graph.errors import Unavailable
 from graph.records import Passage, Version
 from graph.store.gathering import Bounds, in_order
 from graph.store.search import words_query
@@ -13,16 +19,18 @@ from memory.limits import LONGEST_QUERY, check_page, check_text
 from memory.recall.bounds import bounds_for
 from memory.recall.folding import once_each
 from memory.recall.hits import Hit, Only, Order, Scored
+from memory.recall.later import LaterWord
 from memory.recall.pooling import pool_for, search_for, unsaved
 from memory.recall.question import Question, read_question
 from memory.recall.ranking import Ranking
-from memory.recall.sentences import add_memories
+from memory.recall.sentences import add_memories, keep_outdated_out
 from memory.recall.words import FORMS
 from memory.view import View
 
 RELEVANT = 0.4
 """Sorted by date, a hit must have this share of the best one's relevance."""
 _FIELDS = {Order.CREATED: "created_at", Order.CHANGED: "recorded_at"}
+T = TypeVar("T")
 
 
 def recall(
@@ -35,11 +43,13 @@ def recall(
     ascending: bool = False,
     weak: bool = False,
     memories: bool = False,
+    careful: bool = False,
 ) -> list[Hit]:
     """A pure read. A blank query lists whatever the filters allow.
 
     Where nothing matches it gives nothing or, with `weak`, the nearest texts, marked as weak.
     With `memories`, each memory is a hit of its own, and there are no passages.
+    A `careful` one looks for the answer to a question, with the reranker and the judge.
     """
     check_text(query, "query", LONGEST_QUERY, blank=True)
     check_page(first)
@@ -52,18 +62,36 @@ def recall(
         return _sorted(_hits(view, listed), by, ascending)[:first]
     question = read_question(view, query)
     pool, floor = pool_for(view, question, bounds, first)
+    search = search_for(view, bounds, first)
     if order != Order.RELEVANCE and not bounds.entity_ids:
-        search = replace(search_for(view, bounds, first), words=_every_word(view, question))
+        search = replace(search, words=_every_word(view, question))
         if search.words:
             dated = in_order(view.snapshot, search, by, first, ascending=ascending)
             add_memories(view, search, dated)
             pool.sketches |= dated
     today = min(view.as_of or view.present.now, view.present.now)
     ranking = Ranking(question, pool, view.terms, view.valid_at, _day_end(view, today), floor)
+    scored = ranking.scored(_if_loaded(reranking.reranker) if careful else None, memories=memories)
     if not ((matches := ranking.anything_matches()) or weak):
         return []
-    hits = _page(view, ranking.scored(memories=memories), first, order, ascending)
+    if careful and matches and order == Order.RELEVANCE:
+        scored = LaterWord(view, search, question, _own_judge()).first(scored)
+    keep_outdated_out(view, search, scored)
+    hits = _page(view, scored, first, order, ascending)
     return hits if matches else [replace(hit, weak=True) for hit in hits]
+
+
+def _if_loaded(model: Callable[[], T]) -> T | None:
+    """Recall does without a model that cannot load, which `system { status }` tells of."""
+    with suppress(Unavailable):
+        return model() if reranking.is_on() else None
+    return None
+
+
+def _own_judge() -> Judge | None:
+    """Not a user's language model, which would take seconds for each question."""
+    loaded = _if_loaded(judge)
+    return loaded if isinstance(loaded, LocalJudge) else None
 
 
 def _page(view: View, scored: list[Scored], first: int, order: Order, ascending: bool) -> list[Hit]:
@@ -111,6 +139,7 @@ def _hits(view: View, scored: list[Scored]) -> list[Hit]:
             *(record, one.parts, one.relevance, counted.get(record.id)),
             also=tuple(versions[id_] for id_ in one.also if id_ in versions),
             outdated=_outdated(one.sketch),
+            as_said=one.as_said,
         )
         for one in scored
         if (record := records.get(one.sketch.id))

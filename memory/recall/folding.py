@@ -31,6 +31,7 @@ def once_each(scored: Iterable[Scored], asked: Collection[str] = ()) -> Iterator
                 yield one
             else:
                 first.also.append(sketch.id)
+                first.as_said |= one.as_said
 
 
 def _claim(memory: MemorySketch) -> tuple[str, str]:

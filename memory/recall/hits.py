@@ -55,6 +55,8 @@ class Scored:
     """Its score before standing, age, confirmation and use."""
     also: list[str] = field(default_factory=list)
     """Ids of the other memories that its sentence gave."""
+    as_said: bool = False
+    """Whether a memory is better shown by its source's own sentence."""
 
     @property
     def score(self) -> float:
@@ -75,6 +77,8 @@ class Hit:
     """The other memories that a memory's sentence gave."""
     outdated: tuple[str, ...] = ()
     """The words of a passage that no longer hold."""
+    as_said: bool = False
+    """Whether a memory shows its source's own sentence, in place of the claims read from it."""
 
     @property
     def source_id(self) -> str:
@@ -92,6 +96,8 @@ class Hit:
     def text(self) -> str:
         if isinstance(self.record, Passage):
             return " ".join(self.record.text.split())
+        if self.as_said:
+            return " ".join(self.record.wording.split())
         return " ".join(memory.content for memory in self.memories)
 
     @property

@@ -34,6 +34,16 @@ _FORMS = {
     Form.WHERE: r"where\b",
     Form.AMOUNT: r"how (?:much|many|long|big|large|high|old|often)\b",
 }
+TELLS_WHEN = re.compile(
+    r"\b(?:yesterday|today|tomorrow|tonight|ago|recently|(?:last|next|this|past) \w+|\d{4}|\d+[ap]m"
+    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day|\w+uary|march|april|ju(?:ne|ly)|august|\w+[mo]ber)\b",
+    re.IGNORECASE,
+)
+_TELLS_AMOUNT = re.compile(
+    r"\d|\b(?:one|fortnight|two|three|four|five|six|seven|eight|nine|ten|twelve|\w+(?:teen|ty)|half"
+    r"|double\w*|free|(?:dai|week|month|quarter|year)ly)\b",
+    re.IGNORECASE,
+)
 _FORMER = re.compile(
     r"\b(?:used to|formerly|former|previous(?:ly)?|originally|no longer|ex-"
     r"|when did\b.*\b(?:leave|end|stop|quit))"
@@ -60,8 +70,12 @@ class Question:
     """By term."""
     name_keys: list[str]
     form: Form | None
+    open: bool
+    """Whether it starts with a question word."""
     former: bool
     """Whether it asks for what is over."""
+    past: bool
+    """Whether it is in the past tense."""
     dates: list[When]
     windows: list[Interval]
     event: Event | None
@@ -74,6 +88,14 @@ class Question:
         self.windows = [_window(view, when) for when in self.dates]
         self.windows.append(_around(happened, self.event.cue))
         self.play_down(span)
+
+    def may_be_answered_by(self, text: str) -> bool:
+        """Not by a further question, nor without a figure or a time where one is asked for."""
+        if text.rstrip().endswith("?"):
+            return False
+        if self.form == Form.WHEN:
+            return bool(TELLS_WHEN.search(text) or re.search(r"\d", text))
+        return self.form != Form.AMOUNT or bool(_TELLS_AMOUNT.search(text))
 
     def play_down(self, span: Span) -> None:
         elsewhere = words_in(f"{self.text[: span.start]} {self.text[span.end :]}")
@@ -94,7 +116,9 @@ def read_question(view: View, text: str) -> Question:
         emphasis=dict.fromkeys(terms.values(), 1.0),
         name_keys=_name_keys(head),
         form=next((form for form, start in _FORMS.items() if re.match(start, plain.strip())), None),
+        open=bool(re.match(r"\W*(?:wh(?:at|en|ere|ich|o|om|ose|y)|how)\b", plain)),
         former=bool(_FORMER.search(plain)),
+        past=bool(re.search(r"\b(?:did|was|were|had)\b", plain)),
         dates=dates,
         windows=[_window(view, when) for when in dates],
         event=_event(plain, dates),

@@ -10,10 +10,11 @@ from graph.clocks import BEGINNING, FOREVER, TICK, Interval
 from graph.store.gathering import Pool
 from graph.store.sketches import MOST_SUPPORTS, MemorySketch, PassageSketch, Sketch
 from graph.terms import Terms
+from memory.recall.answering import Answers, Rerank, read_answers
 from memory.recall.folding import once_each
 from memory.recall.hits import Scored, Signal
 from memory.recall.matching import AROUND, Match, Matcher
-from memory.recall.question import Form, Question, days_between
+from memory.recall.question import TELLS_WHEN, Form, Question, days_between
 
 # The best match by words scores 1. These are added to that.
 MEANING = 2.8
@@ -30,6 +31,10 @@ SAID_IN = 0.5
 """The share that a memory takes of the score of a passage that gave it."""
 REST_MEANING = 0.4
 """The least share of a passage's meaning that it keeps when part of it is outdated."""
+RERANKED, NO_ANSWER = 0.1, -10
+"""For each unit of the reranker's log odds above those at which it sees no answer."""
+UNANSWERED = -8
+"""With no better odds than these, a stray word or a likeness of meaning is no match."""
 DATE = 0.7
 DATE_SLACK_DAYS = 7
 
@@ -47,11 +52,6 @@ SAME_SLOT, SAME_SOURCE = 0.3, 0.7
 """What is left of a score for each better ended rival but one, and after a hit from its source."""
 
 _AMOUNTS = ("MONEY", "NUMBER", "PERCENTAGE")
-_TELLS_WHEN = re.compile(
-    r"\b(?:yesterday|today|tomorrow|tonight|ago|recently|(?:last|next|this|past) \w+|\d{4}|\d+[ap]m"
-    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day|\w+uary|march|april|ju(?:ne|ly)|august|\w+[mo]ber)\b",
-    re.IGNORECASE,
-)
 
 
 class Ranking:
@@ -76,13 +76,18 @@ class Ranking:
         self.best = max(map(self.matcher.worth, self.matcher.own.values()), default=0) or 1
         self.parts = {id_: self._direct(sketch) for id_, sketch in pool.sketches.items()}
         self.direct = {id_: sum(parts.values()) for id_, parts in self.parts.items()}
+        self.answers = Answers()
 
-    def scored(self, *, memories: bool = False) -> list[Scored]:
+    def scored(self, rerank: Rerank | None = None, *, memories: bool = False) -> list[Scored]:
         """The best first, and each sentence once. With `memories`, every memory and no passage."""
         self._share_in_threads()
         self._share_with_memories()
         self._share_with_neighbours()
         scored = list(map(self._finish, (*self.memories, *filter(self._is_wanted, self.passages))))
+        if rerank:
+            self.answers = read_answers(rerank, self.question.text, self.pool, scored)
+        for one in scored:
+            self._weigh(one)
         self._lift_holders(scored)
         scored.sort(key=_best_first)
         if memories:
@@ -93,11 +98,13 @@ class Ranking:
 
     def anything_matches(self) -> bool:
         """The vector index gives its nearest texts however far off they are."""
-        return (
-            any(self.matcher.own.values())
-            or bool(self.named or self.question.windows)
-            or max(self.pool.similarity.values(), default=0) >= AKIN
-        )
+        if self.named or self.question.windows:
+            return True
+        most = max(map(len, self.matcher.own.values()), default=0)
+        odds = max(self.answers.odds.values(), default=0)
+        if self.question.open and odds < UNANSWERED and 2 * most < len(self.question.emphasis):
+            return False
+        return most > 0 or max(self.pool.similarity.values(), default=0) >= AKIN
 
     def _direct(self, sketch: Sketch) -> dict[Signal, float]:
         words = self.matcher.worth(self.matcher.own[sketch.id]) / self.best
@@ -188,9 +195,16 @@ class Ranking:
         for signal, share in self._fit(sketch):
             parts[signal] = parts.get(signal, 0) + share * base
         parts[Signal.DATE] = DATE * self._timeliness(sketch) * min(0.3 + base, 1)
-        relevance = sum(parts.values())
-        parts |= {signal: share * relevance for signal, share in self._merit(sketch)}
-        return Scored(sketch, {signal: part for signal, part in parts.items() if part}, relevance)
+        return Scored(sketch, parts, sum(parts.values()))
+
+    def _weigh(self, one: Scored) -> None:
+        parts = one.parts
+        answers = RERANKED * max(self.answers.odds.get(one.sketch.id, NO_ANSWER) - NO_ANSWER, 0)
+        parts[Signal.ANSWER] += answers
+        one.relevance += answers
+        one.as_said = one.sketch.id in self.answers.better_as_said
+        parts |= {signal: share * one.relevance for signal, share in self._merit(one.sketch)}
+        one.parts = {signal: part for signal, part in parts.items() if part}
 
     def _by_other_name(self, memory: MemorySketch) -> float:
         """The words of an alias count as if the memory had them."""
@@ -212,7 +226,7 @@ class Ranking:
             own, terms = self.matcher.own[sketch.id], self.question.terms
             shares = (own.get(terms.get(key.split()[0], ""), 0) for key in self.named.values())
             yield Signal.ENTITY, ENTITY * (max(shares) > 0.7)
-        tells = self.question.form == Form.WHEN and _TELLS_WHEN.search(sketch.text)
+        tells = self.question.form == Form.WHEN and TELLS_WHEN.search(sketch.text)
         substance = SUBSTANCE * math.log(min(max(len(sketch.text), 40), 400) / 150)
         yield Signal.ANSWER, ANSWER * (bool(tells) - sketch.text.endswith("?") / 2) + substance
 

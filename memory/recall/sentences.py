@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterable
 
 from graph.claims import Stance
 from graph.records import Evidence, Version
-from graph.store.gathering import Search, Told, of_claims, told_in
-from graph.store.sketches import MemorySketch, PassageSketch, Sketch, memory_sketch
+from graph.store.gathering import Search, Told, of_claims, passages_with, told_in
+from graph.store.sketches import MemorySketch, PassageSketch, Sketch, memory_sketch, sketch_of
+from memory.recall.hits import Scored
 from memory.recall.words import terms_in
 from memory.view import View
 
@@ -36,6 +37,28 @@ def add_memories(view: View, search: Search, sketches: dict[str, Sketch]) -> Non
         by_source[one.source_id].append((one, keys[one]))
     for passage in passages:
         _mark(passage, by_source[passage.source_id], standing)
+
+
+def passages_of(
+    view: View, search: Search, quotes: Collection[tuple[str, str]]
+) -> list[PassageSketch]:
+    """Those that have some words of a source and are within the bounds, marked in the same way."""
+    found = passages_with(view.snapshot, quotes) if quotes else []
+    sketches = {passage.id: sketch_of(passage) for passage in found if search.bounds.keeps(passage)}
+    add_memories(view, search, sketches)
+    return [sketch for sketch in sketches.values() if isinstance(sketch, PassageSketch)]
+
+
+def keep_outdated_out(view: View, search: Search, scored: Iterable[Scored]) -> None:
+    """A memory shows its sentence only if all of that holds, since its tag speaks for it all."""
+    said = [(s, s.sketch) for s in scored if s.as_said and isinstance(s.sketch, MemorySketch)]
+    passages = passages_of(view, search, {(m.source_id, m.wording) for _, m in said})
+    for one, memory in said:
+        one.as_said = any(
+            p.source_id == memory.source_id
+            and " ".join(memory.wording.split()) in " ".join(p.text.split())
+            for p in passages
+        )
 
 
 def _is_over(view: View, memory: MemorySketch) -> bool:
