@@ -274,8 +274,15 @@ def show_sources(sources: list[Json]) -> None:
         for candidate in source["candidates"]:
             doubt = f" To review: {candidate['doubt']}" if candidate["doubt"] else ""
             say(f"    + {claim_line(candidate)}{doubt}")
+        for statement in source["statements"]:
+            say(f"    + {_clipped(statement['content'])}")
         for span in source["unread"]:
-            say(f"    ? {_clipped(span['text'])}")
+            if not any(_lies_in(span, each["span"]) for each in source["statements"]):
+                say(f"    ? {_clipped(span['text'])}")
+
+
+def _lies_in(part: Json, whole: Json) -> bool:
+    return bool(whole["start"] <= part["start"] < whole["end"])
 
 
 def _clipped(text: str) -> str:

@@ -145,6 +145,7 @@ def source_json(previewed: Previewed, policy: Policy) -> Json:
         "thread": source.thread,
         "visibility": Visibility.PERSONAL if item.entry.personal else Visibility.SHARED,
         "candidates": [_candidate(each, source.text, policy) for each in reading.candidates],
+        "statements": [_candidate(each, source.text, policy) for each in reading.statements],
         "unread": [_span(span, source.text) for span in reading.unread],
     }
 

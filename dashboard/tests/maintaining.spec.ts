@@ -25,11 +25,11 @@ test("pasted text is stored only after its preview", async ({ page, space }) => 
   await page.getByRole("link", { name: "Add something" }).click();
   await page
     .getByLabel("Text to add")
-    .fill("Ana: Noor Haddad works at Globex.\nIvo: Globex is based in Lisbon.");
+    .fill("Ana: Noor Haddad works at Globex.\nIvo: Never load the van before it has been swept.");
   await button(page, "Preview").click();
   await expect(page.getByRole("region", { name: "Preview" }).locator(".sentence")).toHaveText([
     /Noor Haddad works at Globex/,
-    /Globex is based in Lisbon/,
+    /Never load the van/,
   ]);
   await expectUsable(page);
   expect(await stored()).toBe(0);
@@ -121,6 +121,8 @@ test("the inbox takes each decision once, as fast as keys come, and undoes one",
   await expect(page.locator(".field", { hasText: "Last day" }).getByRole("alert")).toHaveText(
     "It is before the first day.",
   );
+  await page.reload();
+  await expect(page.getByLabel("Value")).toHaveValue("$950");
   for (const label of ["First day", "Last day"]) await page.getByLabel(label).fill("");
   await page.getByLabel("Value").press("Enter");
   await expect(page.getByText("Nothing is waiting")).toBeVisible();
@@ -144,6 +146,9 @@ test("a contradiction is settled for one side, a new value or both", async ({ pa
   }
   await open(page, { workspace: space.name, page: "contradictions" });
   await panel(page, "Alder: rent").getByLabel("Why").fill("The lease says so.");
+  await button(page, "Settled").click();
+  await page.goBack();
+  await expect(panel(page, "Alder: rent").getByLabel("Why")).toHaveValue("The lease says so.");
   await panel(page, "Alder: rent")
     .getByRole("button", { name: /This is right.*\$100/ })
     .click();

@@ -49,6 +49,7 @@ test("a fact is corrected, ended or denied after a preview, and each is undone",
   );
   await page.goBack();
   await undo();
+  await expect(page.getByRole("list", { name: "Versions" })).toContainText(/Updated.*Restored/);
 
   await button(page, "End").click();
   await page.getByLabel("Last day").fill("2001-01-01");
@@ -111,6 +112,9 @@ test("a source is found, read with its statements' fates, compared and erased", 
   await expect(panel(page, "Original text").locator(".badge")).toHaveText(["Revised", "Stands"]);
   await expect(page.getByText(/^Replaced by/)).toContainText("$950");
   await expect(page.locator("del, ins")).toHaveText(["Porto", "Lisbon"]);
+  await page.getByRole("link", { name: "Stands" }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toContainText("based in Lisbon");
+  await page.goBack();
 
   await button(page, "Erase").click();
   await expect(page.getByRole("region", { name: "Gone from every date" })).toContainText("Lisbon");

@@ -148,9 +148,11 @@ def test_preview_shows_what_would_be_taken_and_writes_nothing(
 ):
     write(tmp_path, {"n.txt": "Mara works at Globex."})
     cli("import", tmp_path)
-    write(tmp_path, {"n.txt": "Mara works at Borealis."})
+    rule = "Never load the van before it has been swept."
+    write(tmp_path, {"n.txt": f"Mara works at Borealis. {rule}"})
     before = everything_stored(database, space.name)
     shown = cli("preview", tmp_path / "n.txt").stdout
+    assert f"+ {rule}" in shown and f"? {rule[:-1]}" not in shown
     assert "+ Mara | works_at | Borealis" in shown
     assert "0 new, 1 edited, 0 already there. Nothing was written." in shown
     answer = upload({"t.csv": rows(3)}, preview=True, first=1)

@@ -5,11 +5,13 @@ import {
   useQuery,
   useQueryClient,
 } from "@tanstack/react-query";
-import { useState } from "react";
+import { useEffect, useState } from "react";
+import type { LastWriteQuery } from "../../generated/graphql";
 import { usePlace } from "../place";
 import { useWorkspace } from "../workspace";
 import { type Operation, send } from "./client";
 import "./fragments";
+import { graphql } from "./graphql";
 
 const FEW_PAGES = 3;
 const WATCHED_EVERY = 3_000;
@@ -54,8 +56,22 @@ export function useWatch<Result, Variables>(
   return useRead(operation, variables, { refetchInterval: WATCHED_EVERY });
 }
 
-/** For a verdict, which is never taken from the cache, and is withdrawn if it cannot be renewed. */
-export function useCheck<Result, Variables>(
+const LastWrite = graphql(`
+  query LastWrite { workspace { lastWrite } }
+`);
+
+const timeOf = (read?: LastWriteQuery) => Date.parse(read?.workspace.lastWrite ?? "") || 0;
+
+/** When it was last seen that `answer` may be out of date: there was a write, or no reply. Else 0. */
+export function useDoubtedAt(answer?: LastWriteQuery): number {
+  const now = useRead(LastWrite, {}, { enabled: Boolean(answer), refetchInterval: WATCHED_EVERY });
+  if (!answer) return 0;
+  if (now.error) return now.errorUpdatedAt;
+  return timeOf(now.data) > timeOf(answer) ? now.dataUpdatedAt : 0;
+}
+
+/** For a verdict: never from the cache, renewed after any write, and withdrawn if it cannot be. */
+export function useCheck<Result extends LastWriteQuery, Variables>(
   operation: Operation<Result, Variables>,
   variables: NoInfer<Variables>,
   enabled: boolean,
@@ -63,13 +79,17 @@ export function useCheck<Result, Variables>(
   const { name } = useWorkspace();
   const [attempt, setAttempt] = useState(0);
   const all = { ...useClocks(), ...variables };
-  const { data, error } = useQuery({
+  const { data, error, refetch } = useQuery({
     queryKey: [name, operation, all, attempt],
     queryFn: ({ signal }) => send(operation, all, name, signal),
     enabled,
     staleTime: 0,
     gcTime: 0,
   });
+  const doubtedAt = useDoubtedAt(data);
+  useEffect(() => {
+    if (doubtedAt) refetch({ cancelRefetch: false });
+  }, [doubtedAt, refetch]);
   return { data: error ? undefined : data, error, refetch: () => setAttempt(attempt + 1) };
 }
 

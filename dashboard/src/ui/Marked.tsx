@@ -16,6 +16,15 @@ type Props = {
   around?: number;
 };
 
+const LONGEST_WORD = 30;
+
+/** From `place`, the nearest space in one direction, so that an excerpt cuts no word. */
+function wordEdge(points: string[], place: number, step: 1 | -1): number {
+  let edge = place;
+  while (Math.abs(edge - place) < LONGEST_WORD && points[edge]?.trim()) edge += step;
+  return Math.max(0, Math.min(edge, points.length));
+}
+
 /** Text with some stretches marked. Where marks overlap, the one listed first shows. */
 export function Marked({ text, marks, around }: Props) {
   // Spans count code points, and JavaScript's strings count UTF-16 units.
@@ -23,8 +32,8 @@ export function Marked({ text, marks, around }: Props) {
   const spans = marks.map((mark) => ({ ...mark, start: mark.start ?? 0, end: mark.end ?? 0 }));
   const edges = spans.flatMap(({ start, end }) => [start, end]);
   const trimmed = around !== undefined && edges.length > 0;
-  const first = trimmed ? Math.max(0, Math.min(...edges) - around) : 0;
-  const last = trimmed ? Math.min(points.length, Math.max(...edges) + around) : points.length;
+  const first = trimmed ? wordEdge(points, Math.min(...edges) - around, -1) : 0;
+  const last = trimmed ? wordEdge(points, Math.max(...edges) + around, 1) : points.length;
   const cuts = [...new Set([first, ...edges, last])].sort((a, b) => a - b);
 
   const pieces = cuts.slice(1).map((end, place) => {

@@ -133,6 +133,18 @@ export function Quote({ source, children }: QuoteProps) {
   );
 }
 
+type Closer = { span?: { text?: string | null } | null; source?: QuoteProps["source"] };
+
+/** The words that ended or revised a fact, for when nothing took its place. */
+export function ClosedBy({ closer }: { closer: Closer }) {
+  return (
+    <div className="side">
+      <p className="eyebrow">Closed by</p>
+      <Quote source={closer.source}>{closer.span?.text}</Quote>
+    </div>
+  );
+}
+
 /** A fact and the words that it rests on, which are not repeated if they are the same. */
 export function Sourced({ fact }: { fact: ProvenFragment }) {
   return (

@@ -4,6 +4,11 @@ import { useWorkspace } from "../workspace";
 
 const held = new Map<string, unknown>();
 
+// A file cannot outlive a reload, so the browser asks first.
+addEventListener("beforeunload", (event) => {
+  if ([...held.values()].flat().some((each) => each instanceof File)) event.preventDefault();
+});
+
 function recall<T>(key: string): T | undefined {
   return held.has(key) ? (held.get(key) as T) : JSON.parse(sessionStorage.getItem(key) ?? "null");
 }
@@ -33,7 +38,8 @@ export function useKept<T>(name: string, initial: T, storable = true): [T, (valu
 /** A field that shows `sent`, from the address, unless something else has been typed over it. */
 export function useTyped(name: string, sent: string) {
   const [typed, setTyped] = useKept<{ over?: string; text?: string }>(name, {});
-  const text = typed.over === sent ? (typed.text ?? "") : sent;
+  // The sidebar's link to a page has nothing in its address, and must bring the draft back too.
+  const text = typed.over === sent || !sent ? (typed.text ?? "") : sent;
   return {
     text,
     edited: text.trim() !== sent.trim(),

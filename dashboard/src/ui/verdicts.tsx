@@ -4,7 +4,7 @@ import { showDays } from "../calendar";
 import { count, plain } from "../words";
 import { useCalendar } from "../workspace";
 import { Badge, VERDICTS, VerdictBadge } from "./badges";
-import { Quote, Sourced } from "./facts";
+import { ClosedBy, Sourced } from "./facts";
 import { type Mark, Marked } from "./Marked";
 import { Why } from "./Why";
 
@@ -33,6 +33,7 @@ graphql(`
 export const Verify = graphql(`
   query Verify($statement: String!, $asOf: Moment, $validAt: Moment) {
     verify(statement: $statement, asOf: $asOf, validAt: $validAt) { ...Checked }
+    workspace { lastWrite }
   }
 `);
 
@@ -120,12 +121,7 @@ export function Proof({ claim }: { claim: CheckedFragment["claims"][number] }) {
         <div className="sides">
           <Side title={stale ? "Was believed" : "In the memory"} fact={memory} />
           {replacement && <Side title="Use instead" fact={replacement} good />}
-          {stale && !replacement && memory.closedBy && (
-            <div className="side">
-              <p className="eyebrow">Closed by</p>
-              <Quote source={memory.closedBy.source}>{memory.closedBy.span?.text}</Quote>
-            </div>
-          )}
+          {stale && !replacement && memory.closedBy && <ClosedBy closer={memory.closedBy} />}
           {verdict === "CONFLICTED" &&
             memory.rivals?.map((rival) => <Side key={rival.id} title="But also" fact={rival} />)}
         </div>

@@ -1,12 +1,13 @@
 import { ArrowSwitchIcon, CheckIcon } from "@primer/octicons-react";
-import { useRef, useState } from "react";
+import { useState } from "react";
 import type { DisputeFragment, SettleMutationVariables } from "../../../generated/graphql";
 import { graphql } from "../../api/graphql";
 import { usePages, useWrite } from "../../api/hooks";
 import { go, usePlace } from "../../place";
 import { Badge } from "../../ui/badges";
 import { Quote, Sourced, speaker } from "../../ui/facts";
-import { Choice, Field, Form, once, valuesOf } from "../../ui/forms";
+import { Choice, Field, Form, once, type Values, valuesOf } from "../../ui/forms";
+import { useKept } from "../../ui/kept";
 import { Page, Panel } from "../../ui/layout";
 import { Empty, Loaded, More, Notice, Refused } from "../../ui/states";
 import { plain, shorten } from "../../words";
@@ -112,8 +113,8 @@ type Props = { dispute: DisputeFragment; busy: boolean; onSettle?: (ruling: Ruli
 
 function Dispute({ dispute, busy, onSettle }: Props) {
   const calendar = useCalendar();
-  const form = useRef<HTMLFormElement>(null);
-  const [neither, setNeither] = useState(false);
+  const [typed, setTyped] = useKept<Values>(`settle ${dispute.id}`, {});
+  const [neither, setNeither] = useState(Boolean(typed.text));
   const sides = dispute.sides ?? [];
   const { subject, predicate, object } = sides[0]?.claim ?? {};
   // Some relationships take one subject for each object: two people are said to lead one team.
@@ -126,8 +127,7 @@ function Dispute({ dispute, busy, onSettle }: Props) {
     ? ` Settled ${calendar.date(dispute.settledAt)}${by}. ${outcome(dispute)}`
     : "";
 
-  const decide = (ruling: Ruling) =>
-    onSettle?.({ ...ruling, reason: form.current && valuesOf(form.current).reason });
+  const decide = (ruling: Ruling) => onSettle?.({ ...ruling, reason: typed.reason });
 
   function answer(text = "") {
     const claim = { subject: subject ?? "", predicate: predicate ?? "", object };
@@ -169,9 +169,13 @@ function Dispute({ dispute, busy, onSettle }: Props) {
         </div>
       )}
       {onSettle && (
-        <Form ref={form} className="panel-foot" onSend={({ text }) => text && answer(text)}>
+        <Form
+          className="panel-foot"
+          onChange={({ currentTarget }) => setTyped({ ...typed, ...valuesOf(currentTarget) })}
+          onSend={({ text }) => text && answer(text)}
+        >
           <Field label="Why, for the record (optional)">
-            <input name="reason" autoComplete="off" />
+            <input name="reason" defaultValue={typed.reason} autoComplete="off" />
           </Field>
           <button type="button" disabled={busy} onClick={once(() => decide({ bothHold: true }))}>
             Both hold
@@ -182,7 +186,7 @@ function Dispute({ dispute, busy, onSettle }: Props) {
           {neither && (
             <>
               <Field label="The right answer">
-                <input name="text" required autoComplete="off" />
+                <input name="text" defaultValue={typed.text} required autoComplete="off" />
               </Field>
               <button type="submit" className="primary" disabled={busy}>
                 Settle

@@ -1,10 +1,11 @@
 import { XIcon } from "@primer/octicons-react";
-import { useState } from "react";
+import { useRef } from "react";
 import type { EntityKind, IdentityFragment } from "../../../generated/graphql";
 import { graphql } from "../../api/graphql";
 import { useWrite } from "../../api/hooks";
 import { ENTITY_KINDS } from "../../ui/entities";
 import { Field, Form, once, Select, useDraft } from "../../ui/forms";
+import { useKept, useTyped } from "../../ui/kept";
 import { Details, Panel } from "../../ui/layout";
 import { capital, plain } from "../../words";
 import { useMay } from "../../workspace";
@@ -39,7 +40,7 @@ export function Names({ entity }: Props) {
 
 function Rename({ entity }: Props) {
   const update = useWrite(Update);
-  const [name, setName] = useDraft(entity.name ?? "");
+  const { text: name, type: setName, settle } = useTyped(`name ${entity.id}`, entity.name ?? "");
   const [kind, setKind] = useDraft(entity.kind ?? "THING");
   const unchanged = name.trim() === entity.name && kind === entity.kind;
   return (
@@ -47,7 +48,7 @@ function Rename({ entity }: Props) {
       className="row bottom"
       error={update.error}
       labels={{ name: "Name" }}
-      onSend={() => update.mutate({ id: entity.id ?? "", name, kind })}
+      onSend={() => update.mutate({ id: entity.id ?? "", name, kind }, { onSuccess: settle })}
     >
       <Field label="Name">
         <input required value={name} onChange={({ target }) => setName(target.value)} />
@@ -68,11 +69,13 @@ function Rename({ entity }: Props) {
 
 function Aliases({ id, names }: { id: string; names: string[] }) {
   const update = useWrite(Update);
-  const [alias, setAlias] = useState("");
+  const [alias, setAlias] = useKept(`alias ${id}`, "");
+  const latest = useRef(alias);
+  latest.current = alias;
   const add = () =>
     update.mutate(
       { id, add: [alias] },
-      { onSuccess: () => setAlias((now) => (now === alias ? "" : now)) },
+      { onSuccess: () => latest.current === alias && setAlias("") },
     );
   return (
     <>

@@ -15,6 +15,7 @@ const Plan = graphql(`
     erasurePreview(source: $id) {
       memories { id content } currentAgain { id content } changed { id content }
     }
+    workspace { lastWrite }
   }
 `);
 

@@ -13,7 +13,7 @@ import { Amend } from "./Amend";
 import { Ending } from "./Ending";
 import { Missing, OriginalText, Ruling } from "./parts";
 import { Undo } from "./Undo";
-import { Versions } from "./Versions";
+import { byTime, Versions } from "./Versions";
 
 const OneMemory = graphql(`
   query OneMemory($id: ID!, $asOf: Moment, $validAt: Moment) {
@@ -94,9 +94,8 @@ export function MemoryPage({ id }: { id: string }) {
 
 function LastChange({ id, states }: { id: string; states: StateFragment[] }) {
   const calendar = useCalendar();
-  const when = (state: StateFragment) => Date.parse(state.recordedAt ?? "");
   const byHand = states.filter(({ step, changedBy }) => step && changedBy?.undoable);
-  const last = byHand.toSorted((a, b) => when(a) - when(b)).at(-1);
+  const last = byHand.toSorted(byTime).at(-1);
   const change = last?.changedBy;
   // A correction took this page's id, and left the statement that returns under another.
   const same = byHand.filter(({ changedBy }) => changedBy?.id === change?.id);

@@ -4,7 +4,7 @@ import type { OneSourceQuery, ReadFragment } from "../../../generated/graphql";
 import { graphql } from "../../api/graphql";
 import { usePages, useRead } from "../../api/hooks";
 import { go, usePlace } from "../../place";
-import { Fact, speaker } from "../../ui/facts";
+import { ClosedBy, Fact, speaker } from "../../ui/facts";
 import { Link } from "../../ui/Link";
 import { Page, Panel } from "../../ui/layout";
 import { Loaded, Loading, More } from "../../ui/states";
@@ -71,7 +71,7 @@ function Source({ id, source }: { id: string; source: NonNullable<OneSourceQuery
   return (
     <Page
       title={speaker(source)}
-      about={`A source from ${calendar.date(source.statedAt)}. Each statement is marked with what became of it.`}
+      about={`A source from ${calendar.date(source.statedAt)}. Each statement is marked with what became of it. Its mark opens the fact.`}
       tools={
         <>
           {source.kind === "DOCUMENT" && (
@@ -114,8 +114,9 @@ function Source({ id, source }: { id: string; source: NonNullable<OneSourceQuery
 
 function Sequel({ ruling }: { ruling: ReadFragment }) {
   const memory = ruling.assertion?.memory;
-  const next = !denies(ruling) && (memory?.ended || memory?.revised) && memory.replacedBy;
-  if (!next) return null;
+  if (denies(ruling) || !(memory?.ended || memory?.revised)) return null;
+  const { replacedBy: next, closedBy } = memory;
+  if (!next) return closedBy && <ClosedBy closer={closedBy} />;
   return (
     <small>
       Replaced by <Link to={{ page: "evidence", memory: next.id ?? "" }}>{next.content}</Link>

@@ -24,6 +24,11 @@ const [LEFT, TOP, BAND] = [92, 44, 44];
 
 const keyOf = (state: StateFragment) => `${state.memory?.id} ${state.recordedAt}`;
 
+/** The API lists a chain memory by memory, which would put an undoing before what it undid. */
+export function byTime(one: StateFragment, other: StateFragment): number {
+  return Date.parse(one.recordedAt ?? "") - Date.parse(other.recordedAt ?? "");
+}
+
 /** A state that only gained a link to its replacement is drawn, but is no step of its own. */
 function isNews(state: StateFragment, place: number, all: StateFragment[]): boolean {
   if (!state.step) return false;
@@ -43,31 +48,34 @@ export function Versions({ id, states }: Props) {
     >
       <Plot id={id} states={believed.slice(-MOST_PLOTTED)} />
       <ol className="rows" aria-label="Versions">
-        {states.filter(isNews).map((state) => (
-          <li key={keyOf(state)} className="labelled">
-            <p>
-              <strong>{STEPS[state.step ?? "RECORDED"]}</strong>{" "}
-              <small>{calendar.date(state.recordedAt)}</small>
-            </p>
-            <div className="fact">
-              <p className="statement" data-revised={state.revised}>
-                <Link
-                  className="sentence"
-                  to={{ page: "evidence", memory: state.memory?.id ?? "" }}
-                >
-                  {state.content}
-                </Link>
+        {states
+          .filter(isNews)
+          .toSorted(byTime)
+          .map((state) => (
+            <li key={keyOf(state)} className="labelled">
+              <p>
+                <strong>{STEPS[state.step ?? "RECORDED"]}</strong>{" "}
+                <small>{calendar.date(state.recordedAt)}</small>
               </p>
-              <Meta
-                parts={[
-                  `Version ${state.number}`,
-                  calendar.period(state) && `True ${calendar.period(state)}`,
-                  state.changedBy && speaker(state.changedBy),
-                ]}
-              />
-            </div>
-          </li>
-        ))}
+              <div className="fact">
+                <p className="statement" data-revised={state.revised}>
+                  <Link
+                    className="sentence"
+                    to={{ page: "evidence", memory: state.memory?.id ?? "" }}
+                  >
+                    {state.content}
+                  </Link>
+                </p>
+                <Meta
+                  parts={[
+                    `Version ${state.number}`,
+                    calendar.period(state) && `True ${calendar.period(state)}`,
+                    state.changedBy && speaker(state.changedBy),
+                  ]}
+                />
+              </div>
+            </li>
+          ))}
       </ol>
     </Panel>
   );

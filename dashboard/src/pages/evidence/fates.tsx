@@ -2,12 +2,19 @@
 import type { ReadFragment } from "../../../generated/graphql";
 import { graphql } from "../../api/graphql";
 import { Badge, type Tone } from "../../ui/badges";
+import { Link } from "../../ui/Link";
 import type { Mark } from "../../ui/Marked";
 
 graphql(`
   fragment Read on Ruling {
     ...Ruled
-    assertion { memory { id ended revised disputed trusted replacedBy { id content } } }
+    assertion {
+      memory {
+        id ended revised disputed trusted
+        replacedBy { id content }
+        closedBy { span { text } source { ...Said } }
+      }
+    }
   }
 `);
 
@@ -58,15 +65,18 @@ export function marksFor(rulings: ReadFragment[]): Mark[] {
   for (const [fate, tone] of Object.entries(FATES)) {
     for (const { assertion } of own.filter((ruling) => fateOf(ruling) === fate)) {
       const key = `${assertion?.span?.start} ${assertion?.span?.end} ${fate}`;
-      marks.set(key, {
-        ...assertion?.span,
-        tone,
-        note: (
-          <Badge key={key} tone={tone}>
-            {fate}
-          </Badge>
-        ),
-      });
+      const memory = assertion?.memory?.id;
+      const badge = (
+        <Badge key={key} tone={tone}>
+          {fate}
+        </Badge>
+      );
+      const link = memory && (
+        <Link key={key} to={{ page: "evidence", memory }} title="Open the fact">
+          {badge}
+        </Link>
+      );
+      marks.set(key, { ...assertion?.span, tone, note: link || badge });
     }
   }
   return [...marks.values()];

@@ -2,10 +2,10 @@ import { SyncIcon } from "@primer/octicons-react";
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { useEffect, useMemo, useState } from "react";
 import { send } from "../../api/client";
-import { useClocks } from "../../api/hooks";
+import { useClocks, useDoubtedAt } from "../../api/hooks";
 import { VERDICTS } from "../../ui/badges";
 import { Panel } from "../../ui/layout";
-import { Failure } from "../../ui/states";
+import { Failure, Notice } from "../../ui/states";
 import { MarkedStatement, Proof, unreadOf, Verify } from "../../ui/verdicts";
 import { Overrules } from "../../ui/Why";
 import { count } from "../../words";
@@ -24,8 +24,8 @@ function useSentences(text: string) {
     queryFn: async ({ pageParam, signal }) => {
       const part = parts[pageParam] as Part;
       const at = new Date().toISOString();
-      const { verify } = await send(Verify, { statement: part.text, ...clocks }, name, signal);
-      return { part, at, checked: verify };
+      const answer = await send(Verify, { statement: part.text, ...clocks }, name, signal);
+      return { part, at, checked: answer.verify, workspace: answer.workspace };
     },
     initialPageParam: 0,
     getNextPageParam: (_, pages) => (pages.length < parts.length ? pages.length : null),
@@ -43,6 +43,7 @@ function useSentences(text: string) {
   return {
     marks: useMemo(() => joined(text, (!withdrawn && pages) || []), [text, pages, withdrawn]),
     since: pages?.[0]?.at,
+    doubted: useDoubtedAt(pages?.[0]) > 0,
     done: query.isRefetching ? undefined : pages?.length,
     total: parts.length,
     busy: !isError && (isFetching || hasNextPage),
@@ -53,7 +54,7 @@ function useSentences(text: string) {
 
 /** A whole text with each sentence marked by its verdict, beside what replaced the stale ones. */
 export function Sentences({ title, text }: { title: string; text: string }) {
-  const { marks, since, done, total, busy, query, again } = useSentences(text);
+  const { marks, since, doubted, done, total, busy, query, again } = useSentences(text);
   const calendar = useCalendar();
   const finished = !busy && !query.error;
   const stale = marks.claims.filter(({ verdict }) => verdict === "STALE");
@@ -70,6 +71,9 @@ export function Sentences({ title, text }: { title: string; text: string }) {
   return (
     <>
       {query.error && <Failure query={{ ...query, refetch: resume }} />}
+      {finished && doubted && (
+        <Notice tone="doubt">The memory may have changed since this check. Check again.</Notice>
+      )}
       <section className="card summary" aria-label="Verdict" hidden={Boolean(query.error)}>
         {busy && <progress aria-label="Checking" aria-busy="true" value={done} max={total} />}
         {finished && <Summary marks={marks} />}

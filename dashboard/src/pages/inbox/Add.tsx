@@ -13,7 +13,7 @@ import { count } from "../../words";
 import { useWorkspace } from "../../workspace";
 import { inWords, Options } from "./Options";
 import { Preview, Problems } from "./Preview";
-import { bringIn, type Material, preview, type Report } from "./upload";
+import { bringIn, factsOf, type Material, preview, type Report } from "./upload";
 
 const LABELS = { author: "Author", statedAt: "Said on", kind: "Kind of source" };
 
@@ -25,7 +25,7 @@ function isSame(one: File, other: File): boolean {
 
 /** Something that was just read, to try the guard on. */
 function firstClaim({ sources = [] }: Report): string | undefined {
-  const read = sources.flatMap(({ candidates }) => candidates);
+  const read = sources.flatMap(factsOf);
   return read.find(({ stance, doubt }) => !doubt && stance !== "ENDS" && stance !== "DENIES")
     ?.content;
 }
@@ -176,7 +176,7 @@ function Added({
           {inWords(options) && ` (${inWords(options)})`}
           {duplicates > 0 && `; ${duplicates} already there`}. {effects(report)}
           {notUnderstood > 0 &&
-            ` ${count(notUnderstood, "passage")} gave no fact, but can be searched.`}
+            ` ${count(notUnderstood, "passage is", "passages are")} kept only word for word.`}
         </span>
         <span className="row">
           <Link to={{ page: "guard", q: example }}>Check a statement</Link>

@@ -2,13 +2,16 @@ import { useMutation } from "@tanstack/react-query";
 import type { HeldFragment, InboxEditInput } from "../../../generated/graphql";
 import { addDays } from "../../calendar";
 import { STANCES } from "../../ui/badges";
-import { Field, Form, type Values } from "../../ui/forms";
+import { Field, Form, type Values, valuesOf } from "../../ui/forms";
 import { refusal } from "../../ui/refusals";
 import { plain } from "../../words";
 import { useCalendar } from "../../workspace";
 
 type Props = {
   item: HeldFragment;
+  /** The fields as they were last left, if they have been touched. */
+  typed?: Values;
+  onType: (typed: Values) => void;
   onSave: (edit?: InboxEditInput) => Promise<unknown>;
   onCancel: () => void;
 };
@@ -18,7 +21,7 @@ function focus(input: HTMLElement | null) {
   if (input instanceof HTMLInputElement) input.select();
 }
 
-export function Edit({ item, onSave, onCancel }: Props) {
+export function Edit({ item, typed, onType, onSave, onCancel }: Props) {
   const calendar = useCalendar();
   const { subject, predicate, object, value } = item.claim ?? {};
   const target = object ? "object" : "value";
@@ -53,6 +56,7 @@ export function Edit({ item, onSave, onCancel }: Props) {
     );
   }
 
+  const shown = typed ?? before;
   const saving = useMutation({ mutationFn: save });
   const labels = {
     subject: "About",
@@ -66,6 +70,7 @@ export function Edit({ item, onSave, onCancel }: Props) {
       className="stack"
       aria-label="Edit the claim"
       onSend={saving.mutate}
+      onChange={({ currentTarget }) => onType(valuesOf(currentTarget))}
       error={saving.error}
       labels={labels}
     >
@@ -73,18 +78,18 @@ export function Edit({ item, onSave, onCancel }: Props) {
         {parts && (
           <>
             <Field label="About">
-              <input name="subject" required defaultValue={before.subject} />
+              <input name="subject" required defaultValue={shown.subject} />
             </Field>
             <Field label={object ? "Relationship" : "Attribute"}>
-              <input name="predicate" required defaultValue={before.predicate} />
+              <input name="predicate" required defaultValue={shown.predicate} />
             </Field>
             <Field label={object ? "With" : "Value"}>
-              <input ref={focus} name={target} required defaultValue={before[target]} />
+              <input ref={focus} name={target} required defaultValue={shown[target]} />
             </Field>
           </>
         )}
         <Field label="The claim">
-          <select ref={parts ? undefined : focus} name="stance" defaultValue={before.stance}>
+          <select ref={parts ? undefined : focus} name="stance" defaultValue={shown.stance}>
             {Object.entries(STANCES).map(([stance, words]) => (
               <option key={stance} value={stance}>
                 {words}
@@ -93,10 +98,10 @@ export function Edit({ item, onSave, onCancel }: Props) {
           </select>
         </Field>
         <Field label="First day">
-          <input name="validFrom" type="date" max="2999-12-31" defaultValue={before.validFrom} />
+          <input name="validFrom" type="date" max="2999-12-31" defaultValue={shown.validFrom} />
         </Field>
         <Field label="Last day">
-          <input name="validTo" type="date" max="2999-12-31" defaultValue={before.validTo} />
+          <input name="validTo" type="date" max="2999-12-31" defaultValue={shown.validTo} />
         </Field>
       </div>
       <div className="row">

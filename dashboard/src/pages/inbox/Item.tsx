@@ -3,7 +3,8 @@ import { type KeyboardEvent, useRef, useState } from "react";
 import type { HeldFragment, InboxEditInput } from "../../../generated/graphql";
 import { Badge, StanceBadge } from "../../ui/badges";
 import { Quote } from "../../ui/facts";
-import { once } from "../../ui/forms";
+import { once, type Values } from "../../ui/forms";
+import { useKept } from "../../ui/kept";
 import { Meta } from "../../ui/layout";
 import { Reading } from "../../ui/Why";
 import { useCalendar } from "../../workspace";
@@ -19,9 +20,11 @@ type ItemProps = {
 export function Item({ item, ticked, onTick, onDecide }: ItemProps) {
   const period = useCalendar().period(item);
   const row = useRef<HTMLLIElement>(null);
-  const [editing, setEditing] = useState(false);
+  const [typed, setTyped] = useKept<Values | null>(`edit ${item.id}`, null);
+  const [editing, setEditing] = useState(Boolean(typed));
 
   function stopEditing() {
+    setTyped(null);
     setEditing(false);
     row.current?.focus();
   }
@@ -89,7 +92,13 @@ export function Item({ item, ticked, onTick, onDecide }: ItemProps) {
           )}
         </div>
         {editing && onDecide && (
-          <Edit item={item} onSave={(edit) => onDecide(true, edit)} onCancel={stopEditing} />
+          <Edit
+            item={item}
+            typed={typed ?? undefined}
+            onType={setTyped}
+            onSave={(edit) => onDecide(true, edit).then(() => setTyped(null))}
+            onCancel={stopEditing}
+          />
         )}
       </div>
     </li>

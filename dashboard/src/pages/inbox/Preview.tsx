@@ -5,7 +5,7 @@ import { Marked } from "../../ui/Marked";
 import { Notice } from "../../ui/states";
 import { count, shorten } from "../../words";
 import { useCalendar } from "../../workspace";
-import type { Previewed, Report } from "./upload";
+import { factsOf, type Previewed, type Report } from "./upload";
 
 type Props = {
   report: Report;
@@ -80,9 +80,16 @@ const STATUSES = {
   DUPLICATE: "Already in the memory",
 };
 
+const MOST_SHOWN = 40;
+
 function Message({ source }: { source: Previewed }) {
   const calendar = useCalendar();
-  const marks = source.candidates.map(({ span }) => span);
+  const facts = factsOf(source);
+  const shown = facts.slice(0, MOST_SHOWN);
+  const marks = shown.map(({ span }) => span);
+  const unread = source.unread.filter(
+    ({ start }) => !source.statements.some(({ span }) => span.start <= start && start < span.end),
+  );
   return (
     <li className="halves">
       <div className="stack tight">
@@ -96,7 +103,7 @@ function Message({ source }: { source: Previewed }) {
         <Meta parts={[speaker(source), calendar.date(source.statedAt), STATUSES[source.status]]} />
       </div>
       <ul className="stack tight">
-        {source.candidates.map((candidate) => (
+        {shown.map((candidate) => (
           <li key={JSON.stringify(candidate)} className="fact">
             <p className="statement">
               <span className="sentence">{candidate.content}</span>
@@ -111,7 +118,10 @@ function Message({ source }: { source: Previewed }) {
             />
           </li>
         ))}
-        {source.unread.map((span) => (
+        {facts.length > shown.length && (
+          <li className="soft small">And {count(facts.length - shown.length, "more fact")}.</li>
+        )}
+        {unread.map((span) => (
           <li key={span.start} className="statement soft small">
             <Badge>Not understood</Badge> {shorten(span.text, 120)}
           </li>

@@ -118,7 +118,8 @@ export function Queue() {
             <Loading />
           ) : items.length === 0 ? (
             <Empty icon={InboxIcon} title="Nothing is waiting">
-              Doubtful readings, and what agents say, wait here for a person.
+              Doubtful readings, and the names, dates and figures that agents give, wait here for a
+              person.
             </Empty>
           ) : (
             <ol ref={list} className="rows queue" aria-label="Waiting for review" aria-busy={busy}>

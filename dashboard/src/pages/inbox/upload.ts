@@ -9,6 +9,7 @@ export type Material = { text: string; files: File[]; options: Values };
 type Part = { content: string | File[]; options: Values };
 
 type Span = { start: number; end: number; text: string };
+type Read = { content: string; stance: Stance; span: Span; doubt: string | null } & Validity;
 export type Previewed = {
   file: string;
   status: "NEW" | "EDIT" | "DUPLICATE";
@@ -16,7 +17,8 @@ export type Previewed = {
   author: string;
   system: string;
   statedAt: string | null;
-  candidates: ({ content: string; stance: Stance; span: Span; doubt: string | null } & Validity)[];
+  candidates: Read[];
+  statements: Read[];
   unread: Span[];
 };
 export type Report = Tally & {
@@ -29,6 +31,11 @@ export type Report = Tally & {
   notices: { file: string; code: string; message: string; count: number; examples: string[] }[];
   sources?: Previewed[];
 };
+
+/** All that would be remembered of a source, in the order of its text. */
+export function factsOf({ candidates, statements }: Previewed): Read[] {
+  return [...candidates, ...statements].sort((a, b) => a.span.start - b.span.start);
+}
 
 function body({ content }: Part): BodyInit {
   if (typeof content === "string") return new Blob([content], { type: "application/octet-stream" });

@@ -116,6 +116,11 @@ function Clearance({ cleared }: { cleared: ClearedFragment }) {
               (cleared.heldThen
                 ? "It was true when it was cleared"
                 : "It was already untrue when it was cleared"),
+            overtakenAt && memory && (
+              <Link key="why" to={{ page: "guard", q: memory.content ?? "" }}>
+                See why in the Guard
+              </Link>
+            ),
           ]}
         />
       </div>

@@ -20,6 +20,7 @@ const Differing = graphql(`
     whatIf(messages: $messages, withhold: $withhold, asOf: $asOf, validAt: $validAt) {
       differences { ...Differs }
     }
+    workspace { lastWrite }
   }
 `);
 
@@ -32,6 +33,7 @@ const BothWays = graphql(`
     whatIf(messages: $messages, withhold: $withhold, asOf: $asOf, validAt: $validAt) {
       branch { verify(statement: $statement) { verdict reason } }
     }
+    workspace { lastWrite }
   }
 `);
 
