@@ -71,6 +71,7 @@ test("what is typed and dropped is kept, and a bad file is named", async ({ page
   await button(page, "Preview").click();
   await expect(page.getByRole("region", { name: "Preview" })).toContainText("broken.pdf:");
   await expect(page.getByRole("region", { name: "Preview" })).toContainText("$700");
+  await expect(page.getByRole("region", { name: "Preview" })).toContainText("was (“Said on”)");
   await button(page, "Keep both files").click();
   await button(page, "Add to the memory").click();
   await expect(page.getByText(/Stored 3 messages \(only for you\)\./)).toBeVisible();

@@ -20,10 +20,17 @@ export function explain(error: Error, own: Labels = {}): { label?: string; words
   const words = error.message.slice(error.message.startsWith(prefix) ? prefix.length : 0);
   return {
     label: labels[argument] ?? labels[argument.split(".").at(-1) ?? ""],
-    words: showDays(words).replace(/\b[a-z]+[A-Z]\w+/g, (name) =>
-      labels[name] ? `“${labels[name]}”` : name,
-    ),
+    words: inPageWords(showDays(words), labels),
   };
+}
+
+/** Advice names an option as "(argument; --flag)", or by its argument alone. */
+export function inPageWords(message: string, labels: Labels): string {
+  return message
+    .replace(/\((\w+)(?:=\w+)?; --[^)]*\)/g, (all, name) =>
+      labels[name] ? `(“${labels[name]}”)` : all,
+    )
+    .replace(/\b[a-z]+[A-Z]\w+/g, (name) => (labels[name] ? `“${labels[name]}”` : name));
 }
 
 export function sentenceFor(error: Error): string {

@@ -11,11 +11,9 @@ import { effects } from "../../ui/receipts";
 import { Loading, Notice } from "../../ui/states";
 import { count } from "../../words";
 import { useWorkspace } from "../../workspace";
-import { inWords, Options } from "./Options";
+import { inWords, LABELS, Options } from "./Options";
 import { Preview, Problems } from "./Preview";
 import { bringIn, factsOf, type Material, preview, type Report } from "./upload";
-
-const LABELS = { author: "Author", statedAt: "Said on", kind: "Kind of source" };
 
 function isSame(one: File, other: File): boolean {
   return (

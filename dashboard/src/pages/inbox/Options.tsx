@@ -9,9 +9,18 @@ const ORDERS: [string, string][] = [
   ["false", "March 4"],
 ];
 const AUDIENCES: [string, string][] = [
-  ["", "The workspace"],
+  ["", "The workspace, unless private"],
+  ["SHARED", "The workspace, even if private"],
   ["PERSONAL", "Only me"],
 ];
+
+export const LABELS = {
+  author: "Author",
+  statedAt: "Said on",
+  kind: "Kind of source",
+  dayFirst: "3/4 means",
+  visibility: "Visible to",
+};
 
 /** The options that are set, in words, so that none applies unseen. */
 export function inWords({ author, statedAt, kind, dayFirst, visibility }: Values): string {
@@ -20,7 +29,7 @@ export function inWords({ author, statedAt, kind, dayFirst, visibility }: Values
     statedAt && `said on ${showDay(statedAt)}`,
     kind && `from ${new Map<string, string>(SOURCE_KINDS).get(kind)?.toLowerCase()}`,
     dayFirst && `3/4 as ${new Map(ORDERS).get(dayFirst)}`,
-    visibility && "only for you",
+    visibility && (visibility === "SHARED" ? "shared even if private" : "only for you"),
   ];
   return parts.filter(Boolean).join(", ");
 }

@@ -2,9 +2,11 @@ import { Badge, StanceBadge } from "../../ui/badges";
 import { speaker } from "../../ui/facts";
 import { Meta } from "../../ui/layout";
 import { Marked } from "../../ui/Marked";
+import { inPageWords } from "../../ui/refusals";
 import { Notice } from "../../ui/states";
 import { count, shorten } from "../../words";
 import { useCalendar } from "../../workspace";
+import { LABELS } from "./Options";
 import { factsOf, type Previewed, type Report } from "./upload";
 
 type Props = {
@@ -49,20 +51,23 @@ export function Preview({ report, busy, onAdd, onCancel, onKeepBoth }: Props) {
   );
 }
 
+const CONTROLS = { ...LABELS, keepBoth: "Keep both files" };
+
 /** Files that could not be read, and whatever the import drops, guesses or withdraws. */
 export function Problems({ report: { problems, notices } }: { report: Report }) {
   return (
     <>
       {problems.map(({ file, message }) => (
         <Notice key={file + message} tone="doubt">
-          {file}: {message}
+          {file}: {inPageWords(message, CONTROLS)}
         </Notice>
       ))}
       {notices.map(({ file, code, message, count: times, examples }) => (
         <Notice key={file + message} tone={code === "WITHDRAWN" ? "doubt" : "plain"}>
           <div className="fact">
             <span>
-              {file}: {message} {times > 1 && `(${times.toLocaleString("en")})`}
+              {file}: {inPageWords(message, CONTROLS)}{" "}
+              {times > 1 && `(${times.toLocaleString("en")})`}
             </span>
             {examples.map((example) => (
               <small key={example}>{example}</small>
