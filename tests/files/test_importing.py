@@ -148,7 +148,7 @@ def test_preview_shows_what_would_be_taken_and_writes_nothing(
 ):
     write(tmp_path, {"n.txt": "Mara works at Globex."})
     cli("import", tmp_path)
-    rule = "Never load the van before it has been swept."
+    rule = "Always lock the yard before you leave."
     write(tmp_path, {"n.txt": f"Mara works at Borealis. {rule}"})
     before = everything_stored(database, space.name)
     shown = cli("preview", tmp_path / "n.txt").stdout
