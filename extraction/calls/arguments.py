@@ -43,7 +43,7 @@ class Argument:
 
     @property
     def is_subject(self) -> bool:
-        """Whether it says what the figures beside it are of."""
+        """Whether it says what the values beside it are of."""
         return not _SUBJECTS.isdisjoint([word for word in self.label if word != "name"][-1:])
 
     @property

@@ -148,3 +148,10 @@ def test_a_figure_is_stale_only_for_the_thing_that_it_was_of(space):
     jars = [{"product": product, "cost_per_jar": 6} for product in ("plum chutney", "honey")]
     actions = [check(space, "charge", call)["action"] for call in (*rents, *jars)]
     assert actions == ["BLOCK", "ALLOW", "BLOCK", "ALLOW"]
+
+
+def test_a_name_is_stale_only_for_the_thing_that_it_was_of(space):
+    space.say("Bo Lindahl leads the harbour project.", "2026-01-21")
+    space.say("Cy Ekwueme now leads the harbour project instead of Bo Lindahl.", "2026-03-11")
+    calls = [{"project": project, "lead": "Bo Lindahl"} for project in ("harbour", "orchard")]
+    assert [check(space, "assign", call)["action"] for call in calls] == ["BLOCK", "ALLOW"]

@@ -16,6 +16,7 @@ ALIKE = 0.3
 """How like a statement a call must be, their shared value aside, to be about it."""
 NEARLY_ALIKE = 0.2
 _A_NAME = re.compile(r"[A-Z][a-z]+(?: [A-Z]\w*| \d+[a-z]?$)*")
+_WORDS = re.compile(r"[^\W\d_]+(?: [^\W\d_]+)*")
 _LONGEST_CONTEXT = 300
 _MOST_BESIDE = 20
 
@@ -60,20 +61,24 @@ class Grounds:
                 len(topics_of(ours) & topics_of(theirs)),
                 float(likeness),
                 _of_another(line, value, [carrier, *others], lines)
-                or (bool(value.figure) and self._of_another_kind(argument, ours, theirs)),
+                or self._of_another_kind(argument, value, ours, theirs),
             )
             for (line, value), (ours, theirs), likeness in zip(found, pairs, alike, strict=True)
         ]
         return sorted(grounds, key=lambda ground: -ground.likeness)
 
-    def _of_another_kind(self, argument: Argument, purpose: str, statement: str) -> bool:
-        """Whether the call's figure is of one product, say, and the statement's of another."""
-        others, told = self._others(argument), topics_of(statement)
-        return (
-            any(other.is_subject and other.value.replace(" ", "").isalpha() for other in others)
-            and not any(told & topics_of(other.value) for other in others)
-            and len(told - topics_of(purpose)) > 1
-        )
+    def _of_another_kind(
+        self, argument: Argument, value: Particular, purpose: str, statement: str
+    ) -> bool:
+        """Whether the call names its product or team, say, and the statement is of another."""
+        told = topics_of(statement)
+        worded = [other for other in self._others(argument) if _WORDS.fullmatch(other.value)]
+        kinds = [other.label[-1] for other in worded if other.is_subject]
+        if argument.is_prose or not kinds or any(told & topics_of(o.value) for o in worded):
+            return False
+        # A statement with no subject of its own holds for every one. One word may be just its verb.
+        one_will_do = value.figure or told & topics_of(" ".join(kinds))
+        return len(told - topics_of(purpose)) >= (1 if one_will_do else 2)
 
     def beside(self, argument: Argument) -> list[Carrier]:
         return [self._carrier(other, other.value) for other in self._others(argument)]
