@@ -1,5 +1,6 @@
 """`erstwhile backlog` and `erstwhile reread`."""
 
+import sys
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -21,8 +22,7 @@ def backlog(wait: bool, workspace: str | None, as_json: bool) -> None:
     client = Client(workspace)
     left = client.run(ops.backlog())["backlog"]
     if wait and left:
-        stderr = click.get_text_stream("stderr")
-        with click.progressbar(length=left, label="Judging", file=stderr) as bar:
+        with click.progressbar(length=left, label="Judging", file=sys.stderr) as bar:
             while left:
                 time.sleep(0.5)
                 before, left = left, client.run(ops.backlog())["backlog"]

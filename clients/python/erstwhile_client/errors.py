@@ -54,7 +54,7 @@ class TimedOut(Unavailable):
 
 
 _OWN_CODE: list[type[ErstwhileError]] = [*ErstwhileError.__subclasses__(), LimitExceeded]
-_KINDS = {
+_KINDS: dict[str, type[ErstwhileError]] = {
     **{kind.code: kind for kind in _OWN_CODE},
     **dict.fromkeys(("BAD_QUERY", "BAD_MOMENT", "UNREADABLE_FILE"), BadInput),
 }
@@ -65,6 +65,6 @@ def error_for(reported: Any) -> ErstwhileError:
     given: Any = reported if isinstance(reported, dict) else {"message": str(reported)}
     details = given.get("extensions") or {}
     code = details.get("code", "ERROR")
-    error = _KINDS.get(code, ErstwhileError)(given.get("message", code))
+    error: ErstwhileError = _KINDS.get(code, ErstwhileError)(given.get("message", code))
     error.code, error.argument = code, details.get("argument")
     return error
