@@ -130,11 +130,19 @@ test("a verdict on screen is always new, and of the text on screen", async ({
 }) => {
   allowed.push(/net::ERR_FAILED/);
   const [text, verdict] = [page.getByLabel("Statement or draft"), page.locator(".banner h2")];
-  const checkAsksAgain = (operation: string) =>
-    Promise.all([
-      page.waitForResponse((answer) => Boolean(answer.request().postData()?.includes(operation))),
-      button(page, "Check").click(),
-    ]);
+  async function checkAsksAgain(operation: string) {
+    // Firefox does not show Playwright a request's body, so the page notes it.
+    await page.evaluate(() => {
+      const send = fetch;
+      window.fetch = (address, init) => {
+        document.body.dataset.asked += `${init?.body}`;
+        return send(address, init);
+      };
+      document.body.dataset.asked = "";
+    });
+    await button(page, "Check").click();
+    await expect(page.locator("body")).toHaveAttribute("data-asked", new RegExp(operation));
+  }
   const fee = "The Acme fee is $12,000.";
   await space.say(fee);
   await open(page, { workspace: space.name, page: "guard", q: fee });

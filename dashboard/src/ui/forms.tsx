@@ -90,9 +90,20 @@ export function Select({ options, ...rest }: SelectProps) {
   );
 }
 
+const DOUBLE_CLICK_MS = 600;
+let lastClick = { spot: "", at: 0 };
+
+/** Firefox does not always count a second click as one. A key's click has a count of 0. */
+function isSecondClick({ detail, clientX, clientY, timeStamp }: MouseEvent): boolean {
+  const { spot, at } = lastClick;
+  lastClick = { spot: `${clientX} ${clientY}`, at: timeStamp };
+  const again = spot === lastClick.spot && timeStamp - at < DOUBLE_CLICK_MS;
+  return detail > 1 || (detail === 1 && again);
+}
+
 /** A double click's second half may land on whatever has moved into the button's place. */
 export function once(action: () => void) {
-  return (event: MouseEvent) => event.detail < 2 && action();
+  return (event: MouseEvent) => !isSecondClick(event) && action();
 }
 
 export function submitOnControlEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
