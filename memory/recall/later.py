@@ -16,6 +16,7 @@ from graph.store import shortlisting
 from graph.store.gathering import Search, passages_with
 from graph.store.sketches import MemorySketch, PassageSketch, Sketch
 from memory.history.evidence import affirmed_by
+from memory.recall.answering import is_plain_as_said
 from memory.recall.hits import Scored, Signal
 from memory.recall.question import Question
 from memory.recall.sentences import passages_of
@@ -24,8 +25,9 @@ from memory.view import View
 
 LOOKED_AT = 10
 AKIN, CLOSE = 0.25, 0.5
-"""Shares of the best hit's relevance: to be judged at all, and to pass the lower bar."""
-AGAINST, AGAINST_IF_CLOSE = 0.5, 0.3
+"""Shares of the best hit's relevance."""
+CLOSE_MESSAGE, MESSAGE, LONGER_TEXT = 0.3, 0.5, 0.8
+"""How surely each must go against the best hit. Documents that differ are often on two things."""
 FEWEST_SHARED = 3
 MOST_FOLLOWING, MOST_JUDGED = 3, 4
 LONGEST_MESSAGE, LONGEST_EARLIER = 400, 160
@@ -51,8 +53,7 @@ class LaterWord:
         best = scored[0]
         for one in scored[1:LOOKED_AT]:
             since = best.sketch.stated_at < one.sketch.stated_at <= self.view.valid_at
-            holds = one.parts.get(Signal.STANDING, 0) >= 0
-            if since and holds and one.relevance >= AKIN * best.relevance:
+            if since and _holds(one) and one.relevance >= AKIN * best.relevance:
                 yield one
 
     def _restated(self, scored: list[Scored]) -> Scored | None:
@@ -73,15 +74,17 @@ class LaterWord:
             hits.setdefault(one.sketch.source_id, one)
         sources = self._to_hear(best.sketch, list(hits))
         self._note_messages(sources)
-        texts = {id_: _words(one.sketch) for id_, one in hits.items()} | self._messages
+        least = CLOSE * best.relevance
+        close = {id_: _words(one.sketch) for id_, one in hits.items() if one.relevance >= least}
+        texts = close | self._messages
         answers = self.question.may_be_answered_by
         heard = [s for s in sources if s.id in texts and answers(texts[s.id])][:MOST_JUDGED]
         given = judge([self._pair(s, texts[s.id], _words(best.sketch)) for s in heard])
-        close = {id_ for id_, one in hits.items() if one.relevance >= CLOSE * best.relevance}
+        bars = {id_: CLOSE_MESSAGE if id_ in close else MESSAGE for id_ in self._messages}
         opposing = [
             source
             for source, scores in zip(heard, given, strict=True)
-            if scores.against >= (AGAINST_IF_CLOSE if source.id in close else AGAINST)
+            if scores.against >= bars.get(source.id, LONGER_TEXT)
             and not self._is_ruled_on(source, best.sketch)
         ]
         return max(opposing, key=lambda source: source.stated_at, default=None)
@@ -142,8 +145,9 @@ class LaterWord:
         for passage in passages_of(self.view, self.search, [(source.id, "")]):
             if not passage.spent or not (own or passage.outdated):
                 return Scored(passage, dict(own.parts) if own else {}, own.relevance if own else 0)
-        holds = own and own.parts.get(Signal.STANDING, 0) >= 0
-        return replace(own, as_said=True) if own and holds else None
+        if not own or not isinstance(own.sketch, MemorySketch) or not _holds(own):
+            return None
+        return replace(own, as_said=is_plain_as_said(own.sketch, self.question.text))
 
 
 def _led_by(later: Scored | None, scored: list[Scored]) -> list[Scored]:
@@ -154,6 +158,10 @@ def _led_by(later: Scored | None, scored: list[Scored]) -> list[Scored]:
         later.parts[Signal.RECENCY] = later.parts.get(Signal.RECENCY, 0) + lift
     later.relevance = max(later.relevance, best.relevance)
     return [later, *(one for one in scored if not _is_within(one.sketch, sketch))]
+
+
+def _holds(one: Scored) -> bool:
+    return one.parts.get(Signal.STANDING, 0) >= 0
 
 
 def _is_within(part: Sketch, whole: Sketch) -> bool:

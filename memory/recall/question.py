@@ -4,13 +4,14 @@ import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import Enum, auto
+from itertools import pairwise
 
 from extraction.candidates import Span
 from extraction.dates import Cue, Tense, When, find_dates
 from graph.claims import name_key
 from graph.clocks import BEGINNING, FOREVER, Interval, day_of, start_of
 from graph.store.search import MOST_TERMS
-from memory.recall.words import FUNCTION_WORDS, terms_for, words_in
+from memory.recall.words import FUNCTION_WORDS, terms_for, terms_in, words_in
 from memory.view import View
 
 LONGEST_READ = 1_000
@@ -91,11 +92,18 @@ class Question:
 
     def may_be_answered_by(self, text: str) -> bool:
         """Not by a further question, nor without a figure or a time where one is asked for."""
-        if text.rstrip().endswith("?"):
+        if text.rstrip().endswith("?") or self._names_another(text):
             return False
         if self.form == Form.WHEN:
             return bool(TELLS_WHEN.search(text) or re.search(r"\d", text))
         return self.form != Form.AMOUNT or bool(_TELLS_AMOUNT.search(text))
+
+    def _names_another(self, text: str) -> bool:
+        """ "The night ferry" is not "the morning ferry"."""
+        asked, said = _compounds(self.text[:LONGEST_READ]), _compounds(text)
+        unsaid = self.emphasis.keys() - terms_in(text)
+        things = {thing for kind, thing in asked if kind in unsaid}
+        return any(thing in things and kind not in (*self.emphasis, "new") for kind, thing in said)
 
     def play_down(self, span: Span) -> None:
         elsewhere = words_in(f"{self.text[: span.start]} {self.text[span.end :]}")
@@ -126,6 +134,12 @@ def read_question(view: View, text: str) -> Question:
     for when in dates:
         question.play_down(when.span)
     return question
+
+
+def _compounds(text: str) -> list[tuple[str, str]]:
+    """The terms of each two words in a row that both carry meaning."""
+    terms = terms_for(words := words_in(text))
+    return [(terms[a], terms[b]) for a, b in pairwise(words) if a in terms and b in terms]
 
 
 def _name_keys(text: str) -> list[str]:

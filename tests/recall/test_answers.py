@@ -44,9 +44,10 @@ def test_a_later_message_that_goes_against_the_best_hit_comes_first(space):
     [
         ("Could we get them down to 5,400?", {}),
         ("The plumber wants 5,400 for the boiler.", {}),
+        ("The plumber's quote is now £5,400.", {}),
         (HAGGLED, {"kind": "AGENT"}),
     ],
-    ids=["a question", "another matter", "an agent"],
+    ids=["a question", "another matter", "another quote", "an agent"],
 )
 def test_not_every_later_message_does(space, later, origin):
     talk(space, QUOTE)
@@ -96,3 +97,9 @@ def test_recall_does_without_a_reranker_that_cannot_load(space, monkeypatch):
     assert "£6,200" in plain["text"] and signals(plain)["ANSWER"] < signals(reranked)["ANSWER"]
     checks = space.call("{ system { status { checks { name state } } } }")["system"]["status"]
     assert {"name": "reranker", "state": "FAILING"} in checks["checks"]
+
+
+def test_a_sentence_that_says_i_is_not_shown_in_place_of_the_name(space):
+    claim = {"subject": "Ines", "predicate": "works_at", "object": "Halcyon"}
+    space.state(claim, text="I work at Halcyon, in the annexe behind the brewery.")
+    assert texts(space, "Who works in the Halcyon annexe?", 1) == ["Ines works at Halcyon."]
