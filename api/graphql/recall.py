@@ -87,6 +87,11 @@ class Hit(Timed):
         return self.hit.tag(self.view)
 
     @field
+    def outdated(self) -> list[str]:
+        """The words of a passage that no longer hold."""
+        return list(self.hit.outdated)
+
+    @field
     def memory(self) -> Memory | None:
         """Null for a passage."""
         return Memory.maybe(self.hit.memory)

@@ -23,8 +23,9 @@ def test_a_passage_is_whole_and_names_what_no_longer_holds(space):
     (hit,) = recall(space, "Who ordered the umbrellas?", 1)
     assert hit["text"] == told and "OUTDATED" not in hit["tag"]
     space.say("The Acme fee is now $6k.", "2026-04-01")
-    (hit,) = recall(space, "Who ordered the umbrellas?", 1)
+    (hit,) = recall(space, "Who ordered the umbrellas?", 1, "text tag outdated")
     assert hit["text"] == told and "PARTLY OUTDATED" in hit["tag"]
+    assert hit["outdated"] == ["The Acme fee is $5k."]
     block = space.call('{ context(query: "Who ordered the umbrellas?") { text } }')["context"]
     assert 'No longer holds: "The Acme fee is $5k."' in block["text"]
     assert "$6k" in texts(space, "What is the Acme fee?", 1)[0]
