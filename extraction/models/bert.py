@@ -45,8 +45,9 @@ class _Network:
     def embedded(self) -> str:
         names = ("word", "position", "token_type")
         tables = [self._weights[f"bert.embeddings.{name}_embeddings.weight"] for name in names]
-        given = ("ids", "sides", *tables, *self._pair("bert.embeddings.LayerNorm"))
-        result = self.step("EmbedLayerNormalization", *given, domain=_FUSED, epsilon=_EPSILON)
+        weights = (*tables, *self._pair("bert.embeddings.LayerNorm"))
+        kind = "EmbedLayerNormalization"
+        result = self.step(kind, "ids", "sides", *weights, domain=_FUSED, epsilon=_EPSILON)
         self._nodes[-1].output.append("mask")
         return result
 
