@@ -170,7 +170,7 @@ def _texts(served: Served, history: History) -> Figures:
         return {f"{name}/s": ours, f"spaCy and embedding alone, {name}/s": bare}
 
     lines = (
-        line for path in sorted(STORIES.glob("*.jsonl")) for line in path.open(encoding="utf8")
+        line for path in sorted(STORIES.glob("stories-*")) for line in path.open(encoding="utf8")
     )
     written = [message["text"] for line in lines for message in json.loads(line)["messages"]]
     sentences = [fact.sentence for fact in history.more(3000)]

@@ -10,12 +10,11 @@ from itertools import takewhile
 
 from extraction.models.judge.pairs import Pair
 from extraction.models.judge.running import Judge
-from graph.claims import SourceKind
-from graph.records import Review, ReviewOutcome, Source
+from graph.claims import SourceKind, Stance
+from graph.records import Evidence, Review, ReviewOutcome, Source
 from graph.store import shortlisting
 from graph.store.gathering import Search, passages_with
 from graph.store.sketches import MemorySketch, PassageSketch, Sketch
-from memory.history.evidence import affirmed_by
 from memory.recall.answering import is_plain_as_said
 from memory.recall.hits import Scored, Signal
 from memory.recall.question import Question
@@ -121,9 +120,9 @@ class LaterWord:
         reviews = view.snapshot.find(Review, "source_id", [source.id])
         if any(review.outcome in _SET_ASIDE for review in reviews):
             return True
-        slots = {
-            terms.policy.slot(terms.claim(said.claim)) for said in affirmed_by(view, source.id)
-        }
+        told = view.snapshot.find(Evidence, "source_id", [source.id])
+        claims = (said.claim for said in told if said.stance not in (Stance.ENDS, Stance.DENIES))
+        slots = {terms.policy.slot(terms.claim(claim)) for claim in claims}
         return isinstance(best, MemorySketch) and best.slot in slots
 
     def _heir(self, scored: list[Scored]) -> Source | None:
