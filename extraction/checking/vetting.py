@@ -13,9 +13,11 @@ from extraction.checking.glosses import glossed
 from extraction.context import Context, KnownFact
 from extraction.models.judge.pairs import Pair, Scores
 from extraction.models.judge.running import Judge
+from extraction.statements.outline import Statement
 from extraction.statements.pages import Page, Status, page_of
 from graph.claims import Claim, EntityKind, SourceKind, Stance, name_key
 from graph.clocks import day_of
+from graph.policy import BUILT_IN
 
 SHORT = 50
 """Up to this many words, a text with no title is about one thing,
@@ -25,6 +27,10 @@ PLAIN_PREDICATE = 2
 """In words. An attribute that takes more to name is mostly a piece of its sentence."""
 SAID, SAID_OF_THE_KNOWN = 0.9, 0.5
 _CLOSING = (Stance.ENDS, Stance.DENIES)
+_RELATIONS = {predicate.name for predicate in BUILT_IN}
+_TIES = _RELATIONS - {"uses"}
+"""What the rules read well in any wording, if it is said of someone or of an organisation."""
+_ACTORS = (EntityKind.PERSON, EntityKind.ORGANISATION, EntityKind.TEAM)
 
 
 def vetted(
@@ -64,7 +70,10 @@ class _Vetting:
         return replace(claim, about=tuple(m for m in claim.about if m.id in self._entities))
 
     def _is_plain(self, claim: Candidate) -> bool:
-        if not self._is_named(claim.subject, claim):
+        line = next((s for s in self._page.statements if s.span.meets(claim.span)), None)
+        if not line or not self._is_named(claim.subject, claim):
+            return False
+        if not self._spoken and not _is_outright(claim, line):
             return False
         if other := claim.object:
             return other.id != claim.subject.id and self._is_named(other, claim)
@@ -110,6 +119,21 @@ class _Vetting:
         author = message.author if message.kind == SourceKind.PERSON else ""
         context = lines[met[0]].context(author, self._page.title)
         return Pair(context, " ".join(line.text for line in own), content)
+
+
+def _is_outright(claim: Candidate, line: Statement) -> bool:
+    """In a document. The judge passes almost any claim that is made of its sentence's words."""
+    subject, other, value = claim.subject, claim.object, claim.value
+    if line.row:
+        cells = {name_key(cell.rpartition(": ")[2]) for cell in line.text.split("; ")}
+        whole = all(name_key(party.name) in cells for party in (subject, other) if party)
+        return whole and not (value and value.type == ValueType.NAME)
+    if not other:
+        return bool(value and value.type in (ValueType.MONEY, ValueType.PERCENTAGE))
+    if claim.predicate in _TIES and subject.kind in _ACTORS:
+        return True
+    spelled_out = f" {name_key(claim.content)} " in f" {name_key(line.text)} "
+    return spelled_out and claim.predicate in _RELATIONS
 
 
 def _has_word(text: str, word: str) -> bool:
