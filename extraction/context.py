@@ -5,7 +5,7 @@ from datetime import UTC, datetime, tzinfo
 from enum import StrEnum
 
 from extraction.candidates import Candidate, Mention, Message, Value
-from graph.claims import Claim, Stance
+from graph.claims import Claim, SourceKind, Stance
 from graph.policy import Policy
 
 RECENT_MESSAGES = 20
@@ -30,6 +30,7 @@ class KnownFact:
     gist: str = ""
     about: tuple[Mention, ...] = ()
     standing: Standing = Standing.HOLDS
+    kind: SourceKind
     author: str
     stated_at: datetime
     claim: Claim = field(init=False)
@@ -68,6 +69,7 @@ def expected_fact(message: Message, candidate: Candidate) -> KnownFact:
         gist=candidate.gist,
         about=candidate.about,
         standing=standings.get(candidate.stance, Standing.HOLDS),
+        kind=message.kind,
         author=message.author,
         stated_at=message.stated_at,
     )

@@ -8,12 +8,6 @@ from spacy.tokens import Doc
 from extraction.candidates import Candidate, Mention, Reading, Value, ValueType
 from extraction.changes.endings import read_farewell, read_last_day, welcome
 from extraction.changes.events import follow_through, read_frame
-from extraction.checking.statements import (
-    is_action,
-    note_unread,
-    read_known_values,
-    read_presupposed,
-)
 from extraction.claims.amounts import read_amounts
 from extraction.claims.answers import answered
 from extraction.claims.frames import read_verbs
@@ -43,26 +37,15 @@ def find_claims(doc: Doc) -> Doc:
     for clause in state.clauses:
         resolve_pronouns(state, clause)
         note_heading(state, clause)
-        # A hedged statement cannot pass, but what it leans on may be known to be stale.
-        if clause.asserted or (
-            state.checking
-            and clause.opener not in ("if", "unless")
-            and clause.sentence[-1].text != "?"
-        ):
+        if clause.asserted:
             _read(state, clause)
         remember(state, clause)
-    if state.checking:
-        for clause in state.clauses:
-            if clause.asserted:
-                read_presupposed(state, clause)
-        note_unread(state)
-    else:
-        welcome(state)
-        _keep_nicknames(state)
-        _drop_returns(state)
-        _note_missed(state)
-        _read_answer(state)
-        follow_through(state)
+    welcome(state)
+    _keep_nicknames(state)
+    _drop_returns(state)
+    _note_missed(state)
+    _read_answer(state)
+    follow_through(state)
     return doc
 
 
@@ -84,8 +67,6 @@ def _read_answer(state: ReadingState) -> None:
 
 
 def _read(state: ReadingState, clause: Clause) -> None:
-    if state.checking and is_action(clause):
-        clause.form = Form.COMMAND
     if (
         read_last_day(state, clause)
         or read_farewell(state, clause)
@@ -95,18 +76,10 @@ def _read(state: ReadingState, clause: Clause) -> None:
     read_roles(state, clause)
     read_verbs(state, clause, read_frame)
     read_amounts(state, clause)
-    if state.checking:
-        read_known_values(state, clause)
-    echoes = clause.opener == "as" and not any(
-        u.cls in (Class.NOUN, Class.NAME) for u in clause.units
-    )
-    if state.checking and echoes and not any(unit.value for unit in clause.units):
-        # "…, as they prefer" adds nothing to what it follows.
-        clause.read = True
     regraded = clause.says("upgraded", "downgraded") and clause.read
-    if not state.checking and (regraded or _names_beside_figure(clause)):
+    if regraded or _names_beside_figure(clause):
         read_named_value(state, clause)
-    if clause.read or (state.checking and clause.form == Form.COMMAND):
+    if clause.read:
         return
     if not read_named_value(state, clause):
         read_plain(state, clause)
@@ -209,7 +182,7 @@ def reading_of(doc: Doc) -> Reading:
         tuple(_final(state, candidate) for candidate in state.candidates),
         tuple(state.unread),
         tuple(extent(units) for units in doc.user_data["sentences"]),
-        () if state.checking else tuple(tellings(state)),
+        tuple(tellings(state)),
     )
 
 

@@ -47,9 +47,9 @@ def interpret(parsed: Parse, message: Message, context: Context) -> Reading:
 
 
 def read_statement(text: str, at: datetime, context: Context) -> Reading:
-    """What an agent is about to say or do, as the claims that must hold for it to be right."""
+    """What an agent is about to say, as if it had said it. The judge reads what this misses."""
     message = Message(text=text, kind=SourceKind.AGENT, author="", stated_at=at)
-    return _interpret(pipeline.parse([text])[0], ReadingState(message, context, checking=True))
+    return read(message, context)
 
 
 def _interpret(doc: Doc, state: ReadingState) -> Reading:
@@ -63,7 +63,7 @@ def _interpret(doc: Doc, state: ReadingState) -> Reading:
 def _questions(answering: ReadingState) -> list[list[Unit]]:
     """The clauses of the question that a short message may be answering."""
     message, asked = answering.message, answering.previous
-    if not answering.checking and "?" in (quoted := quoted_words(message.text)):
+    if "?" in (quoted := quoted_words(message.text)):
         asked = replace(message, text=quoted)
     elif not asked or "?" not in asked.text or len(message.text) > _SHORT_ANSWER:
         return []

@@ -15,7 +15,7 @@ from extraction.context import KnownFact
 from extraction.entities.reading_state import ReadingState
 from extraction.entities.references import things_in
 from extraction.entities.topics import ideas, name_ideas, topic_in, weight
-from extraction.text.clauses import Clause, Form
+from extraction.text.clauses import Clause
 from extraction.text.phrases import Phrase, phrases
 from extraction.text.units import Class
 from extraction.vocabulary.lexicon import NEWCOMERS, Phrasebook, event_words
@@ -127,9 +127,7 @@ def _withdraw(frame: Frame, phrase: Phrase) -> bool:
 
 def read_severance(frame: Frame) -> bool:
     state = frame.state
-    if (frame.after("to") and frame.words[0] != "lose") or (
-        frame.clause.form == Form.COMMAND and state.checking
-    ):
+    if frame.after("to") and frame.words[0] != "lose":
         return False
     if any(u.value and u.value.key.startswith("weekly") for u in frame.clause.body):
         return False  # What is "closed on Fridays" has not closed down.
@@ -265,7 +263,6 @@ def read_return(frame: Frame) -> bool:
     state = frame.state
     if (
         frame.object
-        or state.checking
         or frame.clause.negated
         or not (frame.clause.says("back") or (frame.words[0] != "be" and frame.words[0] != "come"))
     ):

@@ -26,7 +26,7 @@ from extraction.context import KnownFact
 from extraction.entities.reading_state import ReadingState
 from extraction.entities.references import things_in
 from extraction.entities.topics import Topic
-from extraction.text.clauses import Clause, Form
+from extraction.text.clauses import Clause
 from extraction.text.phrases import Phrase
 from extraction.vocabulary.lexicon import event_words
 from graph.claims import EntityKind, Stance
@@ -74,7 +74,7 @@ def _supersede(frame: Frame, old: Mention, new: Mention, qualifiers: list[Phrase
     state, clause = frame.state, frame.clause
     stance = frame_stance(frame, Stance.CHANGES)
     if not stance or stance in OVER or old.id == new.id:
-        return not state.checking
+        return True
     everything = _held_by(state, old)
     facts = concerning(everything, qualifiers)
     if (
@@ -87,7 +87,7 @@ def _supersede(frame: Frame, old: Mention, new: Mention, qualifiers: list[Phrase
         successor = put_in_place(state, clause, fact, old, new, stance)
         if "cover" not in frame.words and not successor.valid_to:
             ended = restate(state, clause, fact, Stance.ENDS, successor)
-            state.amend(ended, valid_to=None if state.checking else successor.valid_from)
+            state.amend(ended, valid_to=successor.valid_from)
     for unit in (unit for phrase in qualifiers for unit in phrase.nouns if facts):
         unit.used = True
     uses = state.links("uses", object=old)
@@ -107,7 +107,7 @@ def _supersede(frame: Frame, old: Mention, new: Mention, qualifiers: list[Phrase
         successor = link(state, clause, (user, "uses", new), stance, event=True)
         if not facts:
             read_purpose(state, clause, new, qualifiers, stance, user)
-        if not valued_by(state, old) or state.checking:
+        if not valued_by(state, old):
             link(state, clause, (user, "uses", old), Stance.ENDS, successor=successor)
         return True
     if not facts and (on := next((p for p in qualifiers if p.prep in ("on", "at")), None)):
@@ -170,7 +170,7 @@ def _switches(frame: Frame) -> bool:
 
 def _swaps(frame: Frame) -> bool:
     state, clause, pair = frame.state, frame.clause, frame.actors
-    if len(pair) != 2 or state.checking or not frame_stance(frame, Stance.CHANGES):
+    if len(pair) != 2 or not frame_stance(frame, Stance.CHANGES):
         return False
     # If the sentence goes on to say who has what, that is the safer account.
     if any(c.sentence is clause.sentence for c in state.clauses[state.clauses.index(clause) + 1 :]):
@@ -211,11 +211,7 @@ def _hands(frame: Frame) -> bool:
     stance = frame_stance(frame, Stance.HOLDS if verb in _STATIC else Stance.CHANGES)
     receiver = target.named[0] if target.named else None
     things = things_in(state, given)
-    if (
-        not stance
-        or not things
-        or (state.checking and frame.clause.form == Form.COMMAND and not given.names)
-    ):
+    if not stance or not things:
         return False
     if all(map(state.is_person, things)) and not state.links("leads", "owns", object=things[0]):
         teams = [
@@ -261,7 +257,7 @@ def _places(frame: Frame) -> bool:
     state, off = frame.state, frame.after("off", "out", "from")
     target = frame.after("on", "onto", "into") or off
     people = frame.object.named if frame.object else ()
-    if state.checking or not target or not people or not all(map(state.is_person, people)):
+    if not target or not people or not all(map(state.is_person, people)):
         return False
     teams = [thing for thing in things_in(state, target) if state.kind(thing) in GROUPS]
     stance = frame_stance(frame, Stance.ENDS if target is off else Stance.CHANGES)

@@ -17,6 +17,7 @@ _CODE = re.compile(
     re.VERBOSE,
 )
 _MOST_RIVALS = 2
+_PERIOD = re.compile(r"\b(?:every|each|per|an?) (hour|day|week|month|quarter|year)\b", re.I)
 _WAY = re.compile(r"\bfrom ([A-Z]\w+) to ([A-Z]\w+)")
 _NAME = re.compile(r"\b[A-Z][a-z][\w'-]*(?: [A-Z][a-z][\w'-]*)+")
 
@@ -32,7 +33,8 @@ def vetoed(pair: Pair, scores: Scores, day: date, day_first: bool) -> Scores:
         if any(_near(code, other) for code in missing for other in _codes(pair.passage)):
             return _moved(scores, Label.SAYS, Label.DENIES)
         return _moved(scores, Label.SAYS, Label.UNRELATED)
-    if _other_figure(pair.claim, evidence, day, day_first) or _namesake(pair.claim, evidence):
+    other_figure = _other_figure(pair.claim, evidence, day, day_first)
+    if other_figure or _other_period(pair.claim, evidence) or _namesake(pair.claim, evidence):
         return _moved(scores, Label.SAYS, Label.UNRELATED)
     return scores
 
@@ -94,6 +96,14 @@ def _other_figure(claim: str, evidence: str, day: date, day_first: bool) -> bool
         or any(comparable(said, known) for known in spare)
         for said in missing
     )
+
+
+def _other_period(claim: str, evidence: str) -> bool:
+    """The same figure once a day is not that figure every hour."""
+    ours, theirs = ({found.lower() for found in _PERIOD.findall(t)} for t in (claim, evidence))
+    named = any(re.search(rf"\b{period[:2]}\w*ly\b|{period}", evidence, re.I) for period in ours)
+    same_figure = bool(_digits(claim)) and _digits(claim) <= _digits(evidence)
+    return bool(ours and theirs) and not named and same_figure
 
 
 def with_rival_figures(claim: str, passage: str, day: date, day_first: bool) -> list[str]:

@@ -27,6 +27,7 @@ PLAIN_PREDICATE = 2
 """In words. An attribute that takes more to name is mostly a piece of its sentence."""
 SAID, SAID_OF_THE_KNOWN = 0.9, 0.5
 _CLOSING = (Stance.ENDS, Stance.DENIES)
+_FORBIDS = re.compile(r"(?:please )?(?:never|don['’]t|do not) ", re.I)
 _RELATIONS = {predicate.name for predicate in BUILT_IN}
 _TIES = _RELATIONS - {"uses"}
 """What the rules read well in any wording, if it is said of someone or of an organisation."""
@@ -37,6 +38,7 @@ def vetted(
     reading: Reading, message: Message, context: Context, judge: Callable[[], Judge]
 ) -> Reading:
     """The judge is loaded only if a claim needs it."""
+    reading = replace(reading, candidates=_without_prohibitions(reading, message, context))
     short = len(message.text.split()) <= SHORT
     if not reading.candidates or (short and message.kind != SourceKind.DOCUMENT):
         return reading
@@ -48,6 +50,18 @@ def vetted(
     if message.kind == SourceKind.DOCUMENT:
         kept = _without_rivals(kept, context)
     return replace(reading, candidates=tuple(kept))
+
+
+def _without_prohibitions(
+    reading: Reading, message: Message, context: Context
+) -> tuple[Candidate, ...]:
+    """ "Never do this" is a rule to remember, and denies only what was known to be done."""
+    known = {fact.claim for fact in context.facts}
+    return tuple(
+        claim
+        for claim in reading.candidates
+        if claim.claim in known or not _FORBIDS.match(claim.span.of(message.text))
+    )
 
 
 class _Vetting:

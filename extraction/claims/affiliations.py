@@ -59,7 +59,7 @@ def _moves(
     stance = frame_stance(frame, Stance.CHANGES)
     predicate, things = affiliation_of(frame, subject, onward, old[0])
     if stance in (None, Stance.DENIES, Stance.ENDS):
-        return not state.checking
+        return True
     assert stance
     new = link(state, clause, (subject, predicate, things[0]), stance, event=True)
     if predicate == "uses":
@@ -73,7 +73,7 @@ def _moves(
         )
     for thing in old[1]:
         ended = link(state, clause, (subject, old[0], thing), Stance.ENDS, successor=new)
-        if new.valid_from and not state.checking:
+        if new.valid_from:
             state.amend(ended, valid_to=new.valid_from)
     return True
 

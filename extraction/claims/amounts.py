@@ -10,7 +10,7 @@ from extraction.claims.happenings import (
     is_transaction,
     only_happened,
 )
-from extraction.claims.links import OVER, restate, stance_of
+from extraction.claims.links import OVER, stance_of
 from extraction.claims.literals import best_match, give_value
 from extraction.claims.matching import Said, is_count
 from extraction.claims.purposes import read_named_value
@@ -78,7 +78,7 @@ def read_amounts(state: ReadingState, clause: Clause) -> None:
         if last and timed and unowned and state.kind(last.names[0].things[0]) == EntityKind.PLACE
         else None
     )
-    if source and not state.checking:
+    if source:
         read_named_value(state, clause)
     for unit in given:
         others = [other for other in given if other is not unit]
@@ -201,10 +201,10 @@ def _is_dated_value(state: ReadingState, clause: Clause, unit: Unit) -> bool:
             and before not in ("from", "effective")
         )
     routine = bool(clause.acts) and clause.acts[-1].verb.lemma in _ROUTINE
-    errand = clause.says("i", "he", "she") and routine and not state.checking
+    errand = clause.says("i", "he", "she") and routine
     if errand and before != "to" and concept(clause.acts[-1].verb.lemma) not in _SCHEDULING:
         return False
-    if state.checking or scheduled or before == "to":
+    if scheduled or before == "to":
         return True
     if clause.form == Form.FRAGMENT:
         return clause.stance != Stance.HOLDS
@@ -222,7 +222,7 @@ def _read_one(
         return
     verb = clause.acts[-1].verb.lemma if clause.acts else ""
     moved = word_before(clause, unit) == "to" and verb in ("take", "bring", "put", "get")
-    if moved and stance == Stance.HOLDS and not state.checking:
+    if moved and stance == Stance.HOLDS:
         stance = Stance.CHANGES
     topic = _answering(state, topic_of(state, clause, [unit], skipped), value)
     olds = tuple(u.value for u in old if u.value and comparable(u.value, value))
@@ -231,22 +231,22 @@ def _read_one(
     )
     news = stance != Stance.HOLDS or bool(olds) or dated
     said = Said(topic=topic, value=value, old=olds, quoted=_quoted(state, news), news=news)
-    if news and not (state.checking or olds) and is_transaction(clause, unit):
+    if news and not olds and is_transaction(clause, unit):
         return  # "They have now paid £900" changes no rate.
     match = best_match(state, said)
     if match and not olds and is_share(clause, unit, match):
         match = None
-    if match and not (state.checking or olds) and only_happened(clause, unit, match):
+    if match and not olds and only_happened(clause, unit, match):
         match = None
-    if not match and not state.checking and not _is_worth_keeping(clause, said, stance):
+    if not match and not _is_worth_keeping(clause, said, stance):
         return
     if not match and (_is_chatter(state, clause, said) or is_former(state, clause)):
         return
-    if olds and stance == Stance.HOLDS and not state.checking:
+    if olds and stance == Stance.HOLDS:
         stance = Stance.CHANGES
     if match and is_bygone(state, clause, unit):
         stance = Stance.ENDS
-    if stance == Stance.ENDS and match and not state.checking and not match.slot.with_value(value):
+    if stance == Stance.ENDS and match and not match.slot.with_value(value):
         state.topic = topic
         return
     alone = (
@@ -255,18 +255,6 @@ def _read_one(
     left_out = [phrase for phrase in phrases(clause.body) if any(u in old for u in phrase.units)]
     written = as_written(state, clause, left_out) if alone and topic.own_ideas else None
     give_value(state, clause, said, stance, written, match, aligned=True)
-    for replaced in old if state.checking and match else ():
-        fact = match.slot.with_value(replaced.value) if match and replaced.value else None
-        if fact:
-            restate(state, clause, fact, Stance.ENDS)
-        replaced.used = fact is not None or replaced in clause.rejected
-    if state.checking:
-        for tag in (
-            u
-            for u in (*clause.lead, *clause.units)
-            if u.value and (u.text, u.value.key) in topic.tags
-        ):
-            tag.used = True
 
 
 def _is_worth_keeping(clause: Clause, said: Said, stance: Stance) -> bool:
@@ -301,7 +289,7 @@ def _is_chatter(state: ReadingState, clause: Clause, said: Said) -> bool:
 
 
 def _quoted(state: ReadingState, news: bool) -> tuple[Value, ...]:
-    quoted = quoted_words(state.message.text) if news and not state.checking else ""
+    quoted = quoted_words(state.message.text) if news else ""
     return tuple(found.value for found in find_values(quoted, state.day)) if quoted else ()
 
 

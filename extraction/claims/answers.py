@@ -20,7 +20,7 @@ _WITH_ASSENT = listed("cues", "assent") | {"immediately", "go", "start", "starti
 
 def answered(state: ReadingState) -> list[Clause]:
     """The question's clauses as the reply leaves them. If it says more, they are not to be read."""
-    if state.checking or not state.sentences:
+    if not state.sentences:
         return []
     reply = [unit for sentence in state.sentences for unit in sentence]
     assents = any(cue == "assent" and start < 3 for start, _, cue in CUES.within(reply[:6]))

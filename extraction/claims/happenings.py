@@ -66,7 +66,7 @@ def is_bygone(state: ReadingState, clause: Clause, unit: Unit) -> bool:
         return True
     if is_former(state, clause):
         return True
-    if looks_back(clause) and clause.stance != Stance.CORRECTS and not state.checking:
+    if looks_back(clause) and clause.stance != Stance.CORRECTS:
         return True
     if unit in clause.subject and ("parting" in clause.cues or clause.says(*_SCRAPPED)):
         return True
@@ -86,4 +86,4 @@ def is_former(state: ReadingState, clause: Clause) -> bool:
     """ "The old price was £40" must not found a price of £40."""
     former = any(unit.word in ("old", "previous", "former", "last") for unit in clause.subject)
     over = clause.body[0].tag == "VBD" and clause.stance == Stance.HOLDS
-    return former and (over or clause.body[0].word in ("was", "were")) and not state.checking
+    return former and (over or clause.body[0].word in ("was", "were"))

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from extraction.candidates import Mention, Value
 from extraction.claims.frames import Wording, own_wordings
-from extraction.claims.links import OVER, link, restate
+from extraction.claims.links import OVER, link
 from extraction.claims.literals import best_match, give_value
 from extraction.claims.matching import Said
 from extraction.claims.purposes import former_values, said_of
@@ -103,9 +103,7 @@ def give_role(role: Role) -> bool:
         if pairs := _pairs(role, wording, nouns[:start]):
             predicate = wording.meaning
             for subject, thing in pairs:
-                if predicate in ("leads", "owns") and (
-                    state.checking or nouns[-1].lemma == "manager"
-                ):
+                if predicate in ("leads", "owns") and nouns[-1].lemma == "manager":
                     loose = (
                         nouns[-1].lemma not in ("owner", "lead", "leader", "head")
                         or start < len(nouns) - 1
@@ -176,10 +174,8 @@ def _pairs(role: Role, wording: Wording, modifiers: list[Unit]) -> list[tuple[Me
     if predicate == "reports_to":
         scopes = people[:1] if not modifiers else []
     elif predicate in ("works_at", "customer_of", "part_of", "uses"):
-        modifiers = [
-            m for m in modifiers if state.checking or predicate == "works_at" or m.word in _NOT_YET
-        ]
-        if modifiers and (predicate != "works_at" or state.checking or not role.phrase.indefinite):
+        modifiers = [m for m in modifiers if (predicate == "works_at" or m.word in _NOT_YET)]
+        if modifiers and (predicate != "works_at" or not role.phrase.indefinite):
             return []
         if predicate == "works_at" and not person_holds:
             return []
@@ -188,9 +184,6 @@ def _pairs(role: Role, wording: Wording, modifiers: list[Unit]) -> list[tuple[Me
             if predicate in ("works_at", "customer_of") and not people and not role.further
             else []
         )
-        if predicate == "customer_of" and not others and state.checking:
-            known = state.links("customer_of", subject=role.holders[0])
-            scopes = [fact.object for fact in known[:1] if fact.object] or scopes
     else:
         scopes = _held(role, predicate, modifiers, others)
     return [(holder, scope) for holder in role.holders for scope in scopes]
@@ -270,9 +263,7 @@ def _employer(role: Role, besides: Mention | None = None) -> None:
     ]
     if not firms or not state.is_person(holder) or role.stance in OVER:
         return
-    if state.checking:
-        state.accounted.update(firm.id for firm in firms if state.is_home(firm))
-    elif (
+    if (
         not state.live("works_at", subject=holder)
         or role.phrase.indefinite
         or (role.stance == Stance.CHANGES and state.links("works_at", object=firms[0]))
@@ -350,7 +341,7 @@ def _attribute(role: Role) -> bool:
         return False
     said = said_of(state, clause, in_context(state, clause, topic), holder, role.stance)
     match = best_match(state, said)
-    if not match and role.stance in OVER and not state.checking:
+    if not match and role.stance in OVER:
         state.topic = said.topic
         return True
     label = " ".join(
@@ -363,16 +354,9 @@ def _attribute(role: Role) -> bool:
         for p in role.further
     )
     claim = give_value(state, clause, said, role.stance, f"the {label} is {said.value.text}", match)
-    if (
-        state.checking
-        and not (match and match.slot.with_value(said.value, holder))
-        and role.stance not in OVER
-    ):
-        for use in state.links("uses", object=holder)[:1]:
-            restate(state, clause, use, Stance.HOLDS)
     if head.lemma in TITLES or head.lemma in _PEOPLE:
         state.directory.settle(holder, EntityKind.PERSON)
-    if not state.checking and role.stance not in OVER:
+    if role.stance not in OVER:
         owner = claim.subject if role.scopes or state.home.id == US.id else state.home
         if head.lemma in _SERVICES and not state.is_surely_person(holder):
             link(state, clause, (owner, "uses", holder), role.stance)

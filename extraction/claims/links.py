@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from extraction.candidates import Candidate, Mention
-from extraction.clauses.timing import ending, period, tense_of
+from extraction.clauses.timing import ending, period
 from extraction.context import KnownFact
-from extraction.dates import Tense
 from extraction.entities.linking import GROUP_WORDS
 from extraction.entities.reading_state import US, ReadingState
 from extraction.entities.topics import Topic
@@ -72,22 +71,16 @@ def stance_of(
         worded = Stance.CHANGES
     if clause.negated and worded != Stance.HOLDS:
         # "Ada isn't leaving" brings no news.
-        if not state.checking:
-            return None
-        return Stance.HOLDS if worded == Stance.ENDS else Stance.DENIES
+        return None
     if clause.negated:
         ceased = clause.says("no longer", "anymore", "longer") or clause.stance == Stance.CHANGES
         return Stance.ENDS if ceased else Stance.DENIES
     if worded == Stance.ENDS:
         return Stance.ENDS
-    if state.checking:
-        return Stance.HOLDS
     return clause.stance if clause.stance != Stance.HOLDS else worded
 
 
 def doubt_about(state: ReadingState, clause: Clause, things: Iterable[Mention]) -> str | None:
-    if state.checking and clause.says("never") and tense_of(clause) == Tense.PAST:
-        return "That it does not hold now does not show that it never did."
     meant = {thing.id for thing in things}
     for unit in clause.sentence:
         if any(rival.id in meant for rival in unit.rivals):
@@ -100,7 +93,7 @@ def with_dates(state: ReadingState, clause: Clause, candidate: Candidate, event:
         return candidate
     if candidate.stance == Stance.ENDS:
         end = ending(state, clause)
-        undated = not end and clause.says("will") and not state.checking
+        undated = not end and clause.says("will")
         doubt = "It gives no date for the end." if undated else None
         return replace(candidate, valid_to=end, doubt=candidate.doubt or doubt)
     held = period(state, clause, event=event or candidate.stance == Stance.CHANGES)
@@ -148,11 +141,7 @@ def link(
             u.cls == Class.NAME and subject.id in (t.id for t in u.things) for u in clause.units
         )
         users = [user for user in users if user.id == US.id or not said or user.id == subject.id]
-        if (
-            users
-            and subject.id not in (user.id for user in users)
-            and (state.checking or stance in OVER or not said)
-        ):
+        if users and subject.id not in (user.id for user in users) and (stance in OVER or not said):
             subject = users[0]
         elif subject.id == US.id and not users:
             subject = state.user

@@ -28,10 +28,7 @@ def name_value(state: ReadingState, thing: Mention) -> Value:
 
 
 def best_match(state: ReadingState, said: Said) -> Match | None:
-    found = matches(state, said)
-    if state.checking:
-        return found[0] if found and found[0].score >= _ENOUGH_TO_CHECK else None
-    found = [match for match in found if not _is_sibling(state, said, match)]
+    found = [match for match in matches(state, said) if not _is_sibling(state, said, match)]
     if not found:
         return None
     best = found[0]
@@ -78,9 +75,9 @@ def give_value(
     slot = match.slot if match else _new_slot(state, said)
     known = slot.with_value(said.value, said.thing) if slot.facts else None
     value = said.value
-    if known and known.value and (state.checking or _adds_nothing(value, known.value)):
+    if known and known.value and _adds_nothing(value, known.value):
         value = known.value
-    elif slot.facts and not state.checking:
+    elif slot.facts:
         value = in_unit_of(value, slot.value)
     named = [m for name in said.topic.names for m in state.directory.find(name)[:1]]
     about = [
@@ -88,15 +85,9 @@ def give_value(
         for m in (said.thing, *named, *state.parties, state.named_home)
         if m
     ]
-    if slot.facts and not state.checking and not slot.value.key.startswith("text:"):
+    if slot.facts and not slot.value.key.startswith("text:"):
         # A new figure concerns the same parties as the old one.
         about += slot.facts[0].about
-    if state.checking and match:
-        about = [
-            mention
-            for mention in about
-            if not any(mention.name.startswith(alien) for alien in match.aliens)
-        ]
     subject = state.directory.current(slot.subject)
     candidate = Candidate(
         subject=subject,
@@ -123,7 +114,7 @@ def give_value(
         ):
             unit.used = True
     candidate = state.add(with_dates(state, clause, candidate, event=False))
-    if not state.checking and said.thing and stance not in OVER:
+    if said.thing and stance not in OVER:
         _end_use(state, clause, before, candidate)
     return candidate
 

@@ -81,7 +81,7 @@ def _near(state: ReadingState, said: Said) -> Iterator[Slot]:
             and words.isdisjoint(first.named_ideas)
             and words.isdisjoint(first.around_ideas)
         )
-        if not (related or (i < 30 and (said.news or state.checking)) or slot.facts[1:]):
+        if not (related or (i < 30 and said.news) or slot.facts[1:]):
             continue
         if is_polar(said.value) == is_polar(slot.value) and is_comparable(said.value, slot.value):
             yield slot
@@ -135,7 +135,7 @@ class _Comparison:
         naming = extra.keys() & self.topic.key_ideas.keys()
         if naming & (MEASURES - {_LIMIT}):
             return True
-        rival = not (self.state.checking or self.has_value)
+        rival = not self.has_value
         if rival and naming & SPECIAL:
             return True
         if rival and self._misses_aim():
@@ -144,8 +144,7 @@ class _Comparison:
             return True
         strong = any(idea in self.topic.narrow_ideas and weight(idea) == 1 for idea in extra)
         unnamed = name_score < 0 and bool(self.slot.topic.names) and not self.has_value
-        swapped = strong and (unnamed or any(weight(idea) == 1 for idea in missing))
-        return swapped and not (self.state.checking and self.has_value and shared >= 2)
+        return strong and (unnamed or any(weight(idea) == 1 for idea in missing))
 
     def _misses_aim(self) -> bool:
         """What is so is not what is aimed at or allowed: a response time is not its target."""
@@ -244,7 +243,7 @@ class _Comparison:
             state.links("customer_of", subject=firm) or state.links("uses", object=firm)
             for firm in state.directory.find(name)
         )
-        return ours and not state.checking and name == self.topic.names[0] and any(ties)
+        return ours and name == self.topic.names[0] and any(ties)
 
     def _goes_without_saying(self, name: str) -> bool:
         """Whether a fact that names nobody can be taken to be about this: its author's own team."""
@@ -265,12 +264,12 @@ class _Comparison:
             or concept(tag[0].lower()) in self.slot.around
             for tag in mine
         ]
-        return 1.5 if all(same) else None if theirs else -0.5 if self.state.checking else -2.5
+        return 1.5 if all(same) else (None if theirs else -2.5)
 
     def _contrasts(self) -> bool:
         if self.has_old:
             return False
-        if are_opposed(self.topic.sides, self.slot.sides(self.said.value), self.state.checking):
+        if are_opposed(self.topic.sides, self.slot.sides(self.said.value)):
             return True
         mine, theirs = self.mine, self.slot.topic.own_ideas.keys() | self.slot.topic.named_ideas
         lines = [*CONTRASTS, _PERIODS] if self.said.value.type == ValueType.MONEY else CONTRASTS
@@ -365,9 +364,7 @@ class _Comparison:
             return None
         if (self.said.value.type == ValueType.TEXT or word in TITLES) and self._swaps_subject(idea):
             return None
-        if not (
-            self.has_value or (self.said.news and not self.state.checking and self._is_small())
-        ):
+        if not (self.has_value or (self.said.news and self._is_small())):
             return None
         others = [(i, w) for i, w in self.slot.words.items() if i not in self.mine]
         if clipped := [
@@ -396,12 +393,8 @@ class _Comparison:
             score += (0.5 if new.unit == old.unit else -1.2) if counted else 0
             score += 0.4 * bool(new.per & old.per)
             low, high = sorted((abs(new.sizes[0]), abs(old.sizes[0])))
-            score -= 1.0 * (
-                high > low * _NEAR_IN_SIZE
-                and new.unit in ("", old.unit)
-                and not self.state.checking
-            )
-        if said.news and not self.state.checking:
+            score -= 1.0 * (high > low * _NEAR_IN_SIZE and new.unit in ("", old.unit))
+        if said.news:
             latest = slot.facts[-1].stated_at
             previous = self.state.previous
             score += 1.2 + 0.6 * bool(previous and previous.stated_at == latest)

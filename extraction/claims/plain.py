@@ -37,7 +37,7 @@ _MOST_WORDS = 9
 
 
 def read_plain(state: ReadingState, clause: Clause) -> bool:
-    if not clause.acts or not (state.checking or _is_factual(state, clause)):
+    if not clause.acts or not _is_factual(state, clause):
         return False
     return _between_names(state, clause) or _described(state, clause) or _yes_or_no(state, clause)
 
@@ -179,11 +179,9 @@ def _described(state: ReadingState, clause: Clause) -> bool:
     news = (stance != Stance.HOLDS or bool(old)) and "addition" not in clause.cues
     said = Said(topic=topic, value=text_value(phrase), old=old, news=news)
     match = best_match(state, said)
-    if match and not state.checking and not _is_close(match, topic, news):
+    if match and not _is_close(match, topic, news):
         match = None
-    if not match and (
-        stance in OVER or state.checking or not topic.own_ideas or _is_idle(state, clause)
-    ):
+    if not match and (stance in OVER or not topic.own_ideas or _is_idle(state, clause)):
         return False
     single = clause.acts[-1].verb.lemma in ("be", "become", "prefer") or phrase.prep in (
         "by",
@@ -229,27 +227,21 @@ def _yes_or_no(state: ReadingState, clause: Clause) -> bool:
     match = next(
         (m for m in matches(state, said) if _says_the_same(m, topic, news and pronoun)), None
     )
-    if not match and news and value == NO and not state.checking:
+    if not match and news and value == NO:
         # "Masks are no longer required" undoes "visitors must wear masks".
         near = (m for m in matches(state, said) if not m.missing and not m.aliens and m.shared >= 2)
         match = next(near, None)
-    if (
-        not match
-        and not state.checking
-        and (
-            len(topic.own_ideas) + len(topic.names) < 2
-            or "change_verbs" in clause.cues
-            or _is_idle(state, clause)
-            or (value == YES and _is_anecdote(state, clause))
-        )
+    if not match and (
+        len(topic.own_ideas) + len(topic.names) < 2
+        or "change_verbs" in clause.cues
+        or _is_idle(state, clause)
+        or (value == YES and _is_anecdote(state, clause))
     ):
         return False
     stance = (
         Stance.HOLDS
-        if state.checking or not news
-        else Stance.CORRECTS
-        if clause.stance == Stance.CORRECTS
-        else Stance.CHANGES
+        if not news
+        else (Stance.CORRECTS if clause.stance == Stance.CORRECTS else Stance.CHANGES)
     )
     candidate = give_value(
         state, clause, said, stance, as_written(state, clause), match, aligned=True

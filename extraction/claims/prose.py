@@ -31,7 +31,7 @@ def _classifiers() -> LearnedRelations:
 @Language.component("prose")
 def read_prose(doc: Doc) -> Doc:
     state = ReadingState.of(doc)
-    if state.checking or state.message.kind == SourceKind.PERSON:
+    if state.message.kind == SourceKind.PERSON:
         return doc
     relations = _classifiers()(doc)._.learned_relations
     for span in dict.fromkeys(clause.span for clause in state.clauses if clause.asserted):

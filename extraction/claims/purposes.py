@@ -69,7 +69,7 @@ def read_purpose(
         state, clause, replace(in_context(state, clause, topic), hint=hint), thing, stance
     )
     match = best_match(state, said)
-    if stance in OVER and not state.checking and not match:
+    if stance in OVER and not match:
         return False
     purpose = " ".join(
         unit.text for unit in units if unit.cls in (Class.NOUN, Class.ADJ, Class.NAME)
@@ -105,7 +105,7 @@ def read_named_value(state: ReadingState, clause: Clause) -> bool:
     if not topic.narrow_ideas and not topic.nouns and state.topic and clause.stance != Stance.HOLDS:
         # "I no longer approve refunds; Bo does that now."
         topic = state.topic
-    if not state.checking and clause.stance == Stance.HOLDS and _is_anecdote(clause, old):
+    if clause.stance == Stance.HOLDS and _is_anecdote(clause, old):
         return False
     thing = value.things[0]
     said = said_of(state, clause, topic, thing, stance)
@@ -114,12 +114,7 @@ def read_named_value(state: ReadingState, clause: Clause) -> bool:
     idle = value.cls != Class.NAME and (
         value.word == "me" or clause.body[0].tag not in ("VBZ", "VBP") or is_chatty(state)
     )
-    if not match and (
-        (idle and not state.checking)
-        or bygone
-        or not (topic.narrow_ideas or topic.nouns)
-        or (stance in OVER and not state.checking)
-    ):
+    if not match and (idle or bygone or not (topic.narrow_ideas or topic.nouns) or stance in OVER):
         state.topic = topic if stance in OVER else state.topic
         return False
     left_out = [phrase for phrase in phrases(clause.body) if set(phrase.units) & set(old)]
@@ -182,11 +177,7 @@ def _note_use(state: ReadingState, clause: Clause, value: Unit, claim: Candidate
     """Whatever payroll runs on, or flour comes from, is used."""
     thing = value.things[0]
     phrase = next((p for p in phrases(clause.body) if value in p.units), None)
-    if (
-        state.checking
-        or claim.stance in OVER
-        or (phrase and (phrase.prep in ("at", "") or phrase.nouns))
-    ):
+    if claim.stance in OVER or (phrase and (phrase.prep in ("at", "") or phrase.nouns)):
         return
     firm = state.kind(thing) not in _NOT_USED or (
         state.is_person(thing)

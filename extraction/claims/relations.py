@@ -71,9 +71,7 @@ def subjects_of(frame: Frame, predicate: str) -> tuple[Mention, ...]:
     state, subject = frame.state, frame.subject
     if frame.clause.form == Form.COMMAND and not subject:
         return (
-            (state.home,)
-            if predicate == "uses" and (state.checking or frame.clause.stance != Stance.HOLDS)
-            else ()
+            (state.home,) if (predicate == "uses" and frame.clause.stance != Stance.HOLDS) else ()
         )
     if predicate == "uses" and not subject:
         return (state.home,)
@@ -213,7 +211,7 @@ def assert_pairs(
     if stance is None:
         clause.read = True
         return True
-    steady = stance == Stance.HOLDS and not state.checking
+    steady = stance == Stance.HOLDS
     if (
         steady
         and predicate in _WHEREABOUTS
@@ -223,15 +221,8 @@ def assert_pairs(
         return True
     event = (worded or frame.wording.stance) == Stance.CHANGES
     for subject, thing in pairs:
-        purpose = predicate == "uses" and read_purpose(
-            state, clause, thing, frame.rest[1:], stance, subject
-        )
-        if (
-            purpose
-            and state.checking
-            and not any(p.prep in ("from", "instead of") for p in frame.rest)
-        ):
-            continue
+        if predicate == "uses":
+            read_purpose(state, clause, thing, frame.rest[1:], stance, subject)
         new = link(state, clause, (subject, predicate, thing), stance, event=event)
         if stance not in OVER:
             _end_replaced(frame, new)
@@ -268,25 +259,19 @@ def _end_replaced(frame: Frame, new: Candidate) -> None:
             ):
                 continue
             wrong = clause.stance == Stance.CORRECTS and not phrase.prep
-            if old.id not in (new.subject.id, new.object.id) and (
-                holder or _is_like(state, old, new.object)
+            other = old.id not in (new.subject.id, new.object.id)
+            rival = other and (holder or _is_like(state, old, new.object))
+            if rival and (
+                not wrong or state.links(new.predicate, subject=triple[0], object=triple[2])
             ):
-                if not wrong or state.links(new.predicate, subject=triple[0], object=triple[2]):
-                    link(
-                        state,
-                        clause,
-                        triple,
-                        Stance.DENIES if wrong else Stance.ENDS,
-                        successor=new,
-                    )
-                state.accounted.add(old.id)
+                link(state, clause, triple, Stance.DENIES if wrong else Stance.ENDS, successor=new)
 
 
 def _end_hosting(frame: Frame, new: Candidate) -> None:
     """Many things can be used at once, but a thing that "now runs on" Oak has left Elm."""
     state, clause = frame.state, frame.clause
     hosted = new.predicate == "uses" and not {"run", "hosted"}.isdisjoint(frame.words)
-    if not hosted or state.checking or not clause.says("now") or "addition" in clause.cues:
+    if not hosted or not clause.says("now") or "addition" in clause.cues:
         return
     for fact in state.live("uses", subject=new.subject):
         if fact.claim != new.claim and _HOSTING.search(fact.wording):

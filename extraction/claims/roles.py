@@ -44,12 +44,7 @@ def read_roles(state: ReadingState, clause: Clause) -> None:
             if aside
             else stance_of(state, clause, worded, act)
         )
-        if (
-            aside
-            and stance == Stance.HOLDS
-            and not state.checking
-            and any(n.word == "new" for n in found[0].nouns)
-        ):
+        if aside and stance == Stance.HOLDS and any(n.word == "new" for n in found[0].nouns):
             stance = Stance.CHANGES
         was_read = clause.read
         if stance and give_role(Role(state, clause, holders, found[0], further, stance)):

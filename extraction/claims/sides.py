@@ -59,14 +59,14 @@ def sides_of(state: ReadingState, clause: Clause, value: Collection[Unit]) -> Si
     return tuple((axis, sides.pop()) for axis, sides in taken.items() if len(sides) == 1)
 
 
-def are_opposed(said: Sides, known: Sides, checking: bool) -> bool:
+def are_opposed(said: Sides, known: Sides) -> bool:
     theirs = dict(known)
-    counted = (pair for pair in said if checking or not is_of_value(pair[0]))
+    counted = (pair for pair in said if not is_of_value(pair[0]))
     return any(theirs.get(axis, side) != side for axis, side in counted)
 
 
 def is_of_value(axis: str) -> bool:
-    """News may turn such an axis round, as the value changes. A statement may not."""
+    """News may turn such an axis round, as the value changes."""
     return axis.startswith(_OF_VALUE)
 
 

@@ -14,8 +14,6 @@ _FIRMS = (EntityKind.ORGANISATION, EntityKind.THING)
 
 
 def note_heading(state: ReadingState, clause: Clause) -> None:
-    if state.checking:
-        return
     _note_home(state, clause)
     place = state.clauses.index(clause)
     if clause.section and clause.section is not state.clauses[place - 1].section:

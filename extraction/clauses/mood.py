@@ -107,11 +107,7 @@ def _is_hedged(clause: Clause, state: ReadingState) -> bool:
         # A stage direction or a caption: "[photo: a dog on a beach]".
         return True
     modals = {unit.word for unit in clause.body if unit.tag == "MD"}
-    rule = (
-        state.message.kind == SourceKind.DOCUMENT
-        or state.checking
-        or clause.says("set", "stored", "kept")
-    )
+    rule = state.message.kind == SourceKind.DOCUMENT or clause.says("set", "stored", "kept")
     mends = clause.says("now") or bool(clause.rejected)
     if modals & {"would", "could"} or ("should" in modals and not rule and not mends):
         return "correction" not in clause.cues
@@ -123,9 +119,7 @@ def _is_hedged(clause: Clause, state: ReadingState) -> bool:
     words = [unit.word for unit in clause.body[:4]]
     if words[:1] in (["was"], ["were"]) and {"going", "meant", "supposed", "due"} & set(words):
         return True
-    ordered = state.checking and clause.form == Form.COMMAND
-    unmet = not state.checking and (_is_unfulfilled(clause) or _is_bid(clause))
-    return unmet or (not ordered and _is_wished(clause))
+    return _is_unfulfilled(clause) or _is_bid(clause) or _is_wished(clause)
 
 
 def _is_unfulfilled(clause: Clause) -> bool:

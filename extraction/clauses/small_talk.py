@@ -12,7 +12,7 @@ _PERSONAL = frozenset({"i", "me", "my", "myself", "you", "your", "yourself", "ou
 
 def is_small_talk(state: ReadingState, clause: Clause) -> bool:
     """A person's sentence of feelings or of themselves, with no figure and no third party in it."""
-    if state.checking or state.message.kind != SourceKind.PERSON:
+    if state.message.kind != SourceKind.PERSON:
         return False
     sentence = clause.sentence
     if clause.says("must") or any(_is_definite(state, unit) for unit in sentence):

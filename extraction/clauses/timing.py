@@ -90,7 +90,7 @@ def _dates(state: ReadingState, clause: Clause) -> list[tuple[Unit, When]]:
 
 def _instant(state: ReadingState, day: date) -> datetime:
     # Today's news starts when it is told, so that it follows what was said earlier today.
-    told = day == state.day and not state.checking
+    told = day == state.day
     return state.message.stated_at if told else start_of(day, state.context.zone)
 
 
@@ -180,11 +180,7 @@ def _covered(state: ReadingState, clause: Clause) -> Period | None:
 
 def _announced(state: ReadingState, clause: Clause) -> datetime | None:
     """For something to come that has no date, the day that the message looks ahead to."""
-    if (
-        state.checking
-        or not (tense_of(clause) == Tense.FUTURE or clause.says("then"))
-        or clause.says("now", "until")
-    ):
+    if not (tense_of(clause) == Tense.FUTURE or clause.says("then")) or clause.says("now", "until"):
         return None
     now = state.message.stated_at
     taken = (c.valid_to if c.stance == "ENDS" else c.valid_from for c in reversed(state.candidates))
@@ -203,5 +199,5 @@ def ending(state: ReadingState, clause: Clause) -> datetime | None:
         end = start_of(when.end, state.context.zone)
         under_way = when.start <= state.day < when.end
         over = tense_of(clause) == Tense.PAST or when.precision == Precision.DAY
-        return state.message.stated_at if under_way and over and not state.checking else end
+        return state.message.stated_at if (under_way and over) else end
     return clause.since or _announced(state, clause)

@@ -230,10 +230,6 @@ class Spotters:
         if (first.tag == "MD" or first.lemma in AUXILIARIES) and units[-1].text == "?":
             return False
         ordinary = english.is_ordinary(first.word)
-        if self.state.checking and units[i + 1 :] and units[i + 1].cls in (Class.DET, Class.POSS):
-            return bool(self.directory.find(first.text))
-        if self.state.checking and first.word in ACTS and units[i + 1 :] and units[i + 1].value:
-            return bool(self.directory.find(first.text))
         if run[1:]:
             rest_known = self.directory.find(self._written(run[1:]))
             if ordinary and rest_known and first.word not in ("project", "team"):

@@ -37,8 +37,6 @@ _AS_SUBJECT = {"uses": 3, "customer_of": -4}
 class ReadingState:
     message: Message
     context: Context
-    checking: bool = False
-    """Whether the text is a statement to be checked, not a message to learn from."""
     candidates: list[Candidate] = field(default_factory=list)
     unread: list[Span] = field(default_factory=list)
     sentences: list[list[Unit]] = field(default_factory=list)
@@ -68,8 +66,6 @@ class ReadingState:
     founded: dict[str, set[str]] = field(default_factory=dict)
     """The predicates that this message has used of each subject."""
     nicknames: list[tuple[Mention, str, Span]] = field(default_factory=list)
-    accounted: set[str] = field(default_factory=set)
-    """Entities in a statement that are in no claim, yet add nothing to be checked."""
     _made: set[tuple[Claim, bool]] = field(default_factory=set)
     questions: Callable[[], list[list[Unit]]] = list
     """Parses the question before, which is seldom needed."""
@@ -109,7 +105,7 @@ class ReadingState:
     @cached_property
     def previous(self) -> Message | None:
         """The message before, if this one can be taken to carry on from it."""
-        if not self.context.earlier or self.checking:
+        if not self.context.earlier:
             return None
         last = self.context.earlier[-1]
         threaded = last.thread is not None and last.thread == self.message.thread
@@ -142,7 +138,7 @@ class ReadingState:
 
     def counts(self, fact: KnownFact) -> bool:
         """A message changes what holds. A statement may also speak of what once did."""
-        return self.checking or fact.standing in (Standing.HOLDS, Standing.NOT_BEGUN)
+        return fact.standing in (Standing.HOLDS, Standing.NOT_BEGUN)
 
     def links(
         self, *predicates: str, subject: Mention | None = None, object: Mention | None = None
@@ -243,7 +239,7 @@ class ReadingState:
                 return self._again(earlier, candidate)
         self._made.add(key)
         self.candidates.append(candidate)
-        if not self.checking and not candidate.doubt:
+        if not candidate.doubt:
             self._expect(expected_fact(self.message, candidate), claim)
         return candidate
 
@@ -267,7 +263,7 @@ class ReadingState:
             valid_from=earlier.valid_from or later.valid_from,
             valid_to=earlier.valid_to or later.valid_to,
             successor=earlier.successor or later.successor,
-            doubt=earlier.doubt or later.doubt if self.checking else earlier.doubt and later.doubt,
+            doubt=(earlier.doubt and later.doubt),
         )
         self.candidates[self.candidates.index(earlier)] = merged
         return merged

@@ -55,7 +55,7 @@ def _of_gender(state: ReadingState, pronoun: Unit, meant: Mention) -> Mention:
 
 def _spell_out(state: ReadingState, clause: Clause) -> None:
     """Puts "the audit" in place of "it", where a plain noun was the last thing spoken of."""
-    if not state.noun or state.checking:
+    if not state.noun:
         return
     wanted = ("they", "them") if state.noun[-1].tag == "NNS" else ("it",)
     for units in (clause.subject, clause.body):
@@ -119,8 +119,6 @@ def _is_handed(clause: Clause, it: Unit) -> bool:
 
 def _recent(state: ReadingState, person: bool) -> Mention | None:
     """Who or what the last message was about."""
-    if state.checking:
-        return None
     if (
         state.previous
         and state.previous.stated_at

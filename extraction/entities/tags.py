@@ -27,7 +27,7 @@ def mend_classes(doc: Doc) -> Doc:
         words = [unit for unit in units if unit.cls != Class.FILLER]
         _genitives(words)
         _false_verbs(words)
-        _command(words, state.checking)
+        _command(words)
         for stretch in _stretches(words):
             _missed_verb(stretch, words)
             _shared_subject(stretch, words)
@@ -38,7 +38,7 @@ def mend_classes(doc: Doc) -> Doc:
 def _vocative(units: list[Unit], state: ReadingState) -> None:
     """ "That's the spirit, Ada!" only calls on Ada, if she is in the conversation."""
     words = [unit for unit in units if unit.text not in ".!?"]
-    if not words[2:] or words[-2].text != "," or " " in words[-1].text or state.checking:
+    if not words[2:] or words[-2].text != "," or " " in words[-1].text:
         return
     present = any(
         thing.name in state.speakers or english.is_short_for(words[-1].word, speaker.lower())
@@ -252,20 +252,13 @@ def _opens_with_noun(units: list[Unit]) -> bool:
     return bool(keyed and len(rest) < 3 and not has_object) or (is_subject and first.tag != "VBZ")
 
 
-def _command(units: list[Unit], checking: bool) -> None:
+def _command(units: list[Unit]) -> None:
     """ "Invoice Acme on Friday" opens with a verb."""
     opening = [unit for unit in units[:4] if unit.cls != Class.ADV][:2]
     if len(opening) < 2 or opening[0].cls not in (Class.NOUN, Class.ADJ, Class.VERB):
         return
     first, second = opening
-    if first.word not in ACTS and not (
-        checking and english.lemma_as(first.word, "verb") == first.word
-    ):
-        return
-    stretch = _stretches(units[units.index(first) :])[0]
-    has_verb = any(unit.tensed for unit in stretch[1:])
-    takes_object = second.cls in (Class.DET, Class.POSS, Class.PRON, Class.NAME)
-    if takes_object or (checking and first.word in ACTS and not has_verb and stretch[1:]):
+    if first.word in ACTS and second.cls in (Class.DET, Class.POSS, Class.PRON, Class.NAME):
         _make_verb(first, first.word, "VB")
 
 

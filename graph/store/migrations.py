@@ -4,18 +4,25 @@ Every statement may be run twice, so an interrupted or concurrent start is harml
 """
 
 import re
+from collections import defaultdict
 
 from graph.errors import Conflict
 from graph.store.database import Database
 
+INDEXES: dict[str, list[str]] = defaultdict(list)
+"""By label, the properties that follow `space` in each index below. Queries seek by these."""
+
 
 def _index(label: str, *properties: str) -> str:
+    INDEXES[label].append(", ".join(properties))
     name = "_".join((label.lower(), *properties))
     columns = ", ".join(f"n.{column}" for column in ("space", *properties))
     return f"CREATE INDEX {name} IF NOT EXISTS FOR (n:{label}) ON ({columns})"
 
 
 def _unique(label: str, *properties: str) -> str:
+    if properties[0] == "space":
+        INDEXES[label].append(", ".join(properties[1:]))
     columns = ", ".join(f"n.{column}" for column in properties)
     return (
         f"CREATE CONSTRAINT {label.lower()}_unique IF NOT EXISTS "

@@ -10,6 +10,7 @@ from neomodel import DateTimeNeo4jFormatProperty, StructuredNode
 from graph import records
 from graph.records import R, Record
 from graph.store import models
+from graph.store.migrations import INDEXES
 from graph.store.wire import instant, micros
 
 T = TypeVar("T")
@@ -18,9 +19,9 @@ T = TypeVar("T")
 class Table(Generic[T]):
     """One kind of record, the model that declares it, and the indexes that find it."""
 
-    def __init__(self, kind: type[T], model: type[StructuredNode], *indexes: str) -> None:
+    def __init__(self, kind: type[T], model: type[StructuredNode]) -> None:
         self.kind, self.model, self.label = kind, model, model.__label__
-        self._indexes = {index.split(",")[0]: index for index in indexes}
+        self._indexes = {index.split(",")[0]: index for index in reversed(INDEXES[self.label])}
         declared = model.defined_properties(aliases=False, rels=False)
         properties = {prop.get_db_property_name(name): prop for name, prop in declared.items()}
         self._names = [field.name for field in fields(kind)]  # type: ignore[arg-type]
@@ -93,43 +94,23 @@ TABLES: dict[type[Record], Table[Any]] = {
     table.kind: table
     for table in [
         # First, so that an export has either this or what came of it, while judging goes on.
-        Table[Any](records.Unjudged, models.Unjudged, "id", "recorded_at"),
-        Table[Any](records.Entity, models.Entity, "id", "recorded_at"),
-        Table[Any](records.Name, models.Name, "id", "key"),
-        Table[Any](
-            records.Source,
-            models.Source,
-            *("id", "recorded_at", "thread, stated_at", "record, stated_at"),
-        ),
-        Table[Any](records.Pending, models.Pending, "id", "recorded_at"),
-        Table[Any](records.SyncMark, models.SyncMark, "id", "collection, written_at"),
-        Table[Any](records.Passage, models.Passage, "id", "source_id", "turn", "recorded_at"),
-        Table[Any](
-            records.Evidence, models.Assertion, "id", "source_id", "slot, loaded_until", "person"
-        ),
-        Table[Any](
-            records.Proposal,
-            models.Candidate,
-            "id",
-            "source_id",
-            "recorded_at",
-            "subject, recorded_at",
-        ),
-        Table[Any](records.Flag, models.Flag, "id", "recorded_at"),
-        Table[Any](records.Review, models.Review, "id", "source_id", "recorded_at"),
-        Table[Any](
-            records.Version,
-            models.Version,
-            *("id", "slot", "claim_key", "replaced_by", "successor", "recorded_at"),
-            *("subject, recorded_at", "object, recorded_at", "contested_from"),
-        ),
-        Table[Any](records.Use, models.Use, "id"),
-        Table[Any](
-            records.LoggedVerdict, models.LoggedVerdict, "id", "memory_id", "check", "recorded_at"
-        ),
-        Table[Any](records.PolicyVersion, models.Policy, "id", "recorded_at"),
-        Table[Any](records.Erasure, models.Erasure, "id", "recorded_at"),
-        Table[Any](records.Merge, models.Merge, "id", "recorded_at"),
+        Table[Any](records.Unjudged, models.Unjudged),
+        Table[Any](records.Entity, models.Entity),
+        Table[Any](records.Name, models.Name),
+        Table[Any](records.Source, models.Source),
+        Table[Any](records.Pending, models.Pending),
+        Table[Any](records.SyncMark, models.SyncMark),
+        Table[Any](records.Passage, models.Passage),
+        Table[Any](records.Evidence, models.Assertion),
+        Table[Any](records.Proposal, models.Candidate),
+        Table[Any](records.Flag, models.Flag),
+        Table[Any](records.Review, models.Review),
+        Table[Any](records.Version, models.Version),
+        Table[Any](records.Use, models.Use),
+        Table[Any](records.LoggedVerdict, models.LoggedVerdict),
+        Table[Any](records.PolicyVersion, models.Policy),
+        Table[Any](records.Erasure, models.Erasure),
+        Table[Any](records.Merge, models.Merge),
     ]
 }
 

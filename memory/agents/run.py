@@ -223,8 +223,10 @@ def _doubt_in(task: Verification) -> Verification | None:
 def _answers(draft: Verification, task: Verification) -> bool:
     """Whether it rests on something that the task does, or on what has replaced that."""
     wanted = (checked.finding.replacement or checked.finding.memory for checked in task.claims)
-    ids = {memory.id for memory in wanted if memory}
-    return not ids or any(c.finding.memory and c.finding.memory.id in ids for c in draft.claims)
+    # By their words, since one sentence may be remembered as several claims.
+    words = {memory.wording for memory in wanted if memory}
+    relied = {checked.finding.memory.wording for checked in draft.claims if checked.finding.memory}
+    return not words or not words.isdisjoint(relied)
 
 
 def _blocked(result: Verification) -> str:

@@ -12,8 +12,10 @@ from extraction.models.judge.running import judge
 from graph.claims import SourceKind, Verdict
 from graph.clocks import TICK, day_of
 from graph.errors import Unavailable
+from graph.policy import NOTE
 from graph.records import Review, Version
 from memory.guard import bars, stored
+from memory.guard.behind import claim_of, with_stored_claim
 from memory.guard.hearing import Hearing
 from memory.guard.reading import Match, overruled, read
 from memory.guard.shortlist import Shortlist
@@ -138,11 +140,18 @@ def _check_sentence(
     final = overruled(hearing, found, [checked.finding for checked in objecting])
     if final.reader == Reader.RULES and objecting:
         return _beside_objection(ruled, objecting, final), ()
-    # One parsed claim stands for its sentence, so that a program still finds its fields.
-    only = ruled[0].candidate if len(ruled) == 1 and not reading.unread else _whole(each)
-    return [
-        Checked(only, final)
-    ], reading.unread if final.verdict == Verdict.UNSUPPORTED and not final.support else ()
+    if final.memory and final.memory.predicate == NOTE:
+        final = with_stored_claim(hearing, final)
+    unread = reading.unread if final.verdict == Verdict.UNSUPPORTED and not final.support else ()
+    return [Checked(_claim_shown(shortlist.view, each, reading, final), final)], unread
+
+
+def _claim_shown(view: View, each: Sentence, reading: Reading, final: Finding) -> Candidate:
+    """One claim stands for its sentence, so that a program still finds its fields."""
+    if final.memory and final.memory.predicate != NOTE:
+        return claim_of(view, final.memory, each.span)
+    whole = len(reading.candidates) == 1 and not reading.unread
+    return reading.candidates[0] if whole else _whole(each)
 
 
 def _beside_objection(
@@ -199,8 +208,10 @@ def _follow_from(hearing: Hearing, ruled: Sequence[Checked]) -> bool:
         dict.fromkeys(f"No longer so: {m.content}" if no else m.content for m, no in memories)
     )
     sources = hearing.shortlist.by_id(memory.source_id for memory, _ in memories)
+    opposed = filter(None, map(hearing.opposing, sources))
     return (
         bool(sources)
+        and all(judgement.scores.against < bars.AGAINST for judgement in opposed)
         and hearing.scores([Pair("", told, hearing.claim)], sources[0])[0].says >= bars.SAYS
     )
 

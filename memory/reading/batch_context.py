@@ -3,12 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache
 from itertools import islice
 
 from extraction.candidates import Candidate, Mention, Message
-from extraction.context import Context, KnownFact, Standing, expected_fact
-from graph.claims import Claim, Stance, name_key
+from extraction.context import Context, KnownFact, expected_fact
+from graph.claims import Claim, name_key
 from graph.policy import Policy
 from memory.reading.context_lookup import (
     LATEST,
@@ -19,6 +18,7 @@ from memory.reading.context_lookup import (
     SMALL_WORKSPACE,
     Bearing,
 )
+from memory.reading.sayings import Sayings
 from memory.recall.words import terms_in
 
 _PER_TERM = 50
@@ -28,12 +28,10 @@ class Unstored:
     """Selects as the store would, so that a message costs the same however long its batch is."""
 
     def __init__(self, policy: Policy) -> None:
-        self._slot = cache(policy.slot)
+        self._sayings = Sayings(policy)
         self._facts: list[KnownFact] = []
         self._place: dict[Claim, int] = {}
         """Of each claim's last saying."""
-        self._holder: dict[str, tuple[Claim, str | None]] = {}
-        """By slot, the last claim said to hold, with its author unless it was news."""
         self._as_subject: dict[str, list[int]] = defaultdict(list)
         self._as_other: dict[str, list[int]] = defaultdict(list)
         self._by_term: dict[str, list[int]] = defaultdict(list)
@@ -47,16 +45,14 @@ class Unstored:
             fact = expected_fact(message, candidate)
             if not self._confirms(fact):
                 self._file(fact)
-            if fact.standing == Standing.HOLDS:
-                author = fact.author if candidate.stance == Stance.HOLDS else None
-                self._holder[self._slot(fact.claim)] = fact.claim, author
+            self._sayings.add(message, candidate)
 
     def _confirms(self, fact: KnownFact) -> bool:
         """A memory keeps the words that first stated it."""
         place = self._place.get(fact.claim)
         if place is None:
             return False
-        return self._as_it_stands(self._facts[place]).standing == fact.standing
+        return self._sayings.as_it_stands(self._facts[place]).standing == fact.standing
 
     def _file(self, fact: KnownFact) -> None:
         place = self._place[fact.claim] = len(self._facts)
@@ -94,7 +90,7 @@ class Unstored:
         return replace(
             stored,
             entities=tuple((entities | {id_: self._entities[id_] for id_ in named}).values()),
-            facts=tuple(map(self._as_it_stands, (*kept, *fresh))),
+            facts=tuple(map(self._sayings.as_it_stands, (*kept, *fresh))),
         )
 
     def _named(self, bearing: Bearing) -> list[str]:
@@ -112,18 +108,7 @@ class Unstored:
         shared = Counter(p for term in terms for p in self._by_term.get(term, [])[-_PER_TERM:])
         return places | set(sorted(shared, key=lambda p: (shared[p], p))[-LIKE_WORDS:])
 
-    def _holder_for(self, fact: KnownFact) -> tuple[Claim, str | None]:
-        return self._holder.get(self._slot(fact.claim), (fact.claim, None))
-
     def _sequels(self, fact: KnownFact) -> Iterator[int]:
-        for claim in (fact.claim, self._holder_for(fact)[0]):
+        for claim in (fact.claim, *(said.claim for said in self._sayings.beside(fact.claim))):
             if claim in self._place:
                 yield self._place[claim]
-
-    def _as_it_stands(self, fact: KnownFact) -> KnownFact:
-        """A guess at the rules: another author's plain word may only contest it."""
-        holder, author = self._holder_for(fact)
-        displaced = holder != fact.claim and author in (None, fact.author)
-        if displaced and fact.standing == Standing.HOLDS:
-            return replace(fact, standing=Standing.ENDED)
-        return fact

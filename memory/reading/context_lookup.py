@@ -40,11 +40,6 @@ class Bearing:
     versions: list[Version] = field(default_factory=list)
 
 
-def context_for(view: View, text: str) -> Context:
-    known = Known(view, [Utterance(text)])
-    return known.context(known.bearings[0], view.valid_at)
-
-
 class Known:
     """The same few queries serve any number of texts, and each gets what it would get alone."""
 
@@ -192,6 +187,7 @@ def _fact(version: Version, standing: Standing, mentions: dict[str, Mention]) ->
         gist=version.gist,
         about=tuple(mentions[id_] for id_ in version.about),
         standing=standing,
+        kind=version.kind,
         author=version.author,
         stated_at=version.stated_at,
     )

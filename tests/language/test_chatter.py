@@ -62,6 +62,8 @@ def test_talk_near_a_fact_does_not_replace_it(known, text):
     before = talk.context
     assert talk.holding()
     assert displaced(before, talk.say(text)) == []
+    # The same reader must still hear the fact itself, so silence does not pass.
+    assert talk.say(known)
 
 
 @pytest.mark.parametrize(
