@@ -14,8 +14,8 @@ def test_the_driver_still_sends_a_datetime_that_we_packed(database):
     assert (text, instant(back)) == ("2026-03-02T09:30:15.123456Z", moment)
 
 
-def test_strawberry_still_runs_the_schema_that_we_add_the_clocks_to():
+def test_strawberry_still_runs_the_schema_that_we_add_the_clocks_to(space):
     assert isinstance(schema._schema, graphql.GraphQLSchema)
-    found = schema.execute_sync('{ __type(name: "Memory") { fields { name args { name } } } }')
-    (content,) = (f for f in found.data["__type"]["fields"] if f["name"] == "content")
+    found = space.call('{ __type(name: "Memory") { fields { name args { name } } } }')
+    (content,) = (f for f in found["__type"]["fields"] if f["name"] == "content")
     assert {argument["name"] for argument in content["args"]} == {"asOf", "validAt"}
