@@ -53,6 +53,17 @@ def rests_on(hearing: Hearing, said: Said | Version, source: Source, bar: float)
     return any(hearing.scores([pair], source)[0].says >= bar for pair in (there, back))
 
 
+def approval(hearing: Hearing, support: Judgement) -> Evidence | None:
+    """A claim of the passage that a reviewer has approved, and from which the statement follows."""
+    for said in claims_in(hearing.view, support):
+        stands = said.believed_at(hearing.view.snapshot.at) and said.stance not in CLOSING
+        if said.reviewer and stands:
+            (scores,) = hearing.scores([Pair("", said.content, hearing.claim)], support.source)
+            if scores.says >= bars.SAYS:
+                return said
+    return None
+
+
 def objections(hearing: Hearing, support: Judgement) -> Iterator[Finding]:
     """What has become of the claims in a supporting passage, where the statement rests on them."""
     view, source = hearing.view, support.source

@@ -11,7 +11,7 @@ from graph.clocks import day_of, start_of
 from graph.policy import LOWEST_TRUSTED_RANK
 from graph.records import Source, Version
 from graph.rules import Period, judge, resolve
-from memory.guard import unstored
+from memory.guard import stored, unstored
 from memory.guard.hearing import Hearing
 from memory.guard.shortlist import as_stated
 from memory.guard.testimony import Testimony
@@ -166,7 +166,7 @@ class _Scales:
 
     def _assertion(self, testimony: Testimony) -> Assertion:
         source, label = testimony.source, testimony.label
-        stated = _stated(source, digest(source.id, label))
+        stated = self._in_whose_name(testimony, _stated(source, digest(source.id, label)))
         self._by_id[stated.id] = testimony
         start, end = dates_of(self._hearing, testimony)
         stance = Stance.CHANGES if testimony.news else _STANCES.get(label, Stance.HOLDS)
@@ -179,7 +179,13 @@ class _Scales:
         return replace(stated, claim=claim, stance=stance, valid_from=start, valid_to=end)
 
     def _trusts(self, testimony: Testimony) -> bool:
-        return rank_of(self._view, testimony.source) >= LOWEST_TRUSTED_RANK
+        stated = self._in_whose_name(testimony, _stated(testimony.source, ""))
+        return self._view.terms.policy.rank(stated) >= LOWEST_TRUSTED_RANK
+
+    def _in_whose_name(self, testimony: Testimony, stated: Assertion) -> Assertion:
+        """What a reviewer has approved is the reviewer's word, whoever said it first."""
+        said = testimony.label == Label.SAYS and stored.approval(self._hearing, testimony.judgement)
+        return replace(stated, kind=said.kind, author=said.author) if said else stated
 
 
 def rank_of(view: View, source: Source) -> int:

@@ -1,12 +1,15 @@
 """A user's own model can be the judge. It must quote the passage, and the vetoes still hold."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 
 from extraction.models.endpoint import Endpoint
+from extraction.models.judge.pairs import Pair
 from extraction.models.judge.remote import RemoteJudge
 from extraction.models.judge.running import appoint
+from memory.guard import bars
 from tests.harness import Refused
 from tests.scripted_model import ScriptedModel
 
@@ -35,6 +38,15 @@ def test_its_verdict_bears_its_name(space, model):
     found = space.call(VERIFY, s="A sack of clay may cost £40 at most.")["verify"]
     assert found == {"verdict": "CURRENT", "support": {"model": "llm:tiny"}}
     assert {request.authorization for request in model.requests} == {None}
+
+
+@pytest.mark.parametrize("given", ["No idea.", '{"label": "DENIES", "quote": "made up"}'])
+def test_an_answer_that_proves_nothing_is_a_doubt(given):
+    scripted = SimpleNamespace(
+        model="tiny", ask=lambda *_: json.loads(given) if "{" in given else None
+    )
+    (scores,) = RemoteJudge(scripted)([Pair("", "Clay now costs £50.", RULE)])
+    assert scores.says == 0 and bars.DOUBT <= scores.against < bars.ANNOUNCED
 
 
 def test_words_that_the_passage_lacks_count_for_nothing(space, model):

@@ -17,6 +17,8 @@ quote is the words of the passage that decide it, copied exactly. label is one o
 - DENIES: it says otherwise, and tells of no change
 - UNRELATED: anything else, such as another thing, a part of the claim, a question or a proposal
 context and in_reply_to only show what the passage is about."""
+_DOUBT = Scores((0.0, 0.0, 0.0, 0.6, 0.4))
+"""For an answer that may be against the claim, but proves nothing: it passes and ends nothing."""
 
 
 class RemoteJudge:
@@ -26,9 +28,9 @@ class RemoteJudge:
         self._endpoint, self.name = endpoint, f"llm:{endpoint.model}"
 
     def __call__(self, pairs: Sequence[Pair]) -> list[Scores]:
-        return [Scores.certain(self._label(pair)) for pair in pairs]
+        return [self._scores(pair) for pair in pairs]
 
-    def _label(self, pair: Pair) -> Label:
+    def _scores(self, pair: Pair) -> Scores:
         question = {
             "context": pair.context,
             "in_reply_to": pair.earlier,
@@ -36,11 +38,13 @@ class RemoteJudge:
             "claim": pair.claim,
         }
         answer = self._endpoint.ask(_INSTRUCTIONS, question)
-        if not isinstance(answer, dict):
-            return Label.UNRELATED
-        quote, label = _words(str(answer.get("quote"))), str(answer.get("label")).upper()
-        quoted = quote.strip() and quote in _words(pair.passage)
-        return Label(label) if quoted and label in Label.__members__ else Label.UNRELATED
+        given = answer if isinstance(answer, dict) else {}
+        label = Label.__members__.get(str(given.get("label")).upper())
+        quote = _words(str(given.get("quote") or ""))
+        if label and quote.strip() and quote in _words(pair.passage):
+            return Scores.certain(label)
+        harmless = label in (Label.SAYS, Label.UNRELATED)
+        return Scores.certain(Label.UNRELATED) if harmless else _DOUBT
 
 
 def _words(text: str) -> str:
