@@ -57,10 +57,11 @@ def _without_prohibitions(
 ) -> tuple[Candidate, ...]:
     """ "Never do this" is a rule to remember, and denies only what was known to be done."""
     known = {fact.claim for fact in context.facts}
+    rules = [span for span in reading.sentences if _FORBIDS.match(span.of(message.text))]
     return tuple(
         claim
         for claim in reading.candidates
-        if claim.claim in known or not _FORBIDS.match(claim.span.of(message.text))
+        if claim.claim in known or not any(map(claim.span.meets, rules))
     )
 
 

@@ -161,6 +161,8 @@ def period(state: ReadingState, clause: Clause, *, event: bool) -> Period:
         or clause.since
         or (_announced(state, clause) if event or clause.says("will", "then") else None)
     )
+    if not start and clause.stance == Stance.CHANGES and clause.says("now"):
+        start = state.message.stated_at
     return Period(start if not (start and end and end <= start) else None, end)
 
 

@@ -149,3 +149,22 @@ def test_erasure_takes_the_logged_words_and_the_use_counts(space, database):
     )
     left = str(everything_stored(database, space.name))
     assert not any(trace in left for trace in (*kinds, "ZEBRA77", "zebra77"))
+
+
+def test_is_now_gives_a_start_so_the_old_value_held_until_then(space):
+    space.say("The budget is now $55,000.", "2026-02-10")
+    space.say("The budget is now $61,000.", "2026-06-22")
+    assert space.verdict("The budget is $55,000.", None, "2026-03-01") == "CURRENT"
+    assert space.verdict("The budget is $55,000.") == "STALE"
+
+
+def test_a_prohibition_is_remembered_in_its_own_words(space):
+    space.say("Mara works at Borealis. Never load the van before it has been swept.")
+    space.say("Never ship orders on a Monday.")
+    assert {
+        m["content"] for m in space.call("{ memories { nodes { content } } }")["memories"]["nodes"]
+    } == {
+        "Mara works at Borealis.",
+        "Never load the van before it has been swept.",
+        "Never ship orders on a Monday.",
+    }
