@@ -39,6 +39,11 @@ class Fact:
         return self.predicate == "price"
 
     @property
+    def claim(self) -> dict[str, str]:
+        other = "value" if self.literal else "object"
+        return {"subject": self.subject, "predicate": self.predicate, other: self.object}
+
+    @property
     def sentence(self) -> str:
         if self.literal:
             return f"The price of {self.subject} is {self.object}."

@@ -33,6 +33,7 @@ SCANNED = 2000
 RECALL = """query ($q: String!, $t: Moment) {
     recall(query: $q, asOf: $t) { text tag source { id } } }"""
 VERIFY = "query ($s: String) { verify(statement: $s) { verdict reason replacement { content } } }"
+VERIFY_CLAIM = "query ($c: ClaimInput) { verify(claim: $c) { verdict replacement { content } } }"
 PAGE = """query ($n: String) { entity(name: $n) { name aliases
     relationships(first: 20) { nodes { predicate ended subject { name } object { name } } } } }"""
 EXPLORE = """query ($n: String!, $t: Moment) {
@@ -70,13 +71,14 @@ def measure(loaded: Path, history: History, *, writes: bool) -> Figures:
 
 def _reads(served: Served, snapshot: Snapshot, history: History) -> Figures:
     now, then, bare = (history.questions(ROUNDS, seed) for seed in range(3))
-    facts = history.sample(ROUNDS, 4)
+    facts, others = history.sample(ROUNDS, 4), history.sample(ROUNDS, 8)
     asks = {
         "recall": lambda i: served.call(RECALL, q=now[i]),
         "as-of recall": lambda i: served.call(RECALL, q=then[i], t=MIDDLE),
         "floor": lambda i: _floor(snapshot, bare[i]),
-        "verify": lambda i: served.call(VERIFY, s=facts[i].sentence),
-        "entity page": lambda i: served.call(PAGE, n=facts[-i].subject),
+        "verify a claim": lambda i: served.call(VERIFY_CLAIM, c=facts[-i].claim),
+        "verify a sentence": lambda i: served.call(VERIFY, s=facts[i].sentence),
+        "entity page": lambda i: served.call(PAGE, n=others[i].subject),
         "hub page": lambda _: served.call(PAGE, n=HUB),
     }
     figures = in_turn(asks, ROUNDS)

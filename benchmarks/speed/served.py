@@ -67,9 +67,8 @@ class Served:
 
 
 def _assertion(fact: Fact) -> dict[str, Any]:
-    other = {"value" if fact.literal else "object": fact.object}
     return {
-        "claim": {"subject": fact.subject, "predicate": fact.predicate, **other},
+        "claim": fact.claim,
         "stance": fact.stance,
         "source": {"kind": "PERSON", "author": "Registrar", "system": "hr", "statedAt": fact.at},
     }

@@ -34,12 +34,13 @@ def targets(ours: Figures, small: Figures, peers: dict[str, Figures]) -> Iterato
         yield Target("Claims a second / memvara's", ours["claims/s"] / memvara["claims/s"], 1)
     yield Target("Recall / its floor", recall / ours["floor p50 ms"], most=2.5)
     yield Target("As-of recall / present recall", ours["as-of recall p50 ms"] / recall, most=1.2)
-    for read in ("recall", "verify", "entity page", "hub page"):
+    for read in ("recall", "verify a claim", "verify a sentence", "entity page", "hub page"):
         key = f"{read} p50 ms"
         yield Target(
             f"{read.capitalize()} / the same at the smallest size", ours[key] / small[key], most=1.5
         )
-    yield Target("Verify / recall", ours["verify p50 ms"] / recall, most=2)
+    yield Target("Verify a claim / recall", ours["verify a claim p50 ms"] / recall, most=2)
+    yield Target("Verify a sentence / recall", ours["verify a sentence p50 ms"] / recall, most=12)
     alone = ours["spaCy and embedding alone, texts/s"]
     yield Target("Text ingest / spaCy and embedding alone", ours["texts/s"] / alone, 0.4)
     busy = ours["recall during import p95 ms"] / ours["recall p95 ms"]

@@ -174,7 +174,7 @@ def _is_wished(clause: Clause) -> bool:
             and units[start + 1].word != "for"
         ):
             continue
-        if not scheduled and (unit is clause.acts[0].verb or not clause.acts[0].rest):
+        if not scheduled and any(unit is act.verb or not act.rest for act in clause.acts[:1]):
             return True
     return False
 

@@ -6,6 +6,8 @@ Every statement may be run twice, so an interrupted or concurrent start is harml
 import re
 from collections import defaultdict
 
+from neo4j.exceptions import ClientError
+
 from graph.errors import Conflict
 from graph.store.database import Database
 
@@ -124,11 +126,20 @@ def migrate(database: Database) -> list[int]:
     due = sorted(MIGRATIONS.keys() - done)
     for number in due:
         for statement in MIGRATIONS[number]:
-            database.write(lambda run, statement=statement: run(statement))  # type: ignore[misc]
+            _create(database, statement)
         database.run("CALL db.awaitIndexes(600)")
         database.run("MERGE (:Migration {number: $number})", number=number)
     _add_what_is_missing(database)
     return due
+
+
+def _create(database: Database, statement: str) -> None:
+    try:
+        database.write(lambda run: run(statement))
+    except ClientError as error:
+        # IF NOT EXISTS does not cover another process that makes it at the same moment.
+        if not (error.code or "").endswith("EquivalentSchemaRuleAlreadyExists"):
+            raise
 
 
 def index_name(statement: str) -> str | None:
@@ -140,6 +151,6 @@ def _add_what_is_missing(database: Database) -> None:
     ready = database.run("SHOW INDEXES YIELD name, state WHERE state = 'ONLINE' RETURN name")
     missing = [statement for statement in ADDITIONS if [index_name(statement)] not in ready]
     for statement in missing:
-        database.write(lambda run, statement=statement: run(statement))  # type: ignore[misc]
+        _create(database, statement)
     if missing:
         database.run("CALL db.awaitIndexes(600)")

@@ -79,3 +79,7 @@ def test_talk_near_a_fact_does_not_replace_it(known, text):
 def test_the_same_attribute_of_a_newcomer_raises_no_doubt(known, text):
     (candidate,) = Talk(known).say(text)
     assert not candidate.doubt
+
+
+def test_a_clause_with_a_hedge_and_no_verb_is_read():
+    assert Talk().say("Sound fun! Did they have a good time?") == ()
