@@ -190,8 +190,8 @@ def _final(state: ReadingState, candidate: Candidate) -> Candidate:
     """With all that the whole message has shown of each entity's name and kind."""
 
     def settled(mention: Mention) -> Mention:
-        now = state.directory.current(mention)
-        new = now.id not in state.directory.known and now.id == entity_id(now.name)
+        now = state.linker.current(mention)
+        new = now.id not in state.linker.known and now.id == entity_id(now.name)
         return replace(now, known_id=None) if new else now
 
     return replace(

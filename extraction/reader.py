@@ -68,6 +68,6 @@ def _questions(answering: ReadingState) -> list[list[Unit]]:
     elif not asked or "?" not in asked.text or len(message.text) > _SHORT_ANSWER:
         return []
     state = ReadingState(asked, answering.context)
-    state.directory = answering.directory
+    state.linker = answering.linker
     pipeline.interpret(pipeline.parse([asked.text])[0], state, until="mood")
     return [c.units for c in state.clauses if not c.asserted and c.sentence[-1].text.endswith("?")]

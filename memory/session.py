@@ -19,7 +19,7 @@ from graph.store.saving import Embed, save
 from graph.store.snapshot import Snapshot
 from graph.terms import TermsHistory
 from memory.access import Caller, Role
-from memory.committing.pending_write import Draft
+from memory.committing.pending_write import PendingWrite
 from memory.view import Present, View
 
 T = TypeVar("T")
@@ -68,11 +68,14 @@ class Session:
         self.__dict__.pop("present", None)
 
     def write(
-        self, work: Callable[[Draft], T], recorded_at: Moment | None = None, vectors: Embed = embed
+        self,
+        work: Callable[[PendingWrite], T],
+        recorded_at: Moment | None = None,
+        vectors: Embed = embed,
     ) -> T:
-        """Does the work on a draft, under the workspace's lock, and commits it at one new stamp.
+        """Does the work under the workspace's lock, and commits it at one new stamp.
 
-        The work may be run more than once. A draft that changes nothing takes no stamp.
+        The work may be run more than once. A write that changes nothing takes no stamp.
         """
         self.caller.require_workspace(self.name)
         self.caller.require(Role.WRITE, "Writing")
@@ -82,11 +85,11 @@ class Session:
         def commit(run: Run) -> T:
             workspace = workspaces.lock(run, self.name)
             snapshot = Snapshot(run, workspace, workspace.scopes, _stamp(workspace, recorded_at))
-            draft = Draft(self.caller, snapshot, _terms_history(run, workspace))
-            draft.backdated = recorded_at is not None
-            result = work(draft)
-            if change := draft.settle():
-                workspaces.update(run, written := draft.workspace_after())
+            write = PendingWrite(self.caller, snapshot, _terms_history(run, workspace))
+            write.backdated = recorded_at is not None
+            result = work(write)
+            if change := write.settle():
+                workspaces.update(run, written := write.workspace_after())
                 save(run, written, change, vectors)
             return result
 

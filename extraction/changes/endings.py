@@ -324,5 +324,5 @@ def welcome(state: ReadingState) -> None:
         ]
         people = (t for later in state.clauses[i:] for p in later.subjects[:1] for t in p.named)
         for person in filter(state.is_person, people) if firms else ():
-            if person.id not in state.directory.known and state.kind(firms[0]) != EntityKind.TEAM:
+            if person.id not in state.linker.known and state.kind(firms[0]) != EntityKind.TEAM:
                 link(state, clause, (person, "works_at", firms[0]), Stance.HOLDS)

@@ -79,10 +79,10 @@ def _supersede(frame: Frame, old: Mention, new: Mention, qualifiers: list[Phrase
     facts = concerning(everything, qualifiers)
     if (
         state.is_person(old)
-        and old.id in state.directory.known
+        and old.id in state.linker.known
         and (everything or state.links(subject=old))
     ):
-        state.directory.settle(new, EntityKind.PERSON)
+        state.linker.settle(new, EntityKind.PERSON)
     for fact in facts:
         successor = put_in_place(state, clause, fact, old, new, stance)
         if "cover" not in frame.words and not successor.valid_to:

@@ -126,7 +126,7 @@ def affiliation_of(
     kind = EntityKind.PLACE if premises else state.kind(thing)
     known = [f.predicate for f in state.links(*_AFFILIATIONS, object=thing)]
     own = [f.predicate for f in state.links(*_AFFILIATIONS, subject=subject, object=thing)]
-    unsure = thing.id not in state.directory.known and not premises and not marked_kind(thing.name)
+    unsure = thing.id not in state.linker.known and not premises and not marked_kind(thing.name)
     parent = like == "part_of" and kind not in (EntityKind.PERSON, EntityKind.PLACE)
     own = own or [
         f.predicate
@@ -137,7 +137,7 @@ def affiliation_of(
         predicate = own[0] if own else like
     elif person:
         predicate = _of_person(frame, subject, thing, kind, known, prep) or (
-            like if kind == EntityKind.PERSON and thing.id not in state.directory.known else ""
+            like if kind == EntityKind.PERSON and thing.id not in state.linker.known else ""
         )
     elif "part" in frame.words or frame.words[0] in ("belong", "sit") or prep == "within":
         predicate = "part_of" if kind != EntityKind.PERSON else ""
@@ -215,12 +215,11 @@ def _of_person(
         )
         return "" if passing or dated else "based_in"
     if kind == EntityKind.PERSON and (
-        thing.id in state.directory.known
-        or (verb not in ("join", "start", "leave") and prep != "at")
+        thing.id in state.linker.known or (verb not in ("join", "start", "leave") and prep != "at")
     ):
         return (
             "reports_to"
-            if frame.words == ("work", "for") and thing.id in state.directory.known
+            if frame.words == ("work", "for") and thing.id in state.linker.known
             else ""
         )
     if (kind == EntityKind.PRODUCT and not employer) or (

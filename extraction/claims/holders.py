@@ -160,7 +160,7 @@ def _pairs(role: Role, wording: Wording, modifiers: list[Unit]) -> list[tuple[Me
             owners = [state.home]
         if modifiers or (
             (predicate == "reports_to") != person_holds
-            and any(h.id in state.directory.known for h in role.holders)
+            and any(h.id in state.linker.known for h in role.holders)
         ):
             return []
         if (
@@ -218,7 +218,7 @@ def _held(
     for phrase in role.further:
         things = things_in(state, phrase, loosely=phrase.prep != "at")
         if (things and not state.is_person(things[0])) or (
-            things and things[0].id not in state.directory.known
+            things and things[0].id not in state.linker.known
         ):
             return list(things)
     owners = [
@@ -289,7 +289,7 @@ def _title(role: Role) -> bool:
         return True
     if not (state.is_person(holder) or role.nouns[-1].lemma in TITLES):
         return False
-    state.directory.settle(holder, EntityKind.PERSON)
+    state.linker.settle(holder, EntityKind.PERSON)
     title = " ".join(noun.text for noun in role.nouns)
     topic = Topic(names=(holder.name,), naming=("job", "title"))
     said = Said(topic=topic, value=Value(title, text_key(title)), news=role.stance != Stance.HOLDS)
@@ -355,7 +355,7 @@ def _attribute(role: Role) -> bool:
     )
     claim = give_value(state, clause, said, role.stance, f"the {label} is {said.value.text}", match)
     if head.lemma in TITLES or head.lemma in _PEOPLE:
-        state.directory.settle(holder, EntityKind.PERSON)
+        state.linker.settle(holder, EntityKind.PERSON)
     if role.stance not in OVER:
         owner = claim.subject if role.scopes or state.home.id == US.id else state.home
         if head.lemma in _SERVICES and not state.is_surely_person(holder):

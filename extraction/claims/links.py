@@ -129,11 +129,11 @@ def link(
     subject, predicate, thing = triple
     for mention, kind in zip((subject, thing), _KINDS.get(predicate, (None, None)), strict=True):
         if kind:
-            state.directory.settle(mention, kind)
+            state.linker.settle(mention, kind)
     if predicate in ("owns", "leads") and state.is_person(thing):
         # Firms and projects are often named after people, but nobody owns a person.
         account = clause.says("account", "accounts")
-        state.directory.settle(thing, _ORGANISATION if account else EntityKind.THING)
+        state.linker.settle(thing, _ORGANISATION if account else EntityKind.THING)
     if predicate == "uses" and state.is_home(subject):
         # It may be known of a team, or from before the organisation's name was.
         users = [fact.subject for fact in state.links("uses", object=thing)]
@@ -145,7 +145,7 @@ def link(
             subject = users[0]
         elif subject.id == US.id and not users:
             subject = state.user
-    subject, thing = state.directory.current(subject), state.directory.current(thing)
+    subject, thing = state.linker.current(subject), state.linker.current(thing)
     home = state.named_home
     candidate = Candidate(
         subject=subject,

@@ -22,7 +22,7 @@ _ENOUGH_TO_CHECK = 1.0
 
 
 def name_value(state: ReadingState, thing: Mention) -> Value:
-    name = state.directory.current(thing).name
+    name = state.linker.current(thing).name
     place = state.kind(thing) == EntityKind.PLACE
     return Value(name, text_key(name), ValueType.PLACE if place else ValueType.NAME)
 
@@ -79,16 +79,14 @@ def give_value(
         value = known.value
     elif slot.facts:
         value = in_unit_of(value, slot.value)
-    named = [m for name in said.topic.names for m in state.directory.find(name)[:1]]
+    named = [m for name in said.topic.names for m in state.linker.find(name)[:1]]
     about = [
-        state.directory.current(m)
-        for m in (said.thing, *named, *state.parties, state.named_home)
-        if m
+        state.linker.current(m) for m in (said.thing, *named, *state.parties, state.named_home) if m
     ]
     if slot.facts and not slot.value.key.startswith("text:"):
         # A new figure concerns the same parties as the old one.
         about += slot.facts[0].about
-    subject = state.directory.current(slot.subject)
+    subject = state.linker.current(slot.subject)
     candidate = Candidate(
         subject=subject,
         predicate=slot.predicate,
@@ -123,7 +121,7 @@ def _content(
     state: ReadingState, slot: Slot, said: Said, written: str | None, match: Match | None
 ) -> str:
     """The clause's own words if they name the attribute, or else a label for it."""
-    subject = state.directory.current(slot.subject)
+    subject = state.linker.current(slot.subject)
     unnamed = not said.topic.names and not (match and slot.topic.names)
     owner = US if unnamed and subject.id == state.employer.id else subject
     if written and (not match or is_polar(said.value) or _names_attribute(written, match)):
@@ -153,7 +151,7 @@ def _adds_nothing(said: Value, known: Value) -> bool:
 
 def _new_slot(state: ReadingState, said: Said) -> Slot:
     topic = said.topic
-    owners = (m for name in (*topic.names, topic.hint) if name for m in state.directory.find(name))
+    owners = (m for name in (*topic.names, topic.hint) if name for m in state.linker.find(name))
     subject = next(owners, state.employer)
     vocabulary = state.context.policy.vocabulary.values()
     for predicate in (declared for declared in vocabulary if declared.literal):

@@ -177,7 +177,7 @@ class _Comparison:
         slot, home = self.slot, name_ideas(self.state.home.name)
         theirs = [n for n in map(name_ideas, slot.topic.names) if n != home]
         if slot.topic.names and slot.subject.id != US.id and not self.state.is_home(slot.subject):
-            theirs[:1] = [name_ideas(self.state.directory.current(slot.subject).name)]
+            theirs[:1] = [name_ideas(self.state.linker.current(slot.subject).name)]
         mine = [*map(name_ideas, self.topic.names), frozenset(self.topic.own_ideas)]
         absent = [name for name in theirs if not _is_among(name, mine)]
         hinted = name_ideas(slot.topic.hint) if slot.topic.hint else frozenset()
@@ -185,7 +185,7 @@ class _Comparison:
             slot.words,
             slot.topic.section_ideas,
             hinted,
-            name_ideas(self.state.directory.current(slot.subject).name),
+            name_ideas(self.state.linker.current(slot.subject).name),
         )
         score, aliens = 1.5 * (len(absent) < len(theirs)), []
         for name in self.topic.names:
@@ -241,14 +241,14 @@ class _Comparison:
         ours = self.slot.facts[0].wording.lower().startswith(("our ", "we "))
         ties = (
             state.links("customer_of", subject=firm) or state.links("uses", object=firm)
-            for firm in state.directory.find(name)
+            for firm in state.linker.find(name)
         )
         return ours and name == self.topic.names[0] and any(ties)
 
     def _goes_without_saying(self, name: str) -> bool:
         """Whether a fact that names nobody can be taken to be about this: its author's own team."""
-        directory, author = self.state.directory, self.slot.facts[0].author
-        meant = [m.id for m in directory.named(name)] + [m.id for m in directory.find(name)]
+        linker, author = self.state.linker, self.slot.facts[0].author
+        meant = [m.id for m in linker.named(name)] + [m.id for m in linker.find(name)]
         own = ("works_at", "leads", "member_of", "owns")
         ties = [
             f.object.id for f in self.state.links(*own) if f.object and f.subject.name == author

@@ -104,7 +104,7 @@ def _candidate(state: ReadingState, doc: Doc, span: Span, relation: Relation) ->
     if subjects[0].id == objects[0].id:
         # A subsidiary often bears most of its parent's name.
         names = relation.subject, relation.object
-        subjects, objects = ([state.directory.add(_written(doc, n), n.kind)] for n in names)
+        subjects, objects = ([state.linker.add(_written(doc, n), n.kind)] for n in names)
     candidate = Candidate(
         subject=subjects[0],
         predicate=relation.predicate,
@@ -124,18 +124,18 @@ def _entities(state: ReadingState, doc: Doc, name: Name) -> list[Mention]:
     written = _written(doc, name)
     # A town goes by its own name, as it does in chat, whether or not its region is given.
     written = written.split(",")[0] if name.kind == EntityKind.PLACE else written
-    found = [m for m in state.directory.resolve(written) if _is_meant(state, m, written)]
-    found = found or [state.directory.add(written, name.kind)]
+    found = [m for m in state.linker.resolve(written) if _is_meant(state, m, written)]
+    found = found or [state.linker.add(written, name.kind)]
     if len(found) == 1:
-        state.directory.settle(found[0], name.kind)
+        state.linker.settle(found[0], name.kind)
         if name.alias:
-            state.directory.alias(found[0], name.alias)
-    return [state.directory.current(mention) for mention in found]
+            state.linker.alias(found[0], name.alias)
+    return [state.linker.current(mention) for mention in found]
 
 
 def _is_meant(state: ReadingState, mention: Mention, written: str) -> bool:
     """A longer name that is new in this message may be one that the rules cut badly."""
-    known = mention.id in state.directory.known
+    known = mention.id in state.linker.known
     return known or " " not in written or core(mention.name) == core(written)
 
 

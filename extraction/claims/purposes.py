@@ -59,7 +59,7 @@ def read_purpose(
     if not (naming := tuple(phrase_words(units))):
         return False
     spoken = any(u.cls == Class.NAME and user.id in (t.id for t in u.things) for u in clause.units)
-    user = state.directory.current(user)
+    user = state.linker.current(user)
     names = (user.name,) * spoken + tuple(
         t.name for u in units if u.cls == Class.NAME for t in u.things
     )

@@ -116,18 +116,18 @@ def uncapitalised_name(state: ReadingState, phrase: Phrase, predicate: str) -> t
     if not own or len(own) > 2 or own[0] is not phrase.units[0] or own != phrase.nouns:
         return ()
     written = " ".join(unit.text for unit in own)
-    if found := state.directory.find(written):
+    if found := state.linker.find(written):
         return (found[0],)
     like = english.resembles(own[0].text.title())
     wanted = {"based_in": EntityKind.PLACE, "reports_to": EntityKind.PERSON}.get(predicate)
-    return (state.directory.add(written.title(), like),) if like and like == wanted else ()
+    return (state.linker.add(written.title(), like),) if like and like == wanted else ()
 
 
 def _places(state: ReadingState, written: str, things: tuple[Mention, ...]) -> tuple[Mention, ...]:
     """ "Based in York" means the town, even if York Council is known."""
     shortened = not things[1:] and core(written) != core(things[0].name)
     if shortened and state.kind(things[0]) != EntityKind.PLACE:
-        return (state.directory.add(written.title(), EntityKind.PLACE),)
+        return (state.linker.add(written.title(), EntityKind.PLACE),)
     return things
 
 
@@ -283,7 +283,7 @@ def _is_like(state: ReadingState, one: Mention, other: Mention) -> bool:
     return (
         not kinds - {state.kind(other), EntityKind.THING}
         or kinds <= set(GROUPS)
-        or one.id not in state.directory.known
+        or one.id not in state.linker.known
     )
 
 

@@ -223,7 +223,7 @@ def topic_things(state: ReadingState, clause: Clause, units: Iterable[Unit]) -> 
     own: list[Mention] = []
     introduced: list[Mention] = []
     for unit in units:
-        for thing in map(state.directory.current, unit.things):
+        for thing in map(state.linker.current, unit.things):
             spoken_to = unit is clause.sentence[0] and is_spoken_to(state, clause)
             personal = unit.word in ("i", "you", "me") and clause.stance != "HOLDS"
             if unit.cls != Class.NAME and (
@@ -282,7 +282,7 @@ def in_context(state: ReadingState, clause: Clause, topic: Topic) -> Topic:
         topic,
         around=tuple(around[:_MOST_AROUND]),
         section=tuple(phrase_words(clause.section)),
-        hint=topic.hint or (state.directory.current(hint).name if hint else ""),
+        hint=topic.hint or (state.linker.current(hint).name if hint else ""),
         home=state.named_home.name if state.named_home else "",
     )
 
@@ -335,7 +335,7 @@ def as_written(state: ReadingState, clause: Clause, left_out: Collection[Phrase]
 
 
 def _spelled(state: ReadingState, unit: Unit) -> str:
-    names = [state.directory.current(thing).name for thing in unit.things]
+    names = [state.linker.current(thing).name for thing in unit.things]
     if names and not (
         unit.cls != Class.NAME
         and (state.is_home(unit.things[0]) or unit.word in ("it", "them", "there", "i"))

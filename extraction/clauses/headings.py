@@ -37,7 +37,7 @@ def _note_home(state: ReadingState, clause: Clause) -> None:
         )
         if phrase.prep == "at" and phrase.named and (here or before.units[-1].word in ("we", "us")):
             state.named_home = phrase.named[0]
-            state.directory.settle(state.named_home, EntityKind.ORGANISATION)
+            state.linker.settle(state.named_home, EntityKind.ORGANISATION)
             for unit in (u for u in clause.units if u.word in ("we", "us", "our")):
                 unit.things = (state.named_home,)
 
@@ -46,13 +46,11 @@ def _enter_section(state: ReadingState, clause: Clause) -> None:
     named = _named(state, clause.section)
     people = [t for u in clause.section for t in u.things if state.is_surely_person(t)]
     title = " ".join(unit.text for unit in clause.section if unit.cls != Class.FILLER)
-    thing = (
-        named[-1][1] if named else next(iter(people or state.directory.named(title or "?")), None)
-    )
+    thing = named[-1][1] if named else next(iter(people or state.linker.named(title or "?")), None)
     titled = state.message.text.lstrip().startswith("# ") and clause.section[0].start < 5
     if not thing and title and titled and any(c.form == Form.PAIR for c in state.clauses):
         # The fields under a document's title are of whatever it names.
-        thing = state.directory.add(title, EntityKind.THING)
+        thing = state.linker.add(title, EntityKind.THING)
     state.heading = state.focus = state.thing = thing or state.named_home
     state.person = people[0] if people else state.person
     state.topic = None

@@ -71,7 +71,7 @@ class Outline:
                 u.tensed and u.lemma in AUXILIARIES for u in key
             ):
                 acronym = not key[1:] and key[0].text.isupper() and bool(self.heading)
-                known = any(t.id in self.state.directory.known for t in key[0].things)
+                known = any(t.id in self.state.linker.known for t in key[0].things)
                 return [_pair(_as_nouns(key, names=known or not acronym), fields[0][1])]
         return [units]
 
@@ -103,14 +103,14 @@ class Outline:
         name = (
             value[0] if value[0].things and not value[1:] else joined(value, self.text, Class.NAME)
         )
-        directory = self.state.directory
+        linker = self.state.linker
         name.things = (
             name.things
-            or tuple(directory.named(name.text)[:1])
-            or (directory.add(name.text, EntityKind.THING),)
+            or tuple(linker.named(name.text)[:1])
+            or (linker.add(name.text, EntityKind.THING),)
         )
         if kind := _KINDS.get(key[0].word):
-            directory.settle(name.things[0], kind)
+            linker.settle(name.things[0], kind)
         self.record = [name]
         return []
 

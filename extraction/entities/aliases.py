@@ -22,7 +22,7 @@ def note_introductions(state: ReadingState, text: str, units: list[Unit]) -> Non
     for i, unit in enumerate(units):
         aside = _aside(units[i + 1 : i + 12]) if unit.cls == Class.NAME else []
         names = [u for u in aside if u.cls == Class.NAME]
-        if len(names) != 1 or names[0].things[0].id in state.directory.known - {unit.things[0].id}:
+        if len(names) != 1 or names[0].things[0].id in state.linker.known - {unit.things[0].id}:
             continue
         short, others = (
             names[0],
@@ -36,8 +36,8 @@ def note_introductions(state: ReadingState, text: str, units: list[Unit]) -> Non
             quoted or initials or familiar or others & {"aka", "known", "formerly"}
         ):
             if short.things[0].id != unit.things[0].id:
-                state.directory.forget(short.things[0])
-            unit.things = (state.directory.alias(unit.things[0], short.text),)
+                state.linker.forget(short.things[0])
+            unit.things = (state.linker.alias(unit.things[0], short.text),)
             for part in aside:
                 part.cls, part.things = Class.FILLER, ()
 
@@ -60,7 +60,7 @@ def note_nickname(state: ReadingState, units: list[Unit], people: list[Mention])
         person, short = short.things[0], before[-1]
     elif units[start].word == "=":
         return
-    new = not short.things or short.things[0].id not in state.directory.known
+    new = not short.things or short.things[0].id not in state.linker.known
     unusual = (
         short.cls == Class.NAME
         or not english.is_ordinary(short.word)
@@ -69,10 +69,10 @@ def note_nickname(state: ReadingState, units: list[Unit], people: list[Mention])
     if not (person and new and unusual and state.is_person(person) and " " not in short.text):
         return
     if short.things and short.things[0].id != person.id:
-        state.directory.forget(short.things[0])
+        state.linker.forget(short.things[0])
     state.nicknames.append(
         (
-            state.directory.alias(person, short.text.capitalize()),
+            state.linker.alias(person, short.text.capitalize()),
             short.text.capitalize(),
             extent(units),
         )
@@ -91,8 +91,8 @@ def _aside(units: list[Unit]) -> list[Unit]:
 def familiarly(state: ReadingState, name: str) -> Mention | None:
     """The one known person whom colleagues might call this: initials, or a pet name."""
     words = name.lower().split()
-    people = (m for m in state.directory.by_id.values() if m.kind == EntityKind.PERSON)
-    found = [p for p in people if p.id in state.directory.known and _is_pet_name(words, p.name)]
+    people = (m for m in state.linker.by_id.values() if m.kind == EntityKind.PERSON)
+    found = [p for p in people if p.id in state.linker.known and _is_pet_name(words, p.name)]
     return found[0] if len(found) == 1 else None
 
 

@@ -42,7 +42,7 @@ def with_values(
         if _is_namesake_of_month(state, units, inside) or _begins_name(units[inside[0]], found):
             continue
         value = joined([units[i] for i in inside], text, Class.VALUE)
-        if found.value.type == "NAME" and (known := state.directory.named(value.text)):
+        if found.value.type == "NAME" and (known := state.linker.named(value.text)):
             # A code that a record has made the name of something.
             value.cls, value.things = Class.NAME, (known[0],)
             units[inside[0] : inside[-1] + 1] = [value]
@@ -67,7 +67,7 @@ def _is_namesake_of_month(state: ReadingState, units: list[Unit], inside: list[i
         return False
     surname = units[i + 1 : i + 2] and units[i + 1].text.istitle() and units[i + 1].cls in OPEN
     dated = i and units[i - 1].word in ("in", "from", "until", "since", "of", "by")
-    known = any(map(state.is_person, state.directory.with_word(units[i].word)))
+    known = any(map(state.is_person, state.linker.with_word(units[i].word)))
     return bool(surname or (known and not dated))
 
 

@@ -74,7 +74,7 @@ def guess_kind(name: str, label: str = "") -> EntityKind:
     return EntityKind.PERSON if titled or (len(words) < 5 and person > 0.74) else EntityKind.THING
 
 
-class Directory:
+class EntityLinker:
     def __init__(self, known: Iterable[Mention]) -> None:
         self.by_id: dict[str, Mention] = {}
         self._by_word: dict[str, list[str]] = {}

@@ -35,7 +35,7 @@ class Spotters:
     """Each public method gives the number of units in the name that begins at a place, or 0."""
 
     def __init__(self, state: ReadingState, text: str, sentences: list[Sentence]) -> None:
-        self.state, self.text, self.directory = state, text, state.directory
+        self.state, self.text, self.linker = state, text, state.linker
         self.capitalised = {
             unit.word
             for units in sentences
@@ -109,7 +109,7 @@ class Spotters:
     def known(self, units: Sentence, i: int) -> int:
         """A known name of several words, written with fewer capitals than its own."""
         unit = units[i]
-        if not self.directory.with_word(unit.word) and unit.word not in ("project", "team"):
+        if not self.linker.with_word(unit.word) and unit.word not in ("project", "team"):
             return 0
         if i and _capital(units[i - 1]) and not _opens(units, i - 1) and units[i - 1].text != "I":
             return 0
@@ -119,7 +119,7 @@ class Spotters:
                 continue
             if any(u.cls in (Class.NAME, Class.MARK) for u in part):
                 continue
-            found = self.directory.named(self.text[unit.start : part[-1].end])
+            found = self.linker.named(self.text[unit.start : part[-1].end])
             if found and not found[0].name.islower():
                 return length
         return 0
@@ -130,8 +130,7 @@ class Spotters:
         if not _IDENTIFIER.fullmatch(unit.text):
             return 0
         return int(
-            _is_identity(units, i)
-            or any(m.name == unit.text for m in self.directory.named(unit.text))
+            _is_identity(units, i) or any(m.name == unit.text for m in self.linker.named(unit.text))
         )
 
     def capitals(self, units: Sentence, i: int) -> int:
@@ -141,7 +140,7 @@ class Spotters:
         while end < len(units) and (step := self._continues(units, end)):
             end += step
         run = units[i:end]
-        if self.directory.named(self._written(run)):
+        if self.linker.named(self._written(run)):
             return len(run)
         if _opens(units, i) and not self._opens_with_name(units, i, run):
             return 0
@@ -155,9 +154,9 @@ class Spotters:
             return 0
         known = self._known_start(run[:-1])
         rest = run[known:]
-        whole = known and self.directory.named(self._written(run[:known]))
+        whole = known and self.linker.named(self._written(run[:known]))
         general = all((whole and is_general(u.lemma)) or u.word in _ACRONYMS for u in rest)
-        if known and (general or (whole and self.directory.named(self._written(rest)))):
+        if known and (general or (whole and self.linker.named(self._written(rest)))):
             return known
         return len(run) - (len(run) > 1 and run[-1].word in _ACRONYMS - {"api", "db"})
 
@@ -166,7 +165,7 @@ class Spotters:
 
     def _known_start(self, run: Sentence) -> int:
         lengths = range(len(run), 0, -1)
-        return next((n for n in lengths if self.directory.find(self._written(run[:n]))), 0)
+        return next((n for n in lengths if self.linker.find(self._written(run[:n]))), 0)
 
     def _may_be_name(self, units: Sentence, i: int) -> bool:
         unit = units[i]
@@ -182,12 +181,12 @@ class Spotters:
             unit.text.isupper()
             and len(unit.text) == 3
             and any(beside)
-            and not self.directory.with_word(unit.word)
+            and not self.linker.with_word(unit.word)
         ):
             # A currency or unit that is not known is still no name.
             return False
         shouted = unit.text.isupper() and len(unit.text) > 3 and english.is_ordinary(unit.word)
-        return not shouted or bool(self.directory.with_word(unit.word))
+        return not shouted or bool(self.linker.with_word(unit.word))
 
     def _continues(self, units: Sentence, i: int) -> int:
         unit, before = units[i], units[i - 1]
@@ -209,15 +208,15 @@ class Spotters:
         last, opening = units[i + step], _opens(units, i - 1)
         if before.word in _INSTITUTIONS and units[i].text == "of" and step == 1:
             return 2
-        if self.directory.named(self._written(units[i - 1 : i + step + 1])):
+        if self.linker.named(self._written(units[i - 1 : i + step + 1])):
             return step + 1
-        if before.word in TITLES or self.directory.find(last.text):
+        if before.word in TITLES or self.linker.find(last.text):
             return 0
         alone = i < 2 or not _capital(units[i - 2]) or units[i - 2].word == "the"
         if before.word in _INSTITUTIONS:
             return step + 1 if alone and not _is_calendar(last.word) else 0
         plural = before.word.endswith("s") and english.lemma_as(before.word, "noun") is not None
-        fresh = alone and not self.directory.with_word(before.word) and not is_general(before.lemma)
+        fresh = alone and not self.linker.with_word(before.word) and not is_general(before.lemma)
         placed = units[i].text == "of" or (not opening and units[i - 2].word in ("at", "joined"))
         titled = plural and fresh and placed and english.is_ordinary(last.word)
         return step + 1 if titled and (step == 2 or not opening) else 0
@@ -231,9 +230,9 @@ class Spotters:
             return False
         ordinary = english.is_ordinary(first.word)
         if run[1:]:
-            rest_known = self.directory.find(self._written(run[1:]))
+            rest_known = self.linker.find(self._written(run[1:]))
             if ordinary and rest_known and first.word not in ("project", "team"):
-                return bool(self.directory.find(self._written(run)))
+                return bool(self.linker.find(self._written(run)))
             verb_follows = any(unit.tensed for unit in units[i + len(run) :][:3])
             doing = english.lemma_as(first.word, "verb") and first.word.endswith(("ing", "ed"))
             commands = first.word in ACTS and (
@@ -257,9 +256,9 @@ class Spotters:
         if unit.cls not in OPEN or len(unit.word) < 2:
             return []
         ordinary = english.is_ordinary(unit.word)
-        if ordinary and not self.directory.with_word(unit.word):
+        if ordinary and not self.linker.with_word(unit.word):
             return []
-        found = [m for m in self.directory.find(unit.text) if not m.name.islower()]
+        found = [m for m in self.linker.find(unit.text) if not m.name.islower()]
         if not ordinary:
             return found
         before = units[i - 1].word if i else ""

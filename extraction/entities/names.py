@@ -40,7 +40,7 @@ def find_names(doc: Doc) -> Doc:
 
 class _Finder:
     def __init__(self, state: ReadingState, text: str, sentences: list[Sentence]) -> None:
-        self.state, self.text, self.directory = state, text, state.directory
+        self.state, self.text, self.linker = state, text, state.linker
         self.people: list[Mention] = []
         self.spot = Spotters(state, text, sentences)
 
@@ -77,26 +77,26 @@ class _Finder:
         if name.islower() and not re.search(r"\w[-_.]\w", name):
             name = " ".join(w if w in GROUP_WORDS else w.capitalize() for w in name.split())
         if address := _ADDRESS.match(self.text, unit.end):
-            found = [self.directory.at_address(name, address[1])]
+            found = [self.linker.at_address(name, address[1])]
             for part in (part for part in following if part.start < address.end()):
                 part.cls, part.value = Class.FILLER, None
         elif kind:
-            found = self.directory.named(name) or [self.directory.add(name, kind)]
+            found = self.linker.named(name) or [self.linker.add(name, kind)]
         elif person := self._familiar(unit, name):
             found = [person]
         else:
-            found = self.directory.resolve(name, unit.label)
+            found = self.linker.resolve(name, unit.label)
         premises = following[:1] and following[0].text.islower() and following[0].word in _PREMISES
         if (
             premises
             and len(found) == 1
             and found[0].kind in (EntityKind.THING, EntityKind.PROJECT, EntityKind.ORGANISATION)
         ):
-            found = [self.directory.alias(found[0], f"{name} {following[0].word}")]
+            found = [self.linker.alias(found[0], f"{name} {following[0].word}")]
         unit.things = (found[0],)
         unit.rivals = tuple(found) if found[1:] else ()
 
     def _familiar(self, unit: Unit, name: str) -> Mention | None:
         """A lone word with a capital is likelier somebody new than a pet name."""
         informal = unit.text.islower() or " " in name
-        return familiarly(self.state, name) if informal and not self.directory.find(name) else None
+        return familiarly(self.state, name) if informal and not self.linker.find(name) else None

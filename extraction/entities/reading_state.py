@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 
 from extraction.candidates import Candidate, Mention, Message, Span
 from extraction.context import Context, KnownFact, Standing, expected_fact
-from extraction.entities.linking import Directory, core
+from extraction.entities.linking import EntityLinker, core
 from extraction.entities.topics import Topic, home_in
 from extraction.text import english
 from extraction.text.units import Unit
@@ -84,19 +84,19 @@ class ReadingState:
         return day_of(self.message.stated_at, self.context.zone)
 
     @cached_property
-    def directory(self) -> Directory:
-        directory = Directory(self.context.entities)
+    def linker(self) -> EntityLinker:
+        linker = EntityLinker(self.context.entities)
         speakers = [m.author for m in self.context.earlier if m.kind == SourceKind.PERSON]
         if self.message.kind == SourceKind.PERSON:
             speakers.append(self.message.author)
         for speaker in dict.fromkeys(speakers):
-            directory.author(speaker)
-        return directory
+            linker.author(speaker)
+        return linker
 
     @cached_property
     def author(self) -> Mention | None:
         spoken = self.message.kind == SourceKind.PERSON
-        return self.directory.author(self.message.author) if spoken else None
+        return self.linker.author(self.message.author) if spoken else None
 
     @cached_property
     def speakers(self) -> set[str]:
@@ -119,10 +119,10 @@ class ReadingState:
         spoken = set(words)
         found: dict[str, Mention] = {}
         for word in words:
-            bearers = [m for m in self.directory.with_word(word) if core(m.name)[0] == word]
+            bearers = [m for m in self.linker.with_word(word) if core(m.name)[0] == word]
             whole = [m for m in bearers if spoken.issuperset(core(m.name))]
             meant = whole or ([] if bearers[1:] or english.is_ordinary(word) else bearers)
-            found |= {m.id: m for m in meant if m.id in self.directory.known}
+            found |= {m.id: m for m in meant if m.id in self.linker.known}
         return list(found.values())
 
     @cached_property
@@ -131,7 +131,7 @@ class ReadingState:
         return list(self.context.facts)
 
     def kind(self, mention: Mention) -> EntityKind:
-        return self.directory.kind(mention)
+        return self.linker.kind(mention)
 
     def is_person(self, mention: Mention) -> bool:
         return self.kind(mention) == EntityKind.PERSON
@@ -183,7 +183,7 @@ class ReadingState:
             if fact.subject.kind in (EntityKind.ORGANISATION, EntityKind.THING):
                 based = fact.predicate == "based_in"
                 votes[fact.subject.id] += _AS_SUBJECT.get(fact.predicate, 0) + based
-        entities = self.directory.by_id
+        entities = self.linker.by_id
         likely = (entities[i] for i, n in votes.most_common() if n > 0 and i in entities)
         return next((mention for mention in likely if mention.id != US.id), US)
 

@@ -153,7 +153,7 @@ def _addressee(state: ReadingState, clause: Clause) -> Mention | None:
     if called and state.is_person(called[0]):
         return called[0]
     greeted = _ADDRESSEE.match(state.message.text)
-    found = state.directory.find(greeted[1]) if greeted else []
+    found = state.linker.find(greeted[1]) if greeted else []
     return found[0] if len(found) == 1 else None
 
 
@@ -234,9 +234,7 @@ def remember(state: ReadingState, clause: Clause) -> None:
     }
     places = (EntityKind.PLACE,) if state.focus else ()
     labels = {
-        t.id
-        for t in others
-        if any(c.isdigit() for c in t.name) and t.id not in state.directory.known
+        t.id for t in others if any(c.isdigit() for c in t.name) and t.id not in state.linker.known
     }
     others = sorted(others, key=lambda thing: thing.id in labels)
     topics = [
@@ -259,7 +257,7 @@ def is_spoken_to(state: ReadingState, clause: Clause) -> bool:
     first, *rest = clause.sentence
     if not (first.things and rest and rest[0].text == "," and first in clause.lead):
         return False
-    return state.is_person(first.things[0]) or first.things[0].id not in state.directory.known
+    return state.is_person(first.things[0]) or first.things[0].id not in state.linker.known
 
 
 def things_in(state: ReadingState, phrase: Phrase, *, loosely: bool = False) -> tuple[Mention, ...]:
@@ -311,14 +309,12 @@ def _definite(state: ReadingState, noun: str, owner: Unit | None) -> tuple[Menti
 
 def _by_words(state: ReadingState, own: list[Unit], loosely: bool) -> tuple[Mention, ...]:
     written = " ".join(u.things[0].name if u.things else u.text for u in own)
-    if found := state.directory.named(written):
+    if found := state.linker.named(written):
         return (found[0],)
     words = {stem(word) for word in core(written)}
     named = [unit for unit in own if unit.things]
     held = {f.object.id: f.object for f in state.links(*_HELD) if f.object}
-    held |= {
-        m.id: m for m in state.directory.with_word(core(written)[0]) if m.kind == EntityKind.TEAM
-    }
+    held |= {m.id: m for m in state.linker.with_word(core(written)[0]) if m.kind == EntityKind.TEAM}
     alike = [m for m in held.values() if {stem(word) for word in core(m.name)} == words]
     if not alike:
         alike = [m for m in held.values() if _overlaps(words, {stem(w) for w in core(m.name)}, own)]
@@ -332,12 +328,12 @@ def _by_words(state: ReadingState, own: list[Unit], loosely: bool) -> tuple[Ment
         and not state.links("customer_of", "works_at", object=named[0].things[0])
         and kind == EntityKind.PLACE
     ):
-        return (state.directory.alias(named[0].things[0], written),)
+        return (state.linker.alias(named[0].things[0], written),)
     if not (loosely or premises or kind == EntityKind.TEAM) or len(own) > 4:
         return ()
     if not named and all(is_general(u.lemma) for u in own) and not own[1:] and not kind:
         return ()
-    return (state.directory.add(written, kind or EntityKind.THING),)
+    return (state.linker.add(written, kind or EntityKind.THING),)
 
 
 def _overlaps(said: set[str], known: set[str], own: list[Unit]) -> bool:

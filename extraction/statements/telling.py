@@ -53,6 +53,6 @@ def _type(clauses: list[Clause]) -> MemoryType:
 
 def _named(state: ReadingState, clause: Clause) -> tuple[Mention, ...]:
     things = (t for unit in clause.sentence if unit.cls == Class.NAME for t in unit.things[:1])
-    named = {thing.id: state.directory.current(thing) for thing in things}
-    known = state.directory.known
+    named = {thing.id: state.linker.current(thing) for thing in things}
+    known = state.linker.known
     return tuple(replace(m, known_id=m.id if m.id in known else None) for m in named.values())

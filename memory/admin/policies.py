@@ -11,7 +11,7 @@ from graph.records import SHARED, PolicyVersion
 from graph.store import scans
 from graph.terms import POLICY_JSON
 from memory.access import Role
-from memory.committing.pending_write import Draft
+from memory.committing.pending_write import PendingWrite
 from memory.committing.receipts import Receipt, receipt_for
 from memory.limits import LONGEST_NAME, check_batch, check_text
 from memory.reading.stated_claims import predicate_name
@@ -43,8 +43,8 @@ def set_policy(
     own = tuple(_predicate(p, f"predicates[{i}]") for i, p in enumerate(predicates or ()))
     rules = tuple(_rank(rule, f"ranks[{i}]") for i, rule in enumerate(ranks or ()))
 
-    def change(draft: Draft) -> Receipt:
-        old = draft.terms.policy
+    def change(write: PendingWrite) -> Receipt:
+        old = write.terms.policy
         new = Policy(
             predicates=old.predicates if predicates is None else own,
             ranks=old.ranks if ranks is None else rules,
@@ -52,27 +52,27 @@ def set_policy(
             trust_model=old.trust_model if trust_model is None else trust_model,
         )
         if new != old:
-            live = next((p for p in draft.history.policies if p.believed_at(draft.stamp)), None)
-            draft.change_terms(list(_affected(draft, old, new)), _version(draft, new), live)
-        return receipt_for(draft)
+            live = next((p for p in write.history.policies if p.believed_at(write.stamp)), None)
+            write.change_terms(list(_affected(write, old, new)), _version(write, new), live)
+        return receipt_for(write)
 
     return session.write(change, recorded_at)
 
 
-def _version(draft: Draft, policy: Policy) -> PolicyVersion:
+def _version(write: PendingWrite, policy: Policy) -> PolicyVersion:
     return PolicyVersion(
         scope=SHARED,
         id="policy",
-        recorded_at=draft.stamp,
+        recorded_at=write.stamp,
         settings=POLICY_JSON.dump_json(policy).decode(),
-        actor=draft.caller.user,
+        actor=write.caller.user,
     )
 
 
-def _affected(draft: Draft, old: Policy, new: Policy) -> Iterator[tuple[str, str]]:
+def _affected(write: PendingWrite, old: Policy, new: Policy) -> Iterator[tuple[str, str]]:
     if (old.predicates, old.ranks) == (new.predicates, new.ranks):
         return
-    for sample, slots in scans.speakers(draft.snapshot):
+    for sample, slots in scans.speakers(write.snapshot):
         was, now = (policy.vocabulary.get(sample.claim.predicate) for policy in (old, new))
         if was != now or old.rank(sample) != new.rank(sample):
             yield from slots

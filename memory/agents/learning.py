@@ -10,7 +10,7 @@ from graph.claims import SourceKind, Verdict, digest
 from graph.clocks import day_of
 from graph.records import Proposal, Source
 from memory.committing.assertions import proposal_for
-from memory.committing.pending_write import Draft
+from memory.committing.pending_write import PendingWrite
 from memory.committing.receipts import Receipt
 from memory.guard.verdicts import finding_for
 from memory.limits import LONGEST_MESSAGE, LONGEST_NAME
@@ -112,13 +112,13 @@ def learn_from_model(
     if not (news := [c for c in candidates if not _is_known(present, c)]):
         return []
 
-    def propose(draft: Draft) -> list[Proposal]:
-        source = sources.new_source(entry, draft.caller, view.zone, draft.stamp)
-        if draft.snapshot.within(source.scope).find(Source, "record", [source.record or ""]):
+    def propose(write: PendingWrite) -> list[Proposal]:
+        source = sources.new_source(entry, write.caller, view.zone, write.stamp)
+        if write.snapshot.within(source.scope).find(Source, "record", [source.record or ""]):
             return []
         proposals = (proposal_for(replace(c, by_model=True), source, _DOUBT) for c in news)
         distinct = list({proposal.id: proposal for proposal in proposals}.values())
-        draft.add(source, *distinct)
+        write.add(source, *distinct)
         return distinct
 
     return session.write(propose)

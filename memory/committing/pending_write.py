@@ -32,13 +32,13 @@ from memory.committing.resolving import Disturbance, Resolver
 from memory.committing.withdrawal import read_from_revised_notes
 
 
-class Draft:
-    """Nothing here writes: a session saves a draft's change, and a what-if reads through it."""
+class PendingWrite:
+    """Nothing here writes: a session saves its change, and a what-if reads through it."""
 
     def __init__(self, caller: Caller, snapshot: Snapshot, history: TermsHistory) -> None:
         self.caller = caller
         self.snapshot = snapshot
-        """The stored record, without this draft. In a write it spans every user's scope."""
+        """The stored record, without this. In a write it spans every user's scope."""
         self.history = history
         self.backdated = False
         """Whether its caller chose the stamp, as a replay does."""

@@ -16,7 +16,7 @@ from graph.records import (
     personal_scope,
 )
 from graph.rules.outcome import Rule
-from memory.committing.pending_write import Draft
+from memory.committing.pending_write import PendingWrite
 
 
 @dataclass(kw_only=True)
@@ -40,26 +40,26 @@ class Receipt:
     pending: list[Pending] = field(default_factory=list)
 
 
-def receipt_for(draft: Draft) -> Receipt:
-    """Settles the draft, and sorts what came of it."""
-    change = draft.settle()
-    visible = (SHARED, personal_scope(draft.caller.user))
+def receipt_for(write: PendingWrite) -> Receipt:
+    """Settles the write, and sorts what came of it."""
+    change = write.settle()
+    visible = (SHARED, personal_scope(write.caller.user))
     before = {version.id: version for version in change.gone(Version)}
     versions = [v for v in change.new(Version) if v.scope in visible and not v.lapse]
     lapsed = [v for v in change.new(Version) if v.scope in visible and v.lapse]
 
     def ruled(rule: Rule) -> list[Evidence]:
-        return [e for e in change.new(Evidence) if draft.rulings[e.id].rule == rule]
+        return [e for e in change.new(Evidence) if write.rulings[e.id].rule == rule]
 
     confirming = {evidence.id for evidence in ruled(Rule.CONFIRM)}
     confirmed = (link.memory_id for link in change.new(Support) if link.id in confirming)
     return Receipt(
-        recorded_at=draft.stamp if change else draft.snapshot.workspace.last_write,
+        recorded_at=write.stamp if change else write.snapshot.workspace.last_write,
         sources=change.new(Source),
         added=[v for v in versions if v.id not in before and not v.revised and not v.former_of],
         confirmed=list(dict.fromkeys(confirmed)),
         ended=[v for v in versions if _newly_ended(v, before.get(v.id))],
-        revised=[v for v in versions + lapsed if v.revised_at == draft.stamp],
+        revised=[v for v in versions + lapsed if v.revised_at == write.stamp],
         contested=[v for v in versions if v.rivals],
         overruled=ruled(Rule.OVERRULE),
         held=ruled(Rule.HOLD),

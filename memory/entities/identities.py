@@ -9,7 +9,7 @@ from graph.naming import renaming
 from graph.records import SHARED, Evidence, Merge, Name, NameRole, personal_scope
 from graph.store import scans
 from memory.access import Role
-from memory.committing.pending_write import Draft
+from memory.committing.pending_write import PendingWrite
 from memory.committing.receipts import Receipt, receipt_for
 from memory.limits import LONGEST_NAME, check_batch, check_text
 from memory.session import Session
@@ -34,13 +34,13 @@ def describe(
         for text in texts:
             check_text(text, argument, LONGEST_NAME)
 
-    def change(draft: Draft) -> None:
-        before = _names(draft, draft.terms.survivor(entity), "id", personal=True)
+    def change(write: PendingWrite) -> None:
+        before = _names(write, write.terms.survivor(entity), "id", personal=True)
         old = next(row for row in before if row.role == NameRole.NAME)
 
         def row(text: str, role: NameRole) -> Name:
             text = " ".join(text.split())
-            fresh = replace(old, recorded_at=draft.stamp, source_id=None, kind=kind or old.kind)
+            fresh = replace(old, recorded_at=write.stamp, source_id=None, kind=kind or old.kind)
             return replace(fresh, text=text, key=name_key(text), role=role)
 
         same = (name or old.text, kind or old.kind) == (old.text, old.kind)
@@ -50,7 +50,7 @@ def describe(
         others = {n.key: n for n in (*offered, *before) if n is not old}
         dropped = {main.key, *map(name_key, remove)}
         after = [main, *(n for key, n in others.items() if key not in dropped)]
-        draft.change.extend(renaming(before, after, draft.stamp))
+        write.change.extend(renaming(before, after, write.stamp))
 
     session.write(change)
 
@@ -59,10 +59,10 @@ def merge(session: Session, entity: str, into: str, *, approved: bool = False) -
     if approved:
         session.caller.require(Role.REVIEW, "Approving a merge")
 
-    def change(draft: Draft) -> Receipt:
-        terms = draft.terms
+    def change(write: PendingWrite) -> Receipt:
+        terms = write.terms
         loser, survivor = terms.survivor(entity), terms.survivor(into)
-        shared = _identifiers(draft, loser, "id") & _identifiers(draft, survivor, "into")
+        shared = _identifiers(write, loser, "id") & _identifiers(write, survivor, "into")
         if loser == survivor:
             raise Conflict("They are one entity already.", argument="into")
         if not shared and not approved:
@@ -71,10 +71,10 @@ def merge(session: Session, entity: str, into: str, *, approved: bool = False) -
                 argument="approve",
             )
         row = Merge(
-            scope=SHARED, id=loser, recorded_at=draft.stamp, into=survivor, actor=draft.caller.user
+            scope=SHARED, id=loser, recorded_at=write.stamp, into=survivor, actor=write.caller.user
         )
-        draft.change_terms(_slots_naming(draft, terms.group(loser)), add=row)
-        return receipt_for(draft)
+        write.change_terms(_slots_naming(write, terms.group(loser)), add=row)
+        return receipt_for(write)
 
     return session.write(change)
 
@@ -83,12 +83,12 @@ def unmerge(session: Session, entity: str) -> Receipt:
     """Assertions keep the entity that they mentioned, so each goes back to its own."""
     session.caller.require(Role.REVIEW, "Undoing a merge")
 
-    def change(draft: Draft) -> Receipt:
-        live = (m for m in draft.history.merges if m.id == entity and m.believed_at(draft.stamp))
+    def change(write: PendingWrite) -> Receipt:
+        live = (m for m in write.history.merges if m.id == entity and m.believed_at(write.stamp))
         if (row := next(live, None)) is None:
             raise NotFound("That entity is not merged into another. See mergedFrom.", argument="id")
-        draft.change_terms(_slots_naming(draft, draft.terms.group(entity)), close=row)
-        return receipt_for(draft)
+        write.change_terms(_slots_naming(write, write.terms.group(entity)), close=row)
+        return receipt_for(write)
 
     return session.write(change)
 
@@ -102,10 +102,12 @@ def merged_into(view: View, entity: str) -> list[tuple[Merge, str]]:
     return [(merge, called[merge.id]) for merge in merges if merge.id in called]
 
 
-def _names(draft: Draft, entity: str, argument: str, *, personal: bool = False) -> list[Name]:
-    scopes = [SHARED, personal_scope(draft.caller.user)] if personal else [SHARED]
+def _names(
+    write: PendingWrite, entity: str, argument: str, *, personal: bool = False
+) -> list[Name]:
+    scopes = [SHARED, personal_scope(write.caller.user)] if personal else [SHARED]
     for scope in scopes:
-        if names := draft.snapshot.within(scope).find(Name, "id", [entity]):
+        if names := write.snapshot.within(scope).find(Name, "id", [entity]):
             return names
     which = "entity" if personal else "shared entity"
     raise NotFound(
@@ -113,11 +115,11 @@ def _names(draft: Draft, entity: str, argument: str, *, personal: bool = False) 
     )
 
 
-def _identifiers(draft: Draft, entity: str, argument: str) -> set[str]:
-    names = [n for id_ in draft.terms.group(entity) for n in _names(draft, id_, argument)]
+def _identifiers(write: PendingWrite, entity: str, argument: str) -> set[str]:
+    names = [n for id_ in write.terms.group(entity) for n in _names(write, id_, argument)]
     return {name.key for name in names if name.role == NameRole.IDENTIFIER}
 
 
-def _slots_naming(draft: Draft, entities: list[str]) -> set[tuple[str, str]]:
-    evidence = scans.naming(draft.snapshot, Evidence, entities)
-    return {(e.scope, e.slot) for e in evidence if e.believed_at(draft.stamp)}
+def _slots_naming(write: PendingWrite, entities: list[str]) -> set[tuple[str, str]]:
+    evidence = scans.naming(write.snapshot, Evidence, entities)
+    return {(e.scope, e.slot) for e in evidence if e.believed_at(write.stamp)}

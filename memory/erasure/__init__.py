@@ -5,7 +5,7 @@ import secrets
 from graph.records import SHARED, Change, Erasure
 from graph.store import erasing
 from memory.access import Role
-from memory.committing.pending_write import Draft
+from memory.committing.pending_write import PendingWrite
 from memory.erasure.plan import Plan, plan
 from memory.erasure.targets import Target, find_target
 from memory.session import Session
@@ -26,23 +26,23 @@ def preview(view: View, target: Target, id_: str) -> Plan:
 def erase(session: Session, target: Target, id_: str) -> Erasure:
     session.caller.require(Role.ADMIN, "Erasing")
 
-    def work(draft: Draft) -> Erasure:
-        snapshot, workspace = draft.snapshot, draft.snapshot.workspace
+    def work(write: PendingWrite) -> Erasure:
+        snapshot, workspace = write.snapshot, write.snapshot.workspace
         own = snapshot.within(*({SHARED, session.personal} & set(workspace.scopes)))
-        marks = find_target(Present(draft.caller, own, draft.history).view, target, id_)
-        steps = plan(snapshot, draft.history, marks)
+        marks = find_target(Present(write.caller, own, write.history).view, target, id_)
+        steps = plan(snapshot, write.history, marks)
         erasing.delete(snapshot.run, workspace, steps.deleted)
         erasing.rewrite(snapshot.run, workspace, steps.rewritten)
         forget_problems(snapshot.run, workspace)
-        draft.change.extend(Change(added=steps.added))
-        if steps.history != draft.history:
-            draft.change_terms(())
+        write.change.extend(Change(added=steps.added))
+        if steps.history != write.history:
+            write.change_terms(())
         receipt = Erasure(
             # That a user had a personal memory to erase is theirs to know.
             scope=SHARED if any(r.scope == SHARED for r in steps.deleted) else session.personal,
             id=secrets.token_hex(12),
-            recorded_at=draft.stamp,
-            actor=draft.caller.user,
+            recorded_at=write.stamp,
+            actor=write.caller.user,
             target=target,
             sources=len(steps.sources),
             redacted=len(steps.redacted),
@@ -50,7 +50,7 @@ def erase(session: Session, target: Target, id_: str) -> Erasure:
             memories=len(steps.vanishing(*own.scopes)),
             entities=steps.entities,
         )
-        draft.add(receipt)
+        write.add(receipt)
         return receipt
 
     return session.write(work)

@@ -23,7 +23,7 @@ from graph.records import (
 )
 from graph.store import shortlisting
 from memory.access import Role
-from memory.committing.pending_write import Draft
+from memory.committing.pending_write import PendingWrite
 from memory.guard.excerpts import Excerpt
 from memory.guard.shortlist import Shortlist
 from memory.limits import LONGEST_QUERY, check_text
@@ -41,17 +41,17 @@ def overrule(session: Session, source_id: str, span: Span, statement: str, label
     session.caller.require_kind(SourceKind.PERSON)
     check_text(statement, "statement", LONGEST_QUERY)
 
-    def work(draft: Draft) -> Review:
-        snapshot = draft.snapshot.within(SHARED, personal_scope(draft.caller.user))
+    def work(write: PendingWrite) -> Review:
+        snapshot = write.snapshot.within(SHARED, personal_scope(write.caller.user))
         if not (found := snapshot.find(Source, "id", [source_id], past=True)):
             raise NotFound(f"There is no source {source_id!r:.40}.", argument="source")
         _check_passage(Shortlist(session.view()), found[0], span)
         review = Review(
             scope=found[0].scope,
             id=_key(statement) + digest(source_id, span.start, span.end)[:12],
-            recorded_at=draft.stamp,
+            recorded_at=write.stamp,
             outcome=ReviewOutcome.OVERRULED,
-            reviewer=draft.caller.user,
+            reviewer=write.caller.user,
             source_id=source_id,
             label=str(label),
             span_start=span.start,
@@ -60,24 +60,24 @@ def overrule(session: Session, source_id: str, span: Span, statement: str, label
         last = last_reviews(snapshot, [review.id]).get(review.id)
         if last and (last.outcome, last.label) == (review.outcome, review.label):
             return last
-        draft.add(review)
+        write.add(review)
         if label not in AGAINST:
-            _take_back(draft, review, statement)
+            _take_back(write, review, statement)
         return review
 
     return session.write(work)
 
 
-def _take_back(draft: Draft, review: Review, statement: str) -> None:
+def _take_back(write: PendingWrite, review: Review, statement: str) -> None:
     """What the judge had stored of the same passage and the same words stops counting."""
-    snapshot, span = draft.snapshot.within(review.scope), span_of(review)
+    snapshot, span = write.snapshot.within(review.scope), span_of(review)
 
     def is_meant(said: Said) -> bool:
         same = _key(said.content) == _key(statement)
         return bool(said.judged_by) and same and said.lies_in(span.start, span.end)
 
-    draft.withdraw(*filter(is_meant, snapshot.find(Evidence, "source_id", [review.source_id])))
-    draft.close(*filter(is_meant, snapshot.find(Proposal, "source_id", [review.source_id])))
+    write.withdraw(*filter(is_meant, snapshot.find(Evidence, "source_id", [review.source_id])))
+    write.close(*filter(is_meant, snapshot.find(Proposal, "source_id", [review.source_id])))
 
 
 def _check_passage(shortlist: Shortlist, source: Source, span: Span) -> None:

@@ -23,7 +23,7 @@ from memory.guard.verdicts import WORST_FIRST, Finding, Reader, finding_for
 from memory.guard.weighing import HEEDED
 from memory.history.chains import expect_claims
 from memory.limits import LONGEST_QUERY, check_text
-from memory.reading.context_lookup import Known
+from memory.reading.context_lookup import ContextLookup
 from memory.reading.search_terms import Utterance
 from memory.reading.stated_claims import Linker, check_claim, sentence
 from memory.view import View
@@ -94,7 +94,7 @@ def _readings(view: View, statement: str, sentences: Sequence[Sentence]) -> list
     texts = [
         statement[start : each.span.end] for start, each in zip(starts, sentences, strict=True)
     ]
-    known = Known(view, list(map(Utterance, texts)))
+    known = ContextLookup(view, list(map(Utterance, texts)))
     readings = [
         _within(
             reader.read_statement(text, view.valid_at, known.context(bearing, view.valid_at)),

@@ -13,7 +13,7 @@ from graph.records import Position, Version, position
 from graph.store import likeness
 from graph.store.filters import UNREVISED
 from memory.entities.lookup import entities
-from memory.history.edits import Act, Written, check, in_scope_of, memory_by_id, perform
+from memory.history.edits import Edit, Written, check, in_scope_of, memory_by_id, perform
 from memory.history.notes import AFFIRMING, Note, new_subject, read_note
 from memory.limits import check_batch
 from memory.session import Session
@@ -44,18 +44,18 @@ def consolidate(
     source = check(session, entry, recorded_at)
     note = None if into else read_note(session, source, type or seen[0].type)
 
-    def work(act: Act) -> Written:
-        parts = [act.target(id_, argument="ids") for id_ in folded]
+    def work(edit: Edit) -> Written:
+        parts = [edit.target(id_, argument="ids") for id_ in folded]
         if note:
-            subject = new_subject(act.source)
-            key, gone = _into_note(act, parts, note, subject)
+            subject = new_subject(edit.source)
+            key, gone = _into_note(edit, parts, note, subject)
         else:
-            key, gone = _into_memory(act, parts, act.target(into or "", argument="into")), parts
+            key, gone = _into_memory(edit, parts, edit.target(into or "", argument="into")), parts
         for part in gone:
-            act.restate(part, Stance.DENIES, successor=key, folds=(part.id,))
-        receipt = act.finish()
-        whole = act.note(subject) if note else memory_by_id(act.view, into or "")
-        applied = whole is not None and all(act.now(part).revised for part in gone)
+            edit.restate(part, Stance.DENIES, successor=key, folds=(part.id,))
+        receipt = edit.finish()
+        whole = edit.note(subject) if note else memory_by_id(edit.view, into or "")
+        applied = whole is not None and all(edit.now(part).revised for part in gone)
         return Written(whole.id if whole else None, applied, receipt)
 
     return perform(session, entry, ("consolidate", into, type, *folded), recorded_at, work)
@@ -75,24 +75,24 @@ def _parts(view: View, ids: list[str]) -> list[Version]:
 
 
 def _into_note(
-    act: Act, parts: list[Version], note: Note, subject: str
+    edit: Edit, parts: list[Version], note: Note, subject: str
 ) -> tuple[str, list[Version]]:
     """The note's claim key, and what gives way. A claim that the text states again stays."""
-    named = entities(act.view, (id_ for part in parts for id_ in part.entities)).values()
+    named = entities(edit.view, (id_ for part in parts for id_ in part.entities)).values()
     whole = note.also_about(named).candidate(subject)
     start = known(min(part.valid_from for part in parts))
     end = known(max(part.valid_to for part in parts))
     folds = tuple(part.id for part in parts)
-    act.put(replace(whole, valid_from=start, valid_to=end), folds=folds)
-    note.put_facts(act, start, end)
-    restated = {act.view.terms.claim(f.claim).key for f in note.facts if f.stance in AFFIRMING}
+    edit.put(replace(whole, valid_from=start, valid_to=end), folds=folds)
+    note.put_facts(edit, start, end)
+    restated = {edit.view.terms.claim(f.claim).key for f in note.facts if f.stance in AFFIRMING}
     return whole.claim.key, [part for part in parts if part.claim_key not in restated]
 
 
-def _into_memory(act: Act, parts: list[Version], whole: Version) -> str:
+def _into_memory(edit: Edit, parts: list[Version], whole: Version) -> str:
     # `alongside` differs each time, which keeps the repeat rule from passing over this.
     keys, folds = tuple(part.claim_key for part in parts), tuple(part.id for part in parts)
-    act.restate(whole, Stance.HOLDS, folds=folds, alongside=keys)
+    edit.restate(whole, Stance.HOLDS, folds=folds, alongside=keys)
     return whole.claim_key
 
 

@@ -18,7 +18,7 @@ from memory.committing.assertions import (
     said_fields,
     spoken_in,
 )
-from memory.committing.pending_write import Draft
+from memory.committing.pending_write import PendingWrite
 from memory.committing.receipts import Receipt
 from memory.history import chains
 from memory.history.versions import latest_version
@@ -74,27 +74,27 @@ def perform(
     entry: Entry,
     purpose: tuple[object, ...],
     recorded_at: Moment | None,
-    work: Callable[["Act"], T],
+    work: Callable[["Edit"], T],
 ) -> T:
     """`purpose` is all that was asked beside the entry: the same words may do different things."""
 
-    def under_lock(draft: Draft) -> T:
-        caller, stamp = draft.caller, draft.stamp
-        plain = sources.new_source(entry, caller, draft.snapshot.workspace.zone, stamp)
+    def under_lock(write: PendingWrite) -> T:
+        caller, stamp = write.caller, write.stamp
+        plain = sources.new_source(entry, caller, write.snapshot.workspace.zone, stamp)
         mark = digest(plain.fingerprint, *purpose)
         id_ = mark if entry.stated_at else sources.undated_id(mark, stamp)
         source = replace(plain, id=id_, fingerprint=mark)
-        visible = draft.snapshot.within(SHARED, personal_scope(caller.user))
+        visible = write.snapshot.within(SHARED, personal_scope(caller.user))
         stored = sources.duplicates(visible.within(source.scope), [source]).get(source.id)
-        view = View(Present(caller, visible, draft.history), stamp)
-        return work(Act(draft, view, stored or source, stored is not None, bool(entry.stated_at)))
+        view = View(Present(caller, visible, write.history), stamp)
+        return work(Edit(write, view, stored or source, stored is not None, bool(entry.stated_at)))
 
     return session.write(under_lock, recorded_at)
 
 
 @dataclass
-class Act:
-    draft: Draft
+class Edit:
+    write: PendingWrite
     view: View
     """What the caller could see just before this."""
     source: Source
@@ -143,7 +143,7 @@ class Act:
             self._after = last + TICK
 
     def put(self, candidate: Candidate, **more: Any) -> None:
-        self._keep(*taking.as_evidence(candidate, self.source, self.draft.terms, **more))
+        self._keep(*taking.as_evidence(candidate, self.source, self.write.terms, **more))
 
     def restate(self, memory: Version, stance: Stance, **more: Any) -> None:
         """Says something of a memory's own claim; by default, over its own dates."""
@@ -160,7 +160,7 @@ class Act:
         fields |= spoken_in(source, 0, len(source.text)) | {
             "id": digest(source.id, memory.id, stance)
         }
-        reviews_all = self.draft.terms.policy.review == ReviewMode.EVERYTHING
+        reviews_all = self.write.terms.policy.review == ReviewMode.EVERYTHING
         evidence = Evidence(**said_fields(witness) | fields | more)
         self._keep(evidence, REVIEWS_ALL if reviews_all else None)
 
@@ -175,26 +175,26 @@ class Act:
         self._reading = reading
 
     def finish(self) -> Receipt:
-        """Settles the draft. `now` and `holder` then tell the outcome."""
-        draft, source = self.draft, self.source
+        """Settles the write. `now` and `holder` then tell the outcome."""
+        write, source = self.write, self.source
         takings = []
         if not self.again:
-            taking.keep(draft, source, self._reading)
+            taking.keep(write, source, self._reading)
             reading = what_was_read(self._reading) or Reading()
             takings.append(taking.Taking(source, [*self._said.values()], reading))
-        receipt, _ = taking.take(draft, takings)
+        receipt, _ = taking.take(write, takings)
         receipt.sources, receipt.duplicates = [source], int(self.again)
         return receipt
 
     def now(self, memory: Version) -> Version:
         """What has become of a statement, whichever id it has now."""
-        new = self.draft.change.new(Version)
+        new = self.write.change.new(Version)
         same = (v for v in new if v.period == memory.period or v.id == memory.id)
         return next((v for v in same if v.claim_key == memory.claim_key), memory)
 
     def note(self, subject: str) -> Version | None:
         """The free-text memory that this source founded."""
-        new = [version for version in self.draft.change.new(Version) if version.subject == subject]
+        new = [version for version in self.write.change.new(Version) if version.subject == subject]
         found = new or self.view.snapshot.find(Version, "subject", [subject])
         return next((version for version in found if not version.former_of), None)
 
@@ -202,6 +202,6 @@ class Act:
         """The latest believed memory of a claim, in the source's scope."""
         key = self.view.terms.claim(claim).key
         stored = chains.versions_by(self.view, "claim_key", key)
-        live = {version.id: version for version in (*stored, *self.draft.change.new(Version))}
+        live = {version.id: version for version in (*stored, *self.write.change.new(Version))}
         own = [v for v in live.values() if (v.claim_key, v.scope) == (key, self.source.scope)]
         return max((v for v in own if not v.revised), key=lambda v: v.valid, default=None)

@@ -12,7 +12,7 @@ from graph.policy import NOTE
 from graph.records import SHARED, Evidence, Source, Version
 from memory.entities.lookup import KnownEntity, entities, entities_named
 from memory.history import chains
-from memory.history.edits import Act
+from memory.history.edits import Edit
 from memory.limits import LONGEST_NAME, check_batch, check_text
 from memory.reading.new_sources import Failure, read_sources, what_was_read
 from memory.session import Session
@@ -83,23 +83,23 @@ class Note:
 
     def put_facts(
         self,
-        act: Act,
+        edit: Edit,
         start: datetime | None = None,
         end: datetime | None = None,
         leaving: Collection[Version] = (),
         but: Candidate | None = None,
     ) -> None:
         """Facts without dates take the note's, unless they hold already and are not `leaving`."""
-        act.read(self.reading)
+        edit.read(self.reading)
         for fact in self.facts:
             if fact is but:
                 continue
             undated = fact.stance in AFFIRMING and not (fact.valid_from or fact.valid_to)
             if undated and (start or end):
-                known = act.holder(fact.claim)
-                if not known or known in leaving or act.source.stated_at not in known.valid:
+                known = edit.holder(fact.claim)
+                if not known or known in leaving or edit.source.stated_at not in known.valid:
                     fact = replace(fact, valid_from=start, valid_to=end)
-            act.put(fact)
+            edit.put(fact)
 
 
 def _mention(entity: KnownEntity) -> Mention:

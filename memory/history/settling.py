@@ -11,7 +11,7 @@ from graph.records import Version
 from memory.access import Role
 from memory.committing.receipts import Receipt
 from memory.history.contradictions import Contradiction, contradiction
-from memory.history.edits import Act, check, in_scope_of, perform
+from memory.history.edits import Edit, check, in_scope_of, perform
 from memory.history.new_claim import stated_claim
 from memory.history.writing import put_in_place
 from memory.limits import LONGEST_FIELD, check_text
@@ -48,16 +48,16 @@ def settle(
         entry = replace(entry, text="Both sides hold." if both_hold else "This side holds.")
     check(session, entry, recorded_at)
 
-    def work(act: Act) -> Receipt:
-        act.reviewer = act.draft.caller.user
-        sides = [act.target(side.id) for side in _open(act.view, id_).sides]
+    def work(edit: Edit) -> Receipt:
+        edit.reviewer = edit.write.caller.user
+        sides = [edit.target(side.id) for side in _open(edit.view, id_).sides]
         if new:
-            _for_claim(act, sides, new)
+            _for_claim(edit, sides, new)
         elif winner:
-            _for_side(act, sides, winner)
+            _for_side(edit, sides, winner)
         else:
-            _for_all(act, sides)
-        return act.finish()
+            _for_all(edit, sides)
+        return edit.finish()
 
     return perform(session, entry, ("settle", id_, winner, both_hold), recorded_at, work)
 
@@ -71,31 +71,31 @@ def _open(view: View, id_: str) -> Contradiction:
     return found
 
 
-def _for_claim(act: Act, sides: list[Version], new: Candidate) -> None:
-    key = act.view.terms.claim(new.claim).key
+def _for_claim(edit: Edit, sides: list[Version], new: Candidate) -> None:
+    key = edit.view.terms.claim(new.claim).key
     if same := [side for side in sides if side.claim_key == key]:
-        _for_side(act, sides, same[0].id)
+        _for_side(edit, sides, same[0].id)
     else:
-        put_in_place(act, sides, new)
+        put_in_place(edit, sides, new)
 
 
-def _for_side(act: Act, sides: list[Version], winner: str) -> None:
+def _for_side(edit: Edit, sides: list[Version], winner: str) -> None:
     chosen = next((side for side in sides if side.id == winner), None)
     if not chosen:
         ids = " or ".join(side.id for side in sides)
         raise BadInput(f"It is not a side of this contradiction. Give {ids}.", argument="winner")
-    _affirm(act, chosen, Stance.CORRECTS)
+    _affirm(edit, chosen, Stance.CORRECTS)
 
 
-def _for_all(act: Act, sides: list[Version]) -> None:
+def _for_all(edit: Edit, sides: list[Version]) -> None:
     for side in sides:
         others = tuple(other.claim_key for other in sides if other is not side)
-        _affirm(act, side, Stance.HOLDS, others)
+        _affirm(edit, side, Stance.HOLDS, others)
 
 
-def _affirm(act: Act, side: Version, stance: Stance, alongside: tuple[str, ...] = ()) -> None:
+def _affirm(edit: Edit, side: Version, stance: Stance, alongside: tuple[str, ...] = ()) -> None:
     """Without dates it would claim the present, and revive a side that is over."""
-    now = act.source.stated_at
+    now = edit.source.stated_at
     start = known(side.valid_from) if side.valid_from > now else None
     end = known(side.valid_to) if side.valid_to <= now else None
-    act.restate(side, stance, valid_from=start, valid_to=end, alongside=alongside)
+    edit.restate(side, stance, valid_from=start, valid_to=end, alongside=alongside)

@@ -8,7 +8,7 @@ from graph.records import SHARED, Evidence, Passage, Proposal, Source, Version
 from memory.access import Caller, Role
 from memory.committing.receipts import Receipt
 from memory.history import chains
-from memory.history.edits import Act, perform
+from memory.history.edits import Edit, perform
 from memory.history.evidence import said_by
 from memory.history.settling import SYSTEM
 from memory.session import Session
@@ -36,15 +36,15 @@ def undo(session: Session, source_id: str) -> Receipt:
         personal=source.scope != SHARED,
     )
 
-    def work(act: Act) -> Receipt:
-        stored = act.view.source(source_id)
-        if not stored or not is_change(act.view, stored):
+    def work(edit: Edit) -> Receipt:
+        stored = edit.view.source(source_id)
+        if not stored or not is_change(edit.view, stored):
             raise Conflict("It is no change to a memory, or is undone already.", argument="source")
-        _check_right(caller, stored, said_by(act.view, source_id))
-        supersede(act.draft, [stored])
-        _bring_back_what_was_read(act, stored)
-        receipt = act.finish()
-        _credit(act)
+        _check_right(caller, stored, said_by(edit.view, source_id))
+        supersede(edit.write, [stored])
+        _bring_back_what_was_read(edit, stored)
+        receipt = edit.finish()
+        _credit(edit)
         return receipt
 
     return perform(session, entry, ("undo", source_id), None, work)
@@ -56,9 +56,9 @@ def _check_right(caller: Caller, source: Source, said: list[Evidence]) -> None:
         caller.require(Role.REVIEW, "Undoing another user's change, or a reviewer's,")
 
 
-def _bring_back_what_was_read(act: Act, change: Source) -> None:
+def _bring_back_what_was_read(edit: Edit, change: Source) -> None:
     """Revising a note withdrew what had been read from it, at the change's own stamp."""
-    draft, view, said = act.draft, act.view, said_by(act.view, change.id)
+    write, view, said = edit.write, edit.view, said_by(edit.view, change.id)
     stamps = {evidence.recorded_at for evidence in said}
     slots = {v.slot for e in said if e.updates for v in view.history(Version, e.updates)}
     notes = [v for slot in slots for v in chains.versions_by(view, "slot", slot)]
@@ -71,10 +71,10 @@ def _bring_back_what_was_read(act: Act, change: Source) -> None:
     ]
     for record in read:
         if record.superseded_at in stamps:
-            draft.reinstate(record)
+            write.reinstate(record)
 
 
-def _credit(act: Act) -> None:
+def _credit(edit: Edit) -> None:
     """No assertion arrives with an undoing, so the versions would not say who did it."""
-    added = act.draft.change.added
-    added[:] = [replace(r, cause=act.source.id) if isinstance(r, Version) else r for r in added]
+    added = edit.write.change.added
+    added[:] = [replace(r, cause=edit.source.id) if isinstance(r, Version) else r for r in added]

@@ -19,7 +19,7 @@ from graph.records import Evidence, Proposal, Said, Source, Unjudged
 from graph.store import queueing
 from memory.access import owner_of
 from memory.committing.assertions import REVIEWS_ALL
-from memory.committing.pending_write import Draft
+from memory.committing.pending_write import PendingWrite
 from memory.guard.shortlist import Shortlist
 from memory.judging.deciding import decide
 from memory.judging.editions import outdated
@@ -122,8 +122,10 @@ def _stamp(session: Session, waiting: Unjudged) -> datetime | None:
     return last + TICK if follows and last + TICK < datetime.now(UTC) else None
 
 
-def _commit(waiting: Unjudged, found: Sequence[Said], read: Sequence[Source], draft: Draft) -> None:
-    snapshot = draft.snapshot.within(waiting.scope)
+def _commit(
+    waiting: Unjudged, found: Sequence[Said], read: Sequence[Source], write: PendingWrite
+) -> None:
+    snapshot = write.snapshot.within(waiting.scope)
     if not queueing.remove(snapshot.run, snapshot.workspace, waiting):
         return
     # Again under the lock: either side may have been edited or erased meanwhile.
@@ -131,7 +133,7 @@ def _commit(waiting: Unjudged, found: Sequence[Said], read: Sequence[Source], dr
     against = snapshot.find(
         Evidence, "id", (said.judged_against or "" for said in found), past=True
     )
-    ids, mode = [said.id for said in found], draft.terms.policy.review
+    ids, mode = [said.id for said in found], write.terms.policy.review
     done = {
         r.id for kind in (Evidence, Proposal) for r in snapshot.find(kind, "id", ids, past=True)
     }
@@ -140,11 +142,11 @@ def _commit(waiting: Unjudged, found: Sequence[Said], read: Sequence[Source], dr
         if not source or said.id in done or said.judged_against not in {e.id for e in against}:
             continue
         if isinstance(said, Proposal):
-            draft.add(*[said] * (mode != ReviewMode.NOTHING))
+            write.add(*[said] * (mode != ReviewMode.NOTHING))
         elif mode == ReviewMode.EVERYTHING or source.review_first:
-            draft.add(in_doubt(said, REVIEWS_ALL))
+            write.add(in_doubt(said, REVIEWS_ALL))
         elif isinstance(said, Evidence):
-            draft.state(said)
+            write.state(said)
 
 
 @contextmanager

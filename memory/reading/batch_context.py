@@ -24,7 +24,7 @@ from memory.recall.words import terms_in
 _PER_TERM = 50
 
 
-class Unstored:
+class BatchContext:
     """Selects as the store would, so that a message costs the same however long its batch is."""
 
     def __init__(self, policy: Policy) -> None:
@@ -95,7 +95,7 @@ class Unstored:
 
     def _named(self, bearing: Bearing) -> list[str]:
         named = [id_ for key in bearing.said.phrases for id_ in self._by_name.get(key, ())]
-        for piece in bearing.cues.loose:
+        for piece in bearing.search_terms.loose:
             named += islice(reversed(self._by_word.get(piece[-1], {})), LIKE_NAMES)
         return list(dict.fromkeys(named))[:MOST_ENTITIES]
 
@@ -104,7 +104,7 @@ class Unstored:
         for id_ in named:
             places.update(self._as_subject.get(id_, [])[-PER_ENTITY:])
             places.update(self._as_other.get(id_, [])[-PER_ENTITY // 2 :])
-        terms = dict.fromkeys(bearing.cues.words.values())
+        terms = dict.fromkeys(bearing.search_terms.words.values())
         shared = Counter(p for term in terms for p in self._by_term.get(term, [])[-_PER_TERM:])
         return places | set(sorted(shared, key=lambda p: (shared[p], p))[-LIKE_WORDS:])
 

@@ -13,7 +13,7 @@ from graph.records import Name, Source, Version, position
 from graph.store import search
 from graph.store.filters import Filter
 from memory.entities.lookup import entities
-from memory.reading.search_terms import Cues, Utterance, spellings
+from memory.reading.search_terms import SearchTerms, Utterance, spellings
 from memory.recall.common import is_common
 from memory.recall.words import terms_for, words_in
 from memory.view import View
@@ -34,13 +34,13 @@ class Bearing:
     """What is stored that bears on one text."""
 
     said: Utterance
-    cues: Cues
+    search_terms: SearchTerms
     named: list[str] = field(default_factory=list)
     """Ids of the entities that it may name."""
     versions: list[Version] = field(default_factory=list)
 
 
-class Known:
+class ContextLookup:
     """The same few queries serve any number of texts, and each gets what it would get alone."""
 
     def __init__(self, view: View, texts: Sequence[Utterance]) -> None:
@@ -49,7 +49,7 @@ class Known:
         self.is_whole = snapshot.count(Version, SMALL_WORKSPACE + 1) <= SMALL_WORKSPACE
         if self.is_whole:
             versions = snapshot.latest(Version, SMALL_WORKSPACE, only=_CLAIMS)
-            self.bearings = [Bearing(t, t.cues((), _never), [], versions) for t in texts]
+            self.bearings = [Bearing(t, t.search_terms((), _never), [], versions) for t in texts]
         else:
             self.bearings = _look_up(view, texts)
         stored = {version for bearing in self.bearings for version in bearing.versions}
@@ -120,11 +120,13 @@ def _never(_: str) -> bool:
 def _look_up(view: View, texts: Sequence[Utterance]) -> list[Bearing]:
     snapshot = view.snapshot
     bearings = _by_whole_names(view, texts)
-    pieces = list({piece for bearing in bearings for piece in bearing.cues.loose[:MOST_ENTITIES]})
+    pieces = list(
+        {piece for bearing in bearings for piece in bearing.search_terms.loose[:MOST_ENTITIES]}
+    )
     found = search.bearers_of(snapshot, map(spellings, pieces), LIKE_NAMES)
     bearers = dict(zip(pieces, found, strict=True))
     for bearing in bearings:
-        like = (id_ for piece in bearing.cues.loose for id_ in bearers.get(piece, ()))
+        like = (id_ for piece in bearing.search_terms.loose for id_ in bearers.get(piece, ()))
         bearing.named = list(dict.fromkeys([*bearing.named, *like]))[:MOST_ENTITIES]
     # Filtered here, since a workspace of statements alone would be scanned to its end.
     latest = [v for v in snapshot.latest(Version, 4 * LATEST, only=_CLAIMS) if not v.is_statement]
@@ -145,8 +147,10 @@ def _by_whole_names(view: View, texts: Sequence[Utterance]) -> list[Bearing]:
     bearings = []
     for text in texts:
         names = sorted(bearers.keys() & text.phrases, key=lambda key: (-len(key), key))
-        cues = text.cues(names, partial(is_common, view.snapshot))
-        bearings.append(Bearing(text, cues, [i for key in names for i in sorted(bearers[key])]))
+        search_terms = text.search_terms(names, partial(is_common, view.snapshot))
+        bearings.append(
+            Bearing(text, search_terms, [i for key in names for i in sorted(bearers[key])])
+        )
     return bearings
 
 
@@ -168,7 +172,10 @@ def _about(view: View, ids: Iterable[str]) -> dict[str, list[Version]]:
 
 def _words_query(view: View, bearing: Bearing, about: dict[str, list[Version]]) -> str | None:
     """For memories in the text's words. Its names alone find no more than their entities have."""
-    telling = [*bearing.cues.words, *(" ".join(p) for p in bearing.cues.loose if p[1:])]
+    telling = [
+        *bearing.search_terms.words,
+        *(" ".join(p) for p in bearing.search_terms.loose if p[1:]),
+    ]
     words = words_in(bearing.said.text)
     if any(len(about[view.terms.survivor(id_)]) >= PER_ENTITY for id_ in bearing.named):
         terms = terms_for(words)

@@ -23,7 +23,7 @@ from graph.clocks import day_of
 from graph.errors import Unavailable
 from graph.records import SHARED, Source
 from memory.reading import context_lookup
-from memory.reading.batch_context import Unstored
+from memory.reading.batch_context import BatchContext
 from memory.reading.search_terms import Utterance
 from memory.reading.stated_claims import Linker
 from memory.view import View
@@ -163,7 +163,7 @@ class _Batch:
 
     def __init__(self, view: View, assist: _Assist) -> None:
         self._view, self._assist = view, assist
-        self._unstored = Unstored(view.terms.policy)
+        self._batch = BatchContext(view.terms.policy)
         self._threads: dict[str | None, list[Message]] = {}
 
     def read(self, messages: list[Message]) -> Iterator[Reading | Failure]:
@@ -171,14 +171,14 @@ class _Batch:
         texts = list(map(_to_look_up, messages, earlier))
         # Neo4j looks up while spaCy parses.
         with ThreadPoolExecutor(1) as pool:
-            looking_up = pool.submit(context_lookup.Known, self._view, texts)
+            looking_up = pool.submit(context_lookup.ContextLookup, self._view, texts)
             parses = _parse(messages)
         stored = looking_up.result()
         for message, parse, bearing, before in zip(
             messages, parses, stored.bearings, earlier, strict=True
         ):
             context = replace(stored.context(bearing, message.stated_at), earlier=before)
-            context = self._unstored.over(context, bearing, whole=stored.is_whole)
+            context = self._batch.over(context, bearing, whole=stored.is_whole)
             yield self._interpret(parse, message, context)
 
     def _interpret(
@@ -193,7 +193,7 @@ class _Batch:
                 reading = vetted(reading, message, context, judge)
         except Exception as error:
             return Failure.of("Extraction", error)
-        self._unstored.learn(message, reading.candidates)
+        self._batch.learn(message, reading.candidates)
         return self._assist.add_to(reading, message, context)
 
     def _earlier(self, messages: list[Message]) -> list[tuple[Message, ...]]:

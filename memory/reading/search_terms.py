@@ -17,7 +17,7 @@ _CAPITALISED = re.compile(r"\b[A-Z]\w+(?: [A-Z]\w+)*")
 
 
 @dataclass(frozen=True, slots=True)
-class Cues:
+class SearchTerms:
     """What is left of a text once its known names are taken out."""
 
     loose: tuple[tuple[str, ...], ...]
@@ -38,14 +38,16 @@ class Utterance:
         """Every run of words that could be a name's key."""
         return list(dict.fromkeys([*_phrases(self.author), *_phrases(self.text)]))
 
-    def cues(self, names: Collection[str], is_common: Callable[[str], bool]) -> Cues:
+    def search_terms(self, names: Collection[str], is_common: Callable[[str], bool]) -> SearchTerms:
         """`names` are those of its phrases that are known."""
         spent = {word for name in names for word in name.split()}
         runs = (run.lower().split() for run in _CAPITALISED.findall(f"{self.author}. {self.text}"))
         loose = tuple(dict.fromkeys(piece for run in runs for piece in _pieces(run, spent)))
         spent.update(word for piece in loose if piece[1:] for word in piece)
         terms = terms_for(w for w in words_in(self.text) if w not in spent and w not in STOP_WORDS)
-        return Cues(loose, {word: term for word, term in terms.items() if not is_common(term)})
+        return SearchTerms(
+            loose, {word: term for word, term in terms.items() if not is_common(term)}
+        )
 
 
 def _phrases(text: str) -> Iterator[str]:

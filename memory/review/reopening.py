@@ -8,7 +8,7 @@ from graph.errors import Conflict, NotFound
 from graph.records import SHARED, Evidence, Proposal, Review, ReviewOutcome, Source, personal_scope
 from graph.store.snapshot import Snapshot
 from memory.access import Role
-from memory.committing.pending_write import Draft
+from memory.committing.pending_write import PendingWrite
 from memory.committing.receipts import Receipt, receipt_for
 from memory.limits import check_batch
 from memory.review.reviews import gist_of, last_reviews
@@ -21,19 +21,19 @@ def reopen(session: Session, ids: Sequence[str]) -> Receipt:
     session.caller.require_kind(SourceKind.PERSON)
     check_batch(len(ids), "ids")
 
-    def work(draft: Draft) -> Receipt:
-        snapshot = draft.snapshot.within(SHARED, personal_scope(draft.caller.user))
+    def work(write: PendingWrite) -> Receipt:
+        snapshot = write.snapshot.within(SHARED, personal_scope(write.caller.user))
         reviews = _standing(snapshot, ids)
         approvals = snapshot.find(Evidence, "id", filter(None, (r.assertion_id for r in reviews)))
-        draft.withdraw(*approvals)
+        write.withdraw(*approvals)
         for record in (*_dismissed(snapshot, reviews), *_overruled(snapshot, reviews)):
-            draft.reinstate(record)
+            write.reinstate(record)
         undone = ReviewOutcome.UNDONE
         for review in reviews:
-            draft.add(
-                replace(review, outcome=undone, reviewer=draft.caller.user, assertion_id=None)
+            write.add(
+                replace(review, outcome=undone, reviewer=write.caller.user, assertion_id=None)
             )
-        return replace(receipt_for(draft), duplicates=len(set(ids)) - len(reviews))
+        return replace(receipt_for(write), duplicates=len(set(ids)) - len(reviews))
 
     return session.write(work)
 

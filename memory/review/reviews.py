@@ -22,7 +22,7 @@ from graph.records import (
 from graph.store.snapshot import Snapshot
 from memory.access import Role
 from memory.committing.assertions import evidence_for, said_fields
-from memory.committing.pending_write import Draft
+from memory.committing.pending_write import PendingWrite
 from memory.committing.receipts import Receipt, receipt_for
 from memory.entities.lookup import entities_named
 from memory.limits import check_batch
@@ -65,15 +65,15 @@ def approve(session: Session, ids: Sequence[str], edit: Edit | None = None) -> R
     }
     outcome = ReviewOutcome.EDITED if edit else ReviewOutcome.APPROVED
 
-    def work(draft: Draft) -> Receipt:
-        items = _undecided(draft, ids, outcome)
+    def work(write: PendingWrite) -> Receipt:
+        items = _undecided(write, ids, outcome)
         for item in items:
-            evidence = _vouched(draft, item, edited.get(item.said.id, item.said))
-            draft.state(evidence)
-            draft.add(_review(draft, item, outcome, evidence.id))
+            evidence = _vouched(write, item, edited.get(item.said.id, item.said))
+            write.state(evidence)
+            write.add(_review(write, item, outcome, evidence.id))
         # An unreviewed claim that is approved as it stands remains one of its memory's sources.
-        _dismiss(draft, [item for item in items if edit or item.kind != InboxKind.UNREVIEWED])
-        return replace(receipt_for(draft), duplicates=len(set(ids)) - len(items))
+        _dismiss(write, [item for item in items if edit or item.kind != InboxKind.UNREVIEWED])
+        return replace(receipt_for(write), duplicates=len(set(ids)) - len(items))
 
     return session.write(work)
 
@@ -82,11 +82,11 @@ def reject(session: Session, ids: Sequence[str]) -> Receipt:
     """All or nothing. The sources stay, and only these claims stop counting."""
     _check(session, ids)
 
-    def work(draft: Draft) -> Receipt:
-        items = _undecided(draft, ids, ReviewOutcome.REJECTED)
-        draft.add(*(_review(draft, item, ReviewOutcome.REJECTED) for item in items))
-        _dismiss(draft, items)
-        return replace(receipt_for(draft), duplicates=len(set(ids)) - len(items))
+    def work(write: PendingWrite) -> Receipt:
+        items = _undecided(write, ids, ReviewOutcome.REJECTED)
+        write.add(*(_review(write, item, ReviewOutcome.REJECTED) for item in items))
+        _dismiss(write, items)
+        return replace(receipt_for(write), duplicates=len(set(ids)) - len(items))
 
     return session.write(work)
 
@@ -106,9 +106,9 @@ def _check(session: Session, ids: Sequence[str]) -> None:
     check_batch(len(ids), "ids")
 
 
-def _undecided(draft: Draft, ids: Sequence[str], outcome: ReviewOutcome) -> list[InboxItem]:
+def _undecided(write: PendingWrite, ids: Sequence[str], outcome: ReviewOutcome) -> list[InboxItem]:
     """Leaves out what was decided this way already, so that a retry is harmless."""
-    snapshot = draft.snapshot.within(SHARED, personal_scope(draft.caller.user))
+    snapshot = write.snapshot.within(SHARED, personal_scope(write.caller.user))
     waiting = inbox.items(snapshot, ids)
     decided = last_reviews(snapshot, set(ids) - set(waiting))
     for id_ in ids:
@@ -124,25 +124,25 @@ def _undecided(draft: Draft, ids: Sequence[str], outcome: ReviewOutcome) -> list
 
 
 def _review(
-    draft: Draft, item: InboxItem, outcome: ReviewOutcome, assertion_id: str | None = None
+    write: PendingWrite, item: InboxItem, outcome: ReviewOutcome, assertion_id: str | None = None
 ) -> Review:
     return Review(
         scope=item.said.scope,
         id=item.said.id,
-        recorded_at=draft.stamp,
+        recorded_at=write.stamp,
         outcome=outcome,
-        reviewer=draft.caller.user,
+        reviewer=write.caller.user,
         source_id=item.said.source_id,
         assertion_id=assertion_id,
     )
 
 
-def _vouched(draft: Draft, item: InboxItem, said: Said) -> Evidence:
+def _vouched(write: PendingWrite, item: InboxItem, said: Said) -> Evidence:
     """The assertion that an approval makes."""
-    reviewer = draft.caller.user
-    id_ = digest(item.said.id, "approved", draft.stamp.isoformat())
+    reviewer = write.caller.user
+    id_ = digest(item.said.id, "approved", write.stamp.isoformat())
     evidence = replace(Evidence(**said_fields(said)), id=id_, reviewer=reviewer)
-    if item.kind == InboxKind.DOUBTFUL and draft.terms.trusts(evidence):
+    if item.kind == InboxKind.DOUBTFUL and write.terms.trusts(evidence):
         # Only the reading was in doubt: it is still its author's word, at its author's rank.
         return evidence
     evidence = replace(evidence, kind=SourceKind.PERSON, author=reviewer)
@@ -153,26 +153,26 @@ def _vouched(draft: Draft, item: InboxItem, said: Said) -> Evidence:
     return replace(
         evidence,
         stance=Stance.CHANGES if said.stance == Stance.HOLDS else said.stance,
-        stated_at=draft.stamp,
+        stated_at=write.stamp,
         stated_day_end=None,
         valid_to=said.stated_at if ends_undated else said.valid_to,
     )
 
 
-def _dismiss(draft: Draft, items: Sequence[InboxItem]) -> None:
+def _dismiss(write: PendingWrite, items: Sequence[InboxItem]) -> None:
     """Takes items out of the inbox, with the echoes that would each step into their place."""
-    draft.close(*(item.record for item in items if isinstance(item.record, Proposal)))
+    write.close(*(item.record for item in items if isinstance(item.record, Proposal)))
     flagged = [item.said for item in items if isinstance(item.said, Evidence)]
     leaving = {evidence.id: evidence for evidence in flagged}
     for scope in {evidence.scope for evidence in flagged}:
         own = sorted((e for e in flagged if e.scope == scope), key=lambda e: e.stated_at)
         since = {evidence.slot: evidence.stated_at for evidence in reversed(own)}
         first = {gist_of(evidence): evidence.stated_at for evidence in reversed(own)}
-        for other in draft.snapshot.within(scope).evidence_in(since):
+        for other in write.snapshot.within(scope).evidence_in(since):
             later = gist_of(other) in first and other.stated_at >= first[gist_of(other)]
-            if later and not other.flag and not draft.terms.trusts(other):
+            if later and not other.flag and not write.terms.trusts(other):
                 leaving[other.id] = other
-    draft.withdraw(*leaving.values())
+    write.withdraw(*leaving.values())
 
 
 def gist_of(said: Said) -> tuple[object, ...]:

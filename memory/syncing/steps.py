@@ -15,7 +15,7 @@ from graph.store.connectors import Registration
 from graph.store.database import Run
 from graph.store.shortlisting import editions_of
 from graph.store.snapshot import Snapshot
-from memory.committing.pending_write import Draft
+from memory.committing.pending_write import PendingWrite
 from memory.session import Session
 from memory.syncing.marks import Feed, Key, held_by, holdings_in, key_of, key_of_source
 from memory.syncing.reports import Counts, Trouble, report_of, with_report
@@ -67,10 +67,10 @@ def commit(session: Session, feed: Feed, step: Step, stamp: datetime | None = No
     fresh = _fresh(session, step)
     outdated, last = partial(_outdated, feed, step, fresh), partial(_record, feed, step)
 
-    def withdraw(draft: Draft) -> None:
-        ingest.supersede(draft, outdated(draft))
-        draft.settle()
-        last(draft)
+    def withdraw(write: PendingWrite) -> None:
+        ingest.supersede(write, outdated(write))
+        write.settle()
+        last(write)
 
     if not fresh:
         session.write(withdraw, stamp)
@@ -106,12 +106,12 @@ def _fresh(session: Session, step: Step) -> list[Entry]:
     return [in_turn(key, entry) for key, entry in step.entries.items() if not is_stored(entry)]
 
 
-def _outdated(feed: Feed, step: Step, fresh: list[Entry], draft: Draft) -> list[Source]:
-    workspace, caller = draft.snapshot.workspace, draft.caller
+def _outdated(feed: Feed, step: Step, fresh: list[Entry], write: PendingWrite) -> list[Source]:
+    workspace, caller = write.snapshot.workspace, write.caller
     if workspace.uid != feed.registration.workspace_uid:
         raise Stopped
-    snapshot = draft.snapshot.within(SHARED, personal_scope(caller.user))
-    news = {key_of(e): sources.new_source(e, caller, workspace.zone, draft.stamp) for e in fresh}
+    snapshot = write.snapshot.within(SHARED, personal_scope(caller.user))
+    news = {key_of(e): sources.new_source(e, caller, workspace.zone, write.stamp) for e in fresh}
     dropped = step.dropped - held_by(step.marks.values()).keys()
     touched = [*step.marks, *(mark.id for mark in step.gone)]
     others = connectors.holdings(snapshot, feed.id, {key.record for key in dropped}, touched)
@@ -136,11 +136,11 @@ def _editions(snapshot: Snapshot, keys: Iterable[Key]) -> dict[Key, list[Source]
     return found
 
 
-def _record(feed: Feed, step: Step, draft: Draft) -> None:
+def _record(feed: Feed, step: Step, write: PendingWrite) -> None:
     """A mark bears the stamp of what it tells of, so that an export has both or only the latter."""
-    run = draft.snapshot.run
-    workspace = draft.workspace_after() if draft.change else draft.snapshot.workspace
-    under_claim(run, feed.registration, partial(_reported, step, _counts(draft)))
+    run = write.snapshot.run
+    workspace = write.workspace_after() if write.change else write.snapshot.workspace
+    under_claim(run, feed.registration, partial(_reported, step, _counts(write)))
     marks = [
         replace(
             mark,
@@ -152,9 +152,9 @@ def _record(feed: Feed, step: Step, draft: Draft) -> None:
     connectors.save_marks(run, workspace, marks, step.gone)
 
 
-def _counts(draft: Draft) -> Counts:
-    added = set(map(key_of_source, draft.change.new(Source)))
-    closed = set(map(key_of_source, draft.change.gone(Source)))
+def _counts(write: PendingWrite) -> Counts:
+    added = set(map(key_of_source, write.change.new(Source)))
+    closed = set(map(key_of_source, write.change.gone(Source)))
     return Counts(len(added - closed), len(added & closed), len(closed - added))
 
 

@@ -9,16 +9,16 @@ from extraction.statements.pages import page_of
 from graph.claims import digest
 from graph.records import Evidence, Source
 from memory.committing.assertions import said_fields, spoken_in
-from memory.committing.pending_write import Draft
+from memory.committing.pending_write import PendingWrite
 
 
-def carry_on(draft: Draft, old: Source, new: Source, reading: Reading) -> Reading:
+def carry_on(write: PendingWrite, old: Source, new: Source, reading: Reading) -> Reading:
     """Each statement takes the slot of the sentence that it was, and so follows it in history.
 
     What an unchanged passage was judged to end stays ended.
     """
-    said = draft.snapshot.within(old.scope).find(Evidence, "source_id", [old.id])
-    draft.state(*(_again(one, new) for one in said if one.judged_by and one.wording in new.text))
+    said = write.snapshot.within(old.scope).find(Evidence, "source_id", [old.id])
+    write.state(*(_again(one, new) for one in said if one.judged_by and one.wording in new.text))
     before, after = page_of(old.text, old.kind), page_of(new.text, new.kind)
     lines = {line.span: line for line in before.statements}
     heirs: dict[Span, Evidence] = {}

@@ -11,7 +11,7 @@ from graph.clocks import BEGINNING, TICK
 from graph.errors import Conflict, Unavailable
 from graph.records import Source
 from memory.access import Role
-from memory.committing.pending_write import Draft
+from memory.committing.pending_write import PendingWrite
 from memory.committing.receipts import Receipt, receipt_for
 from memory.limits import check_page
 from memory.reading.new_sources import Failure, read_sources, what_was_read
@@ -127,12 +127,14 @@ def previews(session: Session, items: Iterable[Item], found: Sequence[Status]) -
         if characters < _PREVIEW_CHARACTERS:
             shown.append(item)
             characters += len(item.entry.text)
-    drafts = sources.new_sources([i.entry for i in shown], view.caller, view.zone, view.present.now)
-    claims = {s.id: i.entry.claim for s, i in zip(drafts, shown, strict=True) if i.entry.claim}
-    results = read_sources(view, drafts, claims, session.assistant)
+    arriving = sources.new_sources(
+        [i.entry for i in shown], view.caller, view.zone, view.present.now
+    )
+    claims = {s.id: i.entry.claim for s, i in zip(arriving, shown, strict=True) if i.entry.claim}
+    results = read_sources(view, arriving, claims, session.assistant)
     return [
         Previewed(item, status, _reading(results[source.id]))
-        for item, status, source in zip(shown, found, drafts, strict=False)
+        for item, status, source in zip(shown, found, arriving, strict=False)
     ]
 
 
@@ -182,8 +184,8 @@ def _check_after(stated: datetime, last_write: datetime) -> None:
 
 
 def _supersede(session: Session, ids: Sequence[str]) -> Receipt:
-    def work(draft: Draft) -> Receipt:
-        ingest.supersede(draft, draft.snapshot.find(Source, "id", ids))
-        return receipt_for(draft)
+    def work(write: PendingWrite) -> Receipt:
+        ingest.supersede(write, write.snapshot.find(Source, "id", ids))
+        return receipt_for(write)
 
     return session.write(work)

@@ -12,7 +12,7 @@ from graph.clocks import Moment, start_of
 from graph.records import Evidence, Passage, Pending, Proposal, Source
 from graph.rules.outcome import Rule
 from memory.access import Role
-from memory.committing.pending_write import Draft
+from memory.committing.pending_write import PendingWrite
 from memory.committing.receipts import Receipt
 from memory.limits import check_batch
 from memory.reading.new_sources import Failure, as_read, read_sources, what_was_read
@@ -75,15 +75,15 @@ def prepare(
     arrival = start_of(recorded_at, view.zone) if recorded_at else datetime.now(UTC)
     for place, entry in enumerate(entries):
         taking.admit(view.caller, entry, f"{argument}[{place}]", view.zone, arrival)
-    drafts = sources.new_sources(entries, view.caller, view.zone, arrival)
-    stored = sources.duplicates(view.snapshot, drafts)
-    fresh = list({s.id: s for s in reversed(drafts) if s.id not in stored}.values())[::-1]
-    claims = {s.id: e.claim for s, e in zip(drafts, entries, strict=True) if e.claim}
+    arriving = sources.new_sources(entries, view.caller, view.zone, arrival)
+    stored = sources.duplicates(view.snapshot, arriving)
+    fresh = list({s.id: s for s in reversed(arriving) if s.id not in stored}.values())[::-1]
+    claims = {s.id: e.claim for s, e in zip(arriving, entries, strict=True) if e.claim}
     readings, embedding = _read_and_embed(view, fresh, claims, assistant)
     return Intake(
         entries=entries,
         readings={source.position: readings[source.id] for source in fresh},
-        stored={s.position: stored[s.id] for s in drafts if s.id in stored},
+        stored={s.position: stored[s.id] for s in arriving if s.id in stored},
         edits=edits,
         embedding=embedding,
     )
@@ -129,9 +129,9 @@ class Intake:
     edits: bool
     embedding: EmbeddingAhead
     review_first: bool = False
-    outdated: Callable[[Draft], list[Source]] | None = None
+    outdated: Callable[[PendingWrite], list[Source]] | None = None
     """A connector knows for itself which stored sources go."""
-    last: Callable[[Draft], None] | None = None
+    last: Callable[[PendingWrite], None] | None = None
     """More work for the same transaction once all is settled, such as saving a cursor."""
 
     def commit(self, session: Session, recorded_at: Moment | None = None) -> Receipt:
@@ -156,62 +156,62 @@ class Intake:
             stored={p - start: self.stored[p] for p in places if p in self.stored},
         )
 
-    def apply(self, draft: Draft) -> Receipt:
-        zone = draft.snapshot.workspace.zone
-        drafts = sources.new_sources(self.entries, draft.caller, zone, draft.stamp)
+    def apply(self, write: PendingWrite) -> Receipt:
+        zone = write.snapshot.workspace.zone
+        arriving = sources.new_sources(self.entries, write.caller, zone, write.stamp)
         if self.review_first:
-            drafts = [replace(source, review_first=True) for source in drafts]
-        snapshot = draft.snapshot.within(*{source.scope for source in drafts})
+            arriving = [replace(source, review_first=True) for source in arriving]
+        snapshot = write.snapshot.within(*{source.scope for source in arriving})
         # Again under the lock: another writer may have brought the same meanwhile.
-        stored = sources.duplicates(snapshot, [drafts[place] for place in self.readings])
-        stored |= {drafts[place].id: source for place, source in self.stored.items()}
-        fresh = [drafts[place] for place in self.readings if drafts[place].id not in stored]
+        stored = sources.duplicates(snapshot, [arriving[place] for place in self.readings])
+        stored |= {arriving[place].id: source for place, source in self.stored.items()}
+        fresh = [arriving[place] for place in self.readings if arriving[place].id not in stored]
         edited = sources.earlier_editions(snapshot, fresh) if self.edits else []
-        edited += self.outdated(draft) if self.outdated else []
-        supersede(draft, edited)
+        edited += self.outdated(write) if self.outdated else []
+        supersede(write, edited)
         read = []
         for source in fresh:
             result = self.readings[source.position]
-            taking.keep(draft, source, result, self.entries[source.position].claim)
+            taking.keep(write, source, result, self.entries[source.position].claim)
             if reading := what_was_read(result):
                 read.append((source, reading))
-        receipt = take_readings(draft, read, edited)
+        receipt = take_readings(write, read, edited)
         stored |= {source.id: source for source in fresh}
-        receipt.sources = [stored[source.id] for source in drafts]
-        receipt.duplicates = len(drafts) - len(fresh)
+        receipt.sources = [stored[source.id] for source in arriving]
+        receipt.duplicates = len(arriving) - len(fresh)
         if self.last:
-            self.last(draft)
+            self.last(write)
         return receipt
 
 
 def take_readings(
-    draft: Draft, read: Sequence[tuple[Source, Reading]], edited: Sequence[Source] = ()
+    write: PendingWrite, read: Sequence[tuple[Source, Reading]], edited: Sequence[Source] = ()
 ) -> Receipt:
-    """Adds what was read from some sources, and settles the draft. They supersede `edited`."""
+    """Adds what was read from some sources, and settles the write. They supersede `edited`."""
     last = {(old.scope, old.record): old for old in sorted(edited, key=lambda old: old.stated_at)}
     takings = []
     for source, reading in read:
         old = None if source.structured else last.get((source.scope, source.record))
-        carried = carry_on(draft, old, source, reading) if old else reading
-        said = taking.said_in(source, carried, draft.terms)
+        carried = carry_on(write, old, source, reading) if old else reading
+        said = taking.said_in(source, carried, write.terms)
         takings.append(taking.Taking(source, said, reading, old))
-    receipt, stated = taking.take(draft, takings)
+    receipt, stated = taking.take(write, takings)
     for (source, reading), evidence in zip(read, stated, strict=True):
         passages = _passages(source, reading, evidence)
-        repeats = [draft.rulings[e.id].rule == Rule.REPEAT for e in evidence]
+        repeats = [write.rulings[e.id].rule == Rule.REPEAT for e in evidence]
         if not repeats or not all(repeats) or any(passage.rest for passage in passages):
-            draft.add(*passages)
+            write.add(*passages)
     return receipt
 
 
-def supersede(draft: Draft, editions: Sequence[Source]) -> None:
+def supersede(write: PendingWrite, editions: Sequence[Source]) -> None:
     """Stored sources stop counting, with all that was taken from them."""
-    snapshot, ids = draft.snapshot, [source.id for source in editions]
-    draft.close(*editions, *snapshot.find(Pending, "id", ids))
-    draft.close(
+    snapshot, ids = write.snapshot, [source.id for source in editions]
+    write.close(*editions, *snapshot.find(Pending, "id", ids))
+    write.close(
         *snapshot.find(Passage, "source_id", ids), *snapshot.find(Proposal, "source_id", ids)
     )
-    draft.withdraw(*snapshot.find(Evidence, "source_id", ids))
+    write.withdraw(*snapshot.find(Evidence, "source_id", ids))
 
 
 def _passages(source: Source, reading: Reading, evidence: Sequence[Evidence]) -> list[Passage]:

@@ -8,7 +8,7 @@ from extraction.candidates import Reading, Span
 from graph.claims import Stance, digest
 from graph.clocks import BEGINNING, TICK
 from graph.records import Passage, Said, Source
-from memory.committing.pending_write import Draft
+from memory.committing.pending_write import PendingWrite
 
 LONGEST_PASSAGE = 700
 _WORD = re.compile(r"[^\W\d_]{2}")
@@ -41,13 +41,15 @@ def texts_to_embed(source: Source, reading: Reading) -> list[str]:
     ]
 
 
-def cut_again(draft: Draft, source: Source, reading: Reading, claimed: Sequence[Said]) -> None:
+def cut_again(
+    write: PendingWrite, source: Source, reading: Reading, claimed: Sequence[Said]
+) -> None:
     """For a stored source that has been read again."""
-    stored = draft.snapshot.within(source.scope).find(Passage, "source_id", [source.id])
+    stored = write.snapshot.within(source.scope).find(Passage, "source_id", [source.id])
     cut = passages_of(source, reading.sentences, claimed, reading.unread)
     old = {replace(passage, recorded_at=source.recorded_at): passage for passage in stored}
-    draft.close(*(passage for same, passage in old.items() if same not in cut))
-    draft.add(*(passage for passage in cut if passage not in old))
+    write.close(*(passage for same, passage in old.items() if same not in cut))
+    write.add(*(passage for passage in cut if passage not in old))
 
 
 def _groups(source: Source, sentences: Sequence[Span]) -> list[list[Span]]:

@@ -12,7 +12,7 @@ from graph.store.branch import Branch
 from graph.store.saving import Embed
 from memory.access import Role
 from memory.committing.differences import Difference, differences
-from memory.committing.pending_write import Draft
+from memory.committing.pending_write import PendingWrite
 from memory.session import Session
 from memory.view import Present, View
 
@@ -30,16 +30,19 @@ class Rehearsal(Session):
         self.differences: list[Difference] = []
 
     def write(
-        self, work: Callable[[Draft], T], recorded_at: Moment | None = None, vectors: Embed = embed
+        self,
+        work: Callable[[PendingWrite], T],
+        recorded_at: Moment | None = None,
+        vectors: Embed = embed,
     ) -> T:
         self.caller.require(Role.WRITE, "Writing")
         real, fork = self.present.snapshot, self.present.now + TICK
         untouched = Branch(real.run, real.workspace, real.scopes, fork, fork, Change())
-        draft = Draft(self.caller, untouched, self.present.history)
-        result = work(draft)
-        change = draft.settle()
-        after = replace(untouched, workspace=draft.workspace_after(), change=change)
-        self.branch = Present(self.caller, after, draft.history).view
+        write = PendingWrite(self.caller, untouched, self.present.history)
+        result = work(write)
+        change = write.settle()
+        after = replace(untouched, workspace=write.workspace_after(), change=change)
+        self.branch = Present(self.caller, after, write.history).view
         self.differences = _by_statement(
             differences(change.gone(Version), change.new(Version), fork)
         )

@@ -23,7 +23,7 @@ from graph.records import (
 from graph.store.snapshot import Snapshot
 from memory.access import Role
 from memory.committing.assertions import as_mentioned, evidence_for
-from memory.committing.pending_write import Draft
+from memory.committing.pending_write import PendingWrite
 from memory.reading.new_sources import Failure, read_sources
 from memory.session import Session
 from memory.view import View
@@ -51,16 +51,16 @@ def reread(session: Session, before: Position | None = None, *, apply: bool = Fa
     page = view.snapshot.latest(Source, SOURCES_AT_ONCE, before=before)[:SOURCES_AT_ONCE]
     read = _readings(view, _only_texts(view.snapshot, page))
 
-    def work(draft: Draft) -> Reread:
+    def work(write: PendingWrite) -> Reread:
         result = Reread(len(page), last=position(page[-1]) if page else None)
         # Again under the lock: one may have been edited or erased meanwhile.
-        stored = draft.snapshot.find(Source, "id", (source.id for source in read))
+        stored = write.snapshot.find(Source, "id", (source.id for source in read))
         for source in (source for source in read if source in stored):
-            _renew(draft, source, read[source], result)
+            _renew(write, source, read[source], result)
         return result
 
     if not apply:
-        return work(Draft(session.caller, view.snapshot, view.present.history))
+        return work(PendingWrite(session.caller, view.snapshot, view.present.history))
     embed([c.content for each in read.values() for c in (*each.candidates, *each.statements)])
     return session.write(work)
 
@@ -89,8 +89,8 @@ def _readings(view: View, sources: Sequence[Source]) -> dict[Source, Reading]:
     return found
 
 
-def _renew(draft: Draft, source: Source, reading: Reading, result: Reread) -> None:
-    snapshot = draft.snapshot.within(source.scope)
+def _renew(write: PendingWrite, source: Source, reading: Reading, result: Reread) -> None:
+    snapshot = write.snapshot.within(source.scope)
     ever = [
         s
         for kind in (Evidence, Proposal)
@@ -101,7 +101,7 @@ def _renew(draft: Draft, source: Source, reading: Reading, result: Reread) -> No
     seen = {said.id for said in ever}
     words = {said.content for said in own if said.is_statement}
     now = {
-        evidence_for(as_mentioned(each, source, draft.terms), source).id: each
+        evidence_for(as_mentioned(each, source, write.terms), source).id: each
         for each in (*reading.candidates, *reading.statements)
     }
     kept = {each.content for each in reading.statements}
@@ -116,13 +116,13 @@ def _renew(draft: Draft, source: Source, reading: Reading, result: Reread) -> No
     ]
     if not (junk or fresh):
         return
-    draft.withdraw(*(said for said in junk if isinstance(said, Evidence)))
-    draft.close(*(said for said in junk if isinstance(said, Proposal)))
-    added = state(draft, said_in(source, Reading(tuple(fresh)), draft.terms))
+    write.withdraw(*(said for said in junk if isinstance(said, Evidence)))
+    write.close(*(said for said in junk if isinstance(said, Proposal)))
+    added = state(write, said_in(source, Reading(tuple(fresh)), write.terms))
     staying = [said for said in own if isinstance(said, Evidence) and said not in junk]
-    cut_again(draft, source, reading, [*staying, *added])
+    cut_again(write, source, reading, [*staying, *added])
     if not snapshot.find(Unjudged, "id", [source.id]):
-        unjudged.queue(draft, source, reading)
+        unjudged.queue(write, source, reading)
     result.withdrawn += junk
     result.added += fresh
 

@@ -15,7 +15,7 @@ from graph.errors import NotFound
 from graph.records import Evidence, Pending, Position, Proposal, Source, position
 from graph.store.inbox import scopes_with_pending
 from memory.access import Role, owner_of
-from memory.committing.pending_write import Draft
+from memory.committing.pending_write import PendingWrite
 from memory.committing.receipts import Receipt
 from memory.limits import MOST_IN_BATCH, check_batch
 from memory.reading.new_sources import Failure, what_was_read
@@ -54,10 +54,10 @@ def _retry(session: Session, waiting: Sequence[Pending]) -> Receipt:
 
 
 def _commit(
-    sources: Sequence[Source], results: dict[str, Reading | Failure], draft: Draft
+    sources: Sequence[Source], results: dict[str, Reading | Failure], write: PendingWrite
 ) -> Receipt:
     # Again under the lock: another process may have read, edited or erased them meanwhile.
-    waiting = {pending.id: pending for pending in draft.snapshot.find(Pending, "id", results)}
+    waiting = {pending.id: pending for pending in write.snapshot.find(Pending, "id", results)}
     read, left = [], []
     for source in sources:
         if not (pending := waiting.get(source.id)):
@@ -67,20 +67,20 @@ def _commit(
         if reading is None or (pending.assist_only and isinstance(result, Failure)):
             left.append(pending)
             continue
-        draft.close(pending)
+        write.close(pending)
         if isinstance(result, Failure):
-            draft.add(replace(pending, error=result.error, assist_only=True))
+            write.add(replace(pending, error=result.error, assist_only=True))
         if pending.assist_only:
-            suggested = _only_new_suggestions(draft, source, reading)
-            state(draft, said_in(source, suggested, draft.terms))
+            suggested = _only_new_suggestions(write, source, reading)
+            state(write, said_in(source, suggested, write.terms))
         else:
             read.append((source, reading))
-    receipt = take_readings(draft, read)
+    receipt = take_readings(write, read)
     return replace(receipt, sources=list(sources), pending=receipt.pending + left)
 
 
-def _only_new_suggestions(draft: Draft, source: Source, reading: Reading) -> Reading:
-    snapshot = draft.snapshot.within(source.scope)
+def _only_new_suggestions(write: PendingWrite, source: Source, reading: Reading) -> Reading:
+    snapshot = write.snapshot.within(source.scope)
     taken = {e.claim for e in snapshot.find(Evidence, "source_id", [source.id], past=True)}
     taken |= {p.claim for p in snapshot.find(Proposal, "source_id", [source.id], past=True)}
     return Reading(tuple(c for c in reading.candidates if c.by_model and c.claim not in taken))

@@ -13,7 +13,7 @@ from graph.records import Evidence, Pending, Proposal, Source
 from graph.terms import Terms
 from memory.access import Caller
 from memory.committing.assertions import as_mentioned, evidence_for, review_reason, said_fields
-from memory.committing.pending_write import Draft
+from memory.committing.pending_write import PendingWrite
 from memory.committing.receipts import Receipt, receipt_for
 from memory.reading.new_sources import Failure
 from memory.writing import sources, unjudged
@@ -39,10 +39,10 @@ def admit(caller: Caller, entry: Entry, argument: str, zone: tzinfo, arrival: da
 
 
 def keep(
-    draft: Draft, source: Source, result: Reading | Failure, claim: StatedClaim | None = None
+    write: PendingWrite, source: Source, result: Reading | Failure, claim: StatedClaim | None = None
 ) -> None:
     """A source that could not be read is kept all the same, and waits to be tried again."""
-    draft.add(source)
+    write.add(source)
     if isinstance(result, Failure):
         pending = Pending(
             scope=source.scope,
@@ -52,7 +52,7 @@ def keep(
             claim=CLAIM_JSON.dump_json(claim).decode() if claim else None,
             assist_only=result.read is not None,
         )
-        draft.add(pending)
+        write.add(pending)
 
 
 def as_evidence(
@@ -74,23 +74,23 @@ def said_in(source: Source, reading: Reading, terms: Terms) -> list[Evidence | P
     return [unless_doubted(*as_evidence(each, source, terms)) for each in read]
 
 
-def state(draft: Draft, said: Iterable[Evidence | Proposal]) -> list[Evidence]:
+def state(write: PendingWrite, said: Iterable[Evidence | Proposal]) -> list[Evidence]:
     """Each once. What is said both plainly and with a doubt counts as plain."""
     once: dict[str, Evidence | Proposal] = {}
     for each in sorted(said, key=lambda each: isinstance(each, Proposal)):
         once.setdefault(each.id, each)
     evidence = [each for each in once.values() if isinstance(each, Evidence)]
-    draft.state(*evidence)
-    draft.add(*(each for each in once.values() if isinstance(each, Proposal)))
+    write.state(*evidence)
+    write.add(*(each for each in once.values() if isinstance(each, Proposal)))
     return evidence
 
 
-def take(draft: Draft, takings: Sequence[Taking]) -> tuple[Receipt, list[list[Evidence]]]:
-    """Queues each text for the judge, and settles the draft. Gives what was stated too."""
+def take(write: PendingWrite, takings: Sequence[Taking]) -> tuple[Receipt, list[list[Evidence]]]:
+    """Queues each text for the judge, and settles the write. Gives what was stated too."""
     stated = []
     for each in takings:
-        stated.append(state(draft, each.said))
-        unjudged.queue(draft, each.source, each.reading, each.edited)
-    receipt = receipt_for(draft)
+        stated.append(state(write, each.said))
+        unjudged.queue(write, each.source, each.reading, each.edited)
+    receipt = receipt_for(write)
     receipt.not_understood = [(t.source, span) for t in takings for span in t.reading.unread]
     return receipt, stated

@@ -11,7 +11,7 @@ from graph.errors import BadInput, NotFound
 from graph.records import Change, Lapse, Source, Version
 from graph.store.branch import Branch
 from memory.committing.differences import Difference, differences
-from memory.committing.pending_write import Draft
+from memory.committing.pending_write import PendingWrite
 from memory.limits import check_batch
 from memory.view import Present, View
 from memory.writing import ingest
@@ -33,13 +33,13 @@ def what_if(
     supposing = replace(view, present=Present(caller, view.present.snapshot, view.present.history))
     intake = ingest.prepare(supposing, [*assertions, *messages], fork, argument="add", edits=False)
     history = view.present.history.until(real.at)
-    draft = Draft(
+    write = PendingWrite(
         caller, Branch(real.run, real.workspace, real.scopes, fork, fork, Change()), history
     )
-    ingest.supersede(draft, _sources(view, withhold))
-    intake.apply(draft)
-    change = _as_never_said(draft.settle(), set(withhold))
-    workspace = draft.workspace_after()
+    ingest.supersede(write, _sources(view, withhold))
+    intake.apply(write)
+    change = _as_never_said(write.settle(), set(withhold))
+    workspace = write.workspace_after()
     scopes = tuple(dict.fromkeys([*real.scopes, *(record.scope for record in change.added)]))
     present = Present(view.caller, Branch(real.run, workspace, scopes, fork, fork, change), history)
     branch = View(present, fork if view.pinned else None, view.true_on)
