@@ -5,7 +5,7 @@ from pathlib import Path
 
 from connectors.folder import Folder
 from tests.connectors.linking import NOTHING
-from tests.files.samples import mail, slack_export
+from tests.extraction.files.samples import mail, slack_export
 from tests.harness import assert_clean, claim
 
 FEE, NEW_FEE = "The Acme fee is $5,000.", "The Acme fee is $6,000."

@@ -15,10 +15,10 @@ from extraction.models.download import cache_dir
 from graph.errors import Forbidden, NotFound, Unauthenticated, Unavailable
 from graph.local.jars import Jar, fetch_jars
 from graph.local.java import managed_java
+from tests.api.service.processes import eventually
 from tests.connectors.linking import NOTHING
 from tests.connectors.test_folder import FEE
-from tests.files.samples import mail
-from tests.service.processes import eventually
+from tests.extraction.files.samples import mail
 
 GREENMAIL = Jar(
     "21b361e46e8ffe83afe7915a2b01231c4a163c8d0fa5de607e32ed19732d908d",

@@ -13,10 +13,10 @@ from connectors.visit import Stopped
 from memory.syncing import running, steps
 from memory.syncing.registry import Registry
 from memory.syncing.scheduling import syncing
+from tests.api.service.processes import eventually
 from tests.connectors.linking import NOTHING, Link
 from tests.connectors.test_folder import FEE, NEW_FEE, fee, save
 from tests.harness import Space, assert_clean, claim, everything_stored, exported, restored
-from tests.service.processes import eventually
 
 STATE = """{ connectors { name type state lastSync nextSync error { code message }
     total { new edited withdrawn } } }"""
