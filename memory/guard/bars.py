@@ -5,6 +5,8 @@ Passing a statement takes a higher score than stopping it, since a wrong pass co
 
 SAYS = 0.85
 """The judge alone passes a statement."""
+DOCUMENT_SAYS = 0.92
+"""The same in a document, which has many more sentences that only seem to say it."""
 CERTAIN = 0.96
 """It passes although another passage of the same document goes against it."""
 REWORDED = 0.98
@@ -30,7 +32,7 @@ CONFIRMED = 0.3
 WORDS_WEIGHT, USUAL_WORDS = 6.0, 0.75
 """The judge takes a document's sentence on the same topic for support too readily. So the log-odds
 of SAYS move by this weight times the share of the claim's words that it has beyond the usual."""
-WORD_FOR_WORD = 30.0
+WORD_FOR_WORD = 50.0
 """What the odds are multiplied by instead if the claim is the sentence itself. The judge must still
 leave room for it, which it does not for an option, a question or a quotation."""
 EDITED, EDITED_GROWTH = 0.03, 3.0

@@ -85,7 +85,8 @@ class Hearing:
         return Hearing(self.shortlist, self._judge, claim)
 
     def bar(self, source: Source) -> float:
-        return self.agreed.get(source.id, bars.SAYS)
+        usual = bars.DOCUMENT_SAYS if source.kind == SourceKind.DOCUMENT else bars.SAYS
+        return self.agreed.get(source.id) or usual
 
     def take_as_said(self, source: Source) -> None:
         whole = Statement(Span(0, len(source.text)), source.text)

@@ -65,7 +65,7 @@ def _takes_back(hearing: Hearing, said: Judgement) -> bool:
     if not opposed or opposed.scores.against < bars.AGAINST or said.overrule:
         return False
     later = opposed.excerpt.focus.span > said.excerpt.span
-    return said.scores.says < hearing.bar(said.source) or (
+    return said.scores.says < min(bars.SAYS, hearing.bar(said.source)) or (
         later and opposed.scores.change >= bars.AGAINST
     )
 

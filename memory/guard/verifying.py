@@ -197,7 +197,7 @@ def _match(view: View, ruled: Sequence[Checked], *, complete: bool) -> Match:
     return Match(
         [m for m, negated in memories if not negated],
         said,
-        bars.AGREED if complete and not prose else bars.SAYS,
+        bars.DOCUMENT_SAYS if prose else bars.AGREED if complete else bars.SAYS,
     )
 
 
