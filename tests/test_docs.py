@@ -41,7 +41,7 @@ def test_the_queries_on_the_demo_answer(demo, page):
     assert [part for part in expected[page] if part not in answer] == []
 
 
-def test_links_lead_somewhere_and_the_readme_lists_every_page():
+def test_links_lead_somewhere_and_the_index_lists_every_page():
     links = {
         path: {
             (path.parent / target).resolve() for target in re.findall(r"\]\(([\w./-]+)[#)]", text)
@@ -49,7 +49,21 @@ def test_links_lead_somewhere_and_the_readme_lists_every_page():
         for path, text in PAGES.items()
     }
     assert [target for targets in links.values() for target in targets if not target.exists()] == []
-    assert PAGES.keys() - links[ROOT / "README.md"] == {ROOT / "README.md"}
+    index = ROOT / "docs" / "README.md"
+    assert PAGES.keys() - links[index] == {ROOT / "README.md", index}
+
+
+def test_links_to_a_section_find_it():
+    def sections(path):
+        headings = re.findall(r"^#+ (.+)", PAGES[path], re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings}
+
+    links = [
+        ((path.parent / page).resolve() if page else path, section)
+        for path, text in PAGES.items()
+        for page, section in re.findall(r"\]\(([\w./-]*)#([\w-]+)\)", text)
+    ]
+    assert links and [link for link in links if link[1] not in sections(link[0])] == []
 
 
 def test_every_command_is_listed():
