@@ -34,7 +34,7 @@ def _show(result: dict[str, Any]) -> None:
     quoted = []
     if memory := result["memory"]:
         say(f"  Matched  {memory['content']} {memory['tag']}")
-        quoted.append(_quote(memory["wording"], memory["source"]))
+        quoted.append(_quote(memory["wording"], memory["source"], shown=memory["content"]))
         if closer := memory["closedBy"]:
             quoted.append(_quote(closer["span"]["text"], closer["source"]))
     if replacement := result["replacement"]:
@@ -50,7 +50,9 @@ def _show(result: dict[str, Any]) -> None:
         say(f"  Not read     {span['text']}")
 
 
-def _quote(words: str, source: dict[str, Any]) -> str:
+def _quote(words: str, source: dict[str, Any], shown: str = "") -> str:
+    """Words that have just been shown get only their origin."""
     origin = f"{source['author']}, {source['system']}, {source['statedAt'][:10]}"
-    say(f'           "{" ".join(words.split())}" ({origin})')
+    quote = "" if words == shown else f'"{" ".join(words.split())}" '
+    say(f"           {quote}({origin})")
     return words
