@@ -181,6 +181,7 @@ test("status says what answers and what fails, and retries what is pending", asy
     "Answers",
     "Answers",
     "Answers",
+    "Answers",
     "Off",
   ]);
   await expect(panel(page, "Pending sources")).toContainText("Every source has been read");

@@ -25,6 +25,7 @@ _NOTHING = {"", "-", "–", "—", "n/a", "na", "nan", "null", "none", "unknown"
 _OPEN = {"present", "current", "now", "ongoing", "open", str(FOREVER.date())}
 _FAILED_FORMULA = re.compile(r"#(N/A|[A-Z/0]+[!?])|#{3,}|-?inf(inity)?|nan|n/a|null", re.I)
 _WHOLE_DATE = re.compile(r"\d\d?([./-])\d\d?\1\d{4}")
+_CHAT_ROLES = ("user", "human", "system", "tool")
 _ERRORS_SHOWN = 5
 _BUILT_IN = Policy()
 
@@ -98,6 +99,8 @@ class _Reader:
         claim = self._claim(record) if is_claim(record.cells) else None
         role = record.get("role")
         author = person(record.get("author"), record.get("email"))
+        if author and role and role.lower() not in {*_CHAT_ROLES, *AGENTS}:
+            self.file.notices.left_out("the roles of named authors", [role])
         stated_at = self._stated_at(record)
         system = record.get("system") or options.system
         thread = record.get("thread")

@@ -110,6 +110,9 @@ def test_dropped_columns_and_cells_are_told():
     assert noticed("a.csv", "author,text,likes\nDana,Hi,3") == {
         "Left out: values under names that are not known.": 1
     }
+    assert noticed("a.csv", "Name,Role,Comment\nDana,Buyer,Hi there") == {
+        "Left out: the roles of named authors.": 1
+    }
     assert noticed("a.csv", "Task,Cost,Size\nAudit,#REF!,2")[
         "Left out: cells whose formula failed."
     ]
