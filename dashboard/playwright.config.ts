@@ -8,6 +8,8 @@ export default defineConfig({
   workers: 2,
   fullyParallel: true,
   forbidOnly: true,
+  // Under load, the inbox's test of quick keys has lost a decision. A retry is reported as flaky.
+  retries: 1,
   // These only end a test that hangs. CI runs the Python tests on the same cores.
   timeout: 240_000,
   expect: { timeout: 60_000 },
