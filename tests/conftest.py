@@ -1,6 +1,10 @@
 """One real service on one real Neo4j, and a new workspace for each test."""
 
+import gc
+from functools import cache
+
 import pytest
+from httpx import create_ssl_context
 from hypothesis import HealthCheck, settings
 
 from tests.harness import GivenKeys, Space, closed_port, serving
@@ -24,6 +28,14 @@ def no_model():
         yield f"{address}/v1"
 
 
+@pytest.fixture(scope="session", autouse=True)
+def certificates_read_once():
+    """httpx reads them for each client, in 40 ms, and the tests make hundreds."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("httpx._transports.default.create_ssl_context", cache(create_ssl_context))
+        yield
+
+
 @pytest.fixture(scope="session")
 def database(neo4j_server):
     from graph.store.database import Database
@@ -40,6 +52,9 @@ def service(database):
 
     started = Service(database)
     started.start()
+    # As `serve` does: each full collection would walk the models and every test.
+    gc.freeze()
+    gc.set_threshold(20_000)
     return started
 
 

@@ -6,7 +6,9 @@ from contextlib import contextmanager
 import pytest
 
 from extraction.models.download import cache_dir
-from graph.local import NEO4J_VERSION, LocalNeo4j, Login
+from graph.local import NEO4J_VERSION, LocalNeo4j, Login, Options
+
+BRIEF = Options(brief=True)
 
 
 def pytest_addoption(parser):
@@ -24,7 +26,7 @@ def neo4j_server(request, tmp_path_factory):
     """Has `uri`, `username`, `password` and `database`."""
     match request.config.getoption("--neo4j"):
         case "managed":
-            with LocalNeo4j(tmp_path_factory.mktemp("neo4j"), cache_dir()) as server:
+            with LocalNeo4j(tmp_path_factory.mktemp("neo4j"), cache_dir(), BRIEF) as server:
                 yield server.login
         case "container":
             with _container() as login:

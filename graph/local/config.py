@@ -5,6 +5,12 @@ from dataclasses import dataclass
 from graph.local.java import Java
 
 HOST = "127.0.0.1"
+# No optimising compiler, and no second look at jars whose sha256 has been checked.
+BRIEF_FLAGS = (
+    "-XX:TieredStopAtLevel=1",
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",
+)
 
 
 @dataclass(frozen=True)
@@ -14,6 +20,7 @@ class Options:
     port: int | None = None  # a free one by default
     java: str | None = None  # a `java` program to use instead of installing one
     maven_mirror: str | None = None
+    brief: bool = False  # for a server that will not live to repay its preparations
 
 
 def neo4j_conf(options: Options, port: int) -> str:
@@ -42,6 +49,10 @@ db.lock.acquisition.timeout=2m
 internal.dbms.bolt.netty_server_shutdown_quiet_period_duration=50ms
 # Otherwise each query is planned again for every order of size of its lists and strings.
 internal.cypher.use_parameter_size=false
+# By default a query is planned again once a count is four times what it was, which in a young
+# store is every few writes. This waits for a hundred times, and for less as the plan ages.
+dbms.cypher.statistics_divergence_threshold=0.99
+internal.cypher.replan_algorithm={"none" if options.brief else "default"}
 
 # Transaction logs hold property values, erased ones too, so keep only what recovery needs.
 db.tx_log.preallocate=false
@@ -71,6 +82,7 @@ def jvm_flags(java: Java, options: Options) -> list[str]:
         "-Dorg.neo4j.shaded.lucene9.vectorization.upperJavaFeatureVersion=25",
         "-Dlog4j2.disable.jmx=true",
         "-Dfile.encoding=UTF-8",
+        *(BRIEF_FLAGS if options.brief else ()),
     ]
     if java.release >= 23:
         flags.append("--sun-misc-unsafe-memory-access=allow")

@@ -7,8 +7,9 @@ import subprocess
 import threading
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -17,6 +18,7 @@ import neo4j
 from neo4j.exceptions import AuthError, DriverError, Neo4jError
 
 from graph.errors import Conflict, Unavailable
+from graph.local.classes import ClassArchive
 from graph.local.config import HOST, Options, jvm_flags, neo4j_conf
 from graph.local.jars import fetch_jars, pinned_jars
 from graph.local.java import argument_file, inspect_java, managed_java, native
@@ -26,6 +28,7 @@ log = logging.getLogger(__name__)
 
 START_SECONDS = 600  # long enough to recover a large store after a kill
 LONGEST_PAUSE_SECONDS = 30
+SETTLED_SECONDS = 600  # by when it has loaded the classes that it commonly needs
 # Windows can only kill a process outright, so there Neo4j runs under a program that can be asked.
 HAS_SIGNALS = os.name != "nt"
 _MAIN_CLASS = "org.neo4j.server.Neo4jCommunity"
@@ -97,9 +100,10 @@ class LocalNeo4j:
             self._start_on_some_port()
             stack.callback(lambda: self._child.stop())
             (self.home / "uri").write_text(self.uri)
-            watcher = threading.Thread(target=self._watch, name="neo4j-watcher", daemon=True)
-            watcher.start()
-            stack.callback(watcher.join)
+            for work in (self._watch, self._archive_classes):
+                thread = threading.Thread(target=work, name="neo4j", daemon=True)
+                thread.start()
+                stack.callback(thread.join)
             stack.callback(self._stopping.set)
             self._cleanup = stack.pop_all()
         return self
@@ -136,6 +140,7 @@ class LocalNeo4j:
         )
         jars = fetch_jars(pinned_jars(), self._cache_dir / "jars", self._progress, mirror)
         self._class_path = os.pathsep.join(map(str, jars))
+        self._classes = ClassArchive(self._cache_dir, self.home, [self._java.program, *jars])
 
     def _ensure_password(self) -> str:
         """Set before Neo4j first listens, so that the well-known default never works."""
@@ -154,10 +159,10 @@ class LocalNeo4j:
         _write_private(file, password.encode())
         return password
 
-    def _command(self, *arguments: str) -> list[str]:
+    def _command(self, *arguments: str, name: str = "java.args") -> list[str]:
         """In an argument file, which keeps the password and 225 paths off the process list."""
         words = [*jvm_flags(self._java, self._options), "-cp", self._class_path, *arguments]
-        file = self.home / "conf" / "java.args"
+        file = self.home / "conf" / name
         _write_private(file, argument_file(words))
         return [str(self._java.program), f"@{file}"]
 
@@ -180,7 +185,8 @@ class LocalNeo4j:
         conf = self.home / "conf"
         (conf / "neo4j.conf").write_text(neo4j_conf(self._options, self._port))
         by_input = not HAS_SIGNALS and self._java.has_compiler
-        command = self._command(str(_STOP_ON_CLOSE) if by_input else _MAIN_CLASS)
+        main = str(_STOP_ON_CLOSE) if by_input else _MAIN_CLASS
+        command = self._command(self._classes.flag(), main)
         command += [f"--home-dir={self.home}", f"--config-dir={conf}", "--console-mode"]
         self._child = Child(command, self.home, self.home / "console.log", by_input=by_input)
         try:
@@ -192,7 +198,7 @@ class LocalNeo4j:
     def _wait_until_ready(self) -> None:
         deadline = time.monotonic() + START_SECONDS
         while self._child.alive and time.monotonic() < deadline:
-            if self._answers() or self._stopping.wait(0.2):
+            if self.answers() or self._stopping.wait(0.2):
                 return
         output = (self.home / "console.log").read_text(errors="replace").splitlines()
         causes = [line for line in output if not line.startswith("\t")][-8:]  # no stack frames
@@ -200,7 +206,7 @@ class LocalNeo4j:
             "\n".join([f"Neo4j did not start. Its logs are in {self.home}.", *causes])
         )
 
-    def _answers(self) -> bool:
+    def answers(self) -> bool:
         # An open port is not enough: only the system database is checked before it opens.
         auth = (self.username, self.password)
         try:
@@ -214,6 +220,11 @@ class LocalNeo4j:
         except (DriverError, Neo4jError):
             return False
         return True
+
+    def _archive_classes(self) -> None:
+        if not self._options.brief and not self._stopping.wait(SETTLED_SECONDS):
+            with suppress(OSError):  # it only saves time, and a later start tries again
+                self._classes.make(partial(self._command, name="classes.args"), self._stopping)
 
     def _watch(self) -> None:
         """Starts Neo4j again when it dies, on the same port, so that drivers find it again."""
@@ -233,10 +244,10 @@ class LocalNeo4j:
 
 def _write_private(file: Path, content: bytes) -> None:
     """Whole or absent after a crash, and never readable by other users."""
-    partial = file.with_suffix(".partial")
-    partial.touch(0o600)
-    with partial.open("wb") as output:
+    unfinished = file.with_suffix(".partial")
+    unfinished.touch(0o600)
+    with unfinished.open("wb") as output:
         output.write(content)
         output.flush()
         os.fsync(output.fileno())
-    partial.replace(file)
+    unfinished.replace(file)

@@ -10,17 +10,18 @@ from pathlib import Path
 import psutil
 
 from extraction.models.download import cache_dir
+from graph.local.config import BRIEF_FLAGS
 
 ROOT = Path(__file__).parents[3]
 # The suite points these at a closed port of its own.
 KEPT = ("ERSTWHILE_LLM_URL", "ERSTWHILE_ASSIST_URL")
 
 
-def eventually(condition, seconds=120):
+def eventually(condition, seconds=120, every=0.05):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "it did not happen in time"
-        time.sleep(0.05)
+        time.sleep(every)
     return result
 
 
@@ -41,9 +42,9 @@ class Machine:
             for name, value in os.environ.items()
             if not name.startswith(("ERSTWHILE_", "NEO4J_", "XDG_")) or name in KEPT
         }
-        own = {"HOME": home, "PYTHONPATH": ROOT, "ERSTWHILE_CACHE_DIR": cache_dir(), **settings}
-        # These JVMs live too briefly to repay their optimising compiler.
-        own["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1"
+        own = {"HOME": home, "PYTHONPATH": ROOT, "ERSTWHILE_CACHE_DIR": cache_dir()}
+        own |= {"ERSTWHILE_WARMING": "false", **settings}
+        own["JAVA_TOOL_OPTIONS"] = " ".join(BRIEF_FLAGS)
         self.environment = inherited | {name: str(value) for name, value in own.items()}
 
     def run(self, *arguments, **settings):

@@ -1,9 +1,11 @@
 """Kills and restarts are in tests/api/service/test_faults.py, with the service on top."""
 
+import os
 import socket
 import stat
 import subprocess
 import sys
+import threading
 from contextlib import ExitStack
 from unittest.mock import patch
 
@@ -14,7 +16,9 @@ import pytest
 from extraction.models.download import cache_dir
 from graph.errors import BadInput, Conflict, Unavailable
 from graph.local import FolderInUse, LocalNeo4j, Options, running_login
-from graph.local.java import argument_file, inspect_java
+from graph.local.classes import ClassArchive
+from graph.local.java import argument_file, inspect_java, managed_java
+from tests.neo4j_server import BRIEF
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +27,7 @@ def server(tmp_path_factory):
     with ExitStack() as stack:
         with patch("graph.local.server.HAS_SIGNALS", False):
             folder = tmp_path_factory.mktemp("local") / "my dätä"
-            running = stack.enter_context(LocalNeo4j(folder, cache_dir()))
+            running = stack.enter_context(LocalNeo4j(folder, cache_dir(), BRIEF))
         assert "StopOnClose" in (running.home / "conf" / "java.args").read_text()
         yield running
     assert not psutil.pid_exists(running.pid)
@@ -103,9 +107,26 @@ def test_a_leftover_on_this_folder_is_stopped_and_no_other(tmp_path):
 
 
 def test_a_failed_start_gives_neo4js_reason(tmp_path):
-    server = LocalNeo4j(tmp_path, cache_dir(), Options(page_cache="9000g"))
+    server = LocalNeo4j(tmp_path, cache_dir(), Options(page_cache="9000g", brief=True))
     with pytest.raises(Unavailable, match="exceeds physical memory"), server:
         pass
+
+
+def test_an_archive_of_classes_is_used_once_it_is_whole_and_until_a_jar_changes(tmp_path):
+    def made(*more):
+        archive = ClassArchive(tmp_path, home, [jar])
+        archive.make(lambda *flags: [java, *more, *flags], threading.Event())
+        return archive.flag()
+
+    java, home = managed_java(cache_dir(), print).program, tmp_path / "home"
+    (jar := tmp_path / "a.jar").touch()
+    home.mkdir()
+    (home / "classes.txt").write_text("java/lang/Object id: 0\n@lambda-pro")
+    assert made("-XX:NoSuchFlag").startswith("-XX:DumpLoadedClassList")
+    subprocess.run([java, "-Xshare:on", made(), "-version"], check=True, capture_output=True)
+    [first] = tmp_path.glob("*.jsa")
+    os.utime(jar, (1, 1))
+    assert str(first) not in made() and len(list(tmp_path.glob("*.jsa"))) == 1
 
 
 def test_an_old_java_is_refused_by_its_release(tmp_path):
