@@ -91,6 +91,12 @@ def save(database: Database, outbox: Outbox, holder: str, lease: timedelta) -> b
     return bool(database.write(lambda run: run(cypher, new=_OUTBOXES.properties(outbox), **given)))
 
 
+def renew(database: Database, outbox: Outbox, holder: str, lease: timedelta) -> None:
+    cypher = f"{_LOCKED} WHERE o.holder = $holder SET o.held_until = {_UNTIL}"
+    given = _keys(outbox) | {"holder": holder, "seconds": lease.total_seconds()}
+    database.write(lambda run: run(cypher, **given))
+
+
 def release(database: Database, outbox: Outbox, holder: str) -> None:
     cypher = f"{_LOCKED} WHERE o.holder = $holder REMOVE o.holder, o.held_until"
     database.write(lambda run: run(cypher, holder=holder, **_keys(outbox)))

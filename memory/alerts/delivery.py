@@ -47,9 +47,10 @@ class Courier:
         self._service, self._database, self._destination = service, service.database, destination
         self._holder = secrets.token_hex(8)
         self._looks: dict[str, _Look] = {}
-        self._tried: set[str] = set()
         self._named_at = outboxes.named_at(self._database, destination.name)
         self._listed_at: datetime | None = None
+        found = outboxes.every(self._database.read, destination.name).values()
+        self._waits_at_start = {(outbox.uid, outbox.retry_at) for outbox in found}
         self.stopping = threading.Event()
 
     def run(self) -> None:
@@ -92,7 +93,8 @@ class Courier:
     def _may_send(self, outbox: Outbox) -> bool:
         """A start tries at once, since the operator may have mended the address."""
         waiting = outbox.retry_at and outbox.retry_at > datetime.now(UTC)
-        return bool(outbox.queue) and not (waiting and outbox.uid in self._tried)
+        excused = (outbox.uid, outbox.retry_at) in self._waits_at_start
+        return bool(outbox.queue) and (not waiting or excused)
 
     def _may_look(self, workspace: Workspace, outbox: Outbox) -> bool:
         look, now = self._looks.get(outbox.uid, _Look()), time.monotonic()
@@ -102,13 +104,28 @@ class Courier:
     def _take_turn(self, workspace: Workspace, seen: Outbox) -> None:
         if not (outbox := outboxes.hold(self._database, seen, self._holder, LEASE)):
             return
-        try:
+        with self._holding(seen):
             if self._may_look(workspace, outbox):
                 outbox = self._saved(self._look(workspace, outbox))
             while outbox and self._may_send(outbox) and not self.stopping.is_set():
                 outbox = self._saved(self._send_first(workspace, outbox))
+
+    @contextmanager
+    def _holding(self, outbox: Outbox) -> Iterator[None]:
+        """A look may outlast a lease. Two processes would then take it from each other for ever."""
+        done = threading.Event()
+
+        def renew() -> None:
+            while not done.wait(LEASE.total_seconds() / 3):
+                with self._logged():
+                    outboxes.renew(self._database, outbox, self._holder, LEASE)
+
+        threading.Thread(target=renew, name="alerts-lease", daemon=True).start()
+        try:
+            yield
         finally:
-            outboxes.release(self._database, seen, self._holder)
+            done.set()
+            outboxes.release(self._database, outbox, self._holder)
 
     def _saved(self, outbox: Outbox) -> Outbox | None:
         return outbox if outboxes.save(self._database, outbox, self._holder, LEASE) else None
@@ -127,7 +144,6 @@ class Courier:
 
     def _send_first(self, workspace: Workspace, outbox: Outbox) -> Outbox:
         """It leaves the queue only once it is received, so a crash in between sends it again."""
-        self._tried.add(outbox.uid)
         try:
             alert = Alert.parse(outbox.queue[0])
             if message := message_for(self._view(workspace), self._destination, alert):

@@ -154,6 +154,34 @@ def test_only_one_service_sends_at_a_time(database, space, receiver, courier):
     assert len(receiver.received) == 1
 
 
+def test_a_slow_look_keeps_its_turn(database, space, receiver, courier, monkeypatch):
+    def held_until():
+        cypher = "MATCH (o:Outbox {uid: $uid}) RETURN o.held_until"
+        return database.read(cypher, uid=outbox_of(slow).uid)
+
+    def refilled(*given):
+        first = held_until()
+        until(lambda: held_until() > first)
+        return real(*given)
+
+    slow, real = courier(watch=["Atlas"]), delivery.refilled
+    monkeypatch.setattr(delivery, "LEASE", timedelta(seconds=0.3))
+    monkeypatch.setattr(delivery, "refilled", refilled)
+    space.state(price("5k"))
+    slow.sweep()
+    assert len(receiver.received) == 1
+
+
+def test_a_second_service_heeds_the_wait_that_the_first_was_told(space, receiver, courier):
+    first = courier(watch=["Atlas"])
+    second = first.restarted()
+    receiver.answers.append((429, {"Retry-After": "600"}))
+    space.state(price("5k"))
+    first.sweep()
+    second.sweep()
+    assert len(receiver.attempts) == 1
+
+
 def test_what_is_personal_goes_only_to_its_owner(space, receiver, courier):
     me = space.call("{ system { caller { user } } }")["system"]["caller"]["user"]
     shared, other, own = (courier(watch=["Atlas"], user=user) for user in (None, "bob", me))
