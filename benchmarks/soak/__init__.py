@@ -1,0 +1,1 @@
+"""A long trial of what must always hold: under kills, and on generated histories."""
