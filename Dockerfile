@@ -18,7 +18,7 @@ RUN python -c "from extraction.models import download; download.spacy_model(); d
     && python -c "from extraction.models.reranking import reranker_model; reranker_model()"
 
 EXPOSE 8765
-HEALTHCHECK --start-period=60s CMD ["python", "-c", \
+HEALTHCHECK --start-period=180s CMD ["python", "-c", \
     "import httpx; httpx.get('http://127.0.0.1:8765/readyz', trust_env=False).raise_for_status()"]
 ENTRYPOINT ["erstwhile"]
 CMD ["serve"]

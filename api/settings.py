@@ -55,6 +55,7 @@ class Settings(BaseSettings):
 
     mcp_writes: bool = False
     judging: bool = True
+    warming: bool = True
     reranking: bool = True
     alerts_file: Path | None = None
 

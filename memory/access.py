@@ -8,6 +8,8 @@ from graph.errors import Forbidden
 from graph.policy import DEFAULT_RANKS
 from graph.records import SHARED, personal_scope
 
+DEFAULT_WORKSPACE = "default"
+
 
 class Role(StrEnum):
     """Each may do all that the ones before it may."""

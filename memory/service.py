@@ -12,11 +12,9 @@ from graph.records import Workspace
 from graph.store import workspaces
 from graph.store.database import Database
 from graph.store.migrations import migrate
-from memory.access import Caller, Role
+from memory.access import DEFAULT_WORKSPACE, Caller, Role
 from memory.limits import check_workspace_name
 from memory.session import AfterWrite, Session
-
-DEFAULT_WORKSPACE = "default"
 
 
 class Service:

@@ -14,7 +14,8 @@ from api.cli.options import F, counted, data_dir_option, say, say_json, writes
 from api.cli.serve import assistant_for
 from api.cli.startup import opened_database, operators_settings
 from graph.claims import Visibility
-from memory.service import DEFAULT_WORKSPACE, Service
+from memory.access import DEFAULT_WORKSPACE
+from memory.service import Service
 from memory.syncing.registry import Registry
 from memory.syncing.reports import Counts, Registration, next_sync, report_of, state_of
 

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -55,24 +56,32 @@ def serve(
 
 
 def _run(settings: Settings, listener: socket.socket, stack: ExitStack, *, demo: bool) -> None:
-    with ThreadPoolExecutor(1) as pool:
-        pool.submit(_load_models)  # while Java starts; `Service.start` reports any failure
-        pool.submit(_prepare_judge, settings)
-        pool.submit(_prepare_reranker, settings)
-        database = stack.enter_context(opened_database(settings)).database
-    keyed = Keys(database).required()
-    if not keyed and not is_loopback(listener.getsockname()[0]):
-        raise Forbidden(
-            f"There are no keys, so the service will not listen on {settings.host}. First run "
-            "`erstwhile keys create --user NAME --role admin --all-workspaces`."
-        )
+    gc.set_threshold(20_000)
+    loading = ThreadPoolExecutor(1)  # while Java starts; what follows reports any failure
+    try:
+        loading.submit(_load_models)
+        loading.submit(_prepare_judge, settings)
+        loading.submit(_prepare_reranker, settings)
+        loading.submit(import_module, "api.app")
+        operator = stack.enter_context(opened_database(settings))
+        database = operator.database
+        keyed = Keys(database).required()
+        if not keyed and not is_loopback(listener.getsockname()[0]):
+            raise Forbidden(
+                f"There are no keys, so the service will not listen on {settings.host}. First run "
+                "`erstwhile keys create --user NAME --role admin --all-workspaces`."
+            )
+        operator.migrate()
+        loading.shutdown()
+    finally:
+        loading.shutdown(wait=False, cancel_futures=True)
 
     # These take seconds to import, which `--help` and a refused start should not wait for.
     import uvicorn
 
     from api.access.size import LARGEST_REQUEST
     from api.app import create_app
-    from api.warming import warming
+    from api.warming import warm
     from memory.admin.deleting import sweeping
     from memory.judging.working import judging
     from memory.service import Service
@@ -81,6 +90,9 @@ def _run(settings: Settings, listener: socket.socket, stack: ExitStack, *, demo:
 
     service = Service(database, assistant_for(settings))
     service.start()
+    if settings.warming:
+        progress("Warming up")
+        warm(service)
     if settings.judging:
         stack.enter_context(judging(service))
     if demo:
@@ -106,11 +118,9 @@ def _run(settings: Settings, listener: socket.socket, stack: ExitStack, *, demo:
     stack.enter_context(retrying(service))
     stack.enter_context(syncing(service))
     stack.enter_context(sweeping(database, alone=folder is not None))
-    stack.enter_context(warming(service))
     _show(running, keyed=keyed, demo=demo)
     # The models are millions of objects that live for good; a full collection would walk them all.
     gc.freeze()
-    gc.set_threshold(20_000)
     # Beside a bulk write, a read waits this long for the interpreter after each query.
     sys.setswitchinterval(0.0005)
     uvicorn.Server(config).run([listener])

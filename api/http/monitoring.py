@@ -38,7 +38,7 @@ async def healthz(_: Request) -> Response:
 
 
 async def readyz(request: Request) -> Response:
-    """The models are loaded before the service listens, so only Neo4j is in question."""
+    """The service listens only once it has loaded and warmed up, so only Neo4j is in question."""
     checks = await _store_checks(request)
     ready = all(check.state == State.OK for check in checks)
     body = {

@@ -11,6 +11,8 @@ from graph.store.snapshot import Snapshot
 from graph.store.tables import WORKSPACES
 from graph.terms import TermsHistory
 
+HIDDEN = "."
+"""Begins the name of a workspace that is the service's own. No user's name can begin so."""
 _RETURN = f"RETURN {WORKSPACES.columns('w')}"
 
 
@@ -28,9 +30,9 @@ def find(run: Run, name: str) -> Workspace:
     return _only(run(f"MATCH (w:Workspace {{name: $name}}) {_RETURN}", name=name), name)
 
 
-def every(run: Run) -> list[Workspace]:
+def every(run: Run, *, hidden: bool = False) -> list[Workspace]:
     rows = run(f"MATCH (w:Workspace) WITH w ORDER BY w.name {_RETURN}")
-    return _existing(rows)
+    return [each for each in _existing(rows) if each.name.startswith(HIDDEN) == hidden]
 
 
 def lock(run: Run, name: str) -> Workspace:

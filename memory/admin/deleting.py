@@ -14,8 +14,7 @@ from graph.records import SHARED, Entity, Source, Version, personal_scope
 from graph.store import leftovers, scans, workspaces
 from graph.store.database import Database, Run
 from graph.store.snapshot import Snapshot
-from memory.access import Caller, Role
-from memory.service import DEFAULT_WORKSPACE
+from memory.access import DEFAULT_WORKSPACE, Caller, Role
 
 log = logging.getLogger(__name__)
 

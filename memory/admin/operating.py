@@ -13,9 +13,8 @@ from graph.store.database import Database
 from graph.store.health import require_recent_server
 from graph.store.migrations import migrate
 from graph.store.snapshot import Snapshot
-from memory.access import Caller
+from memory.access import DEFAULT_WORKSPACE, Caller
 from memory.admin.keys import Keys
-from memory.service import DEFAULT_WORKSPACE
 from memory.view import Present, View
 
 __all__ = ["Audit", "Operator", "connected"]
@@ -37,8 +36,11 @@ class Operator:
     def audit(self, query: str, given: dict[str, Any], seconds: float, most_rows: int) -> Audit:
         return audits.audit(self.database, query, given, seconds=seconds, most_rows=most_rows)
 
-    def keys(self) -> Keys:
+    def migrate(self) -> None:
         migrate(self.database)
+
+    def keys(self) -> Keys:
+        self.migrate()
         return Keys(self.database)
 
 

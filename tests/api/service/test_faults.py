@@ -101,6 +101,7 @@ def test_sixteen_writers_on_two_processes_agree_with_one_writer(served, neighbou
     ]
     alone, together = Space.new(served.url), Space.new(served.url)
     alone.assert_claims(assertions)
+    neighbour.environment["ERSTWHILE_WARMING"] = "true"
     second = Served(neighbour)
     try:
         doors = [together, Space(second.url, together.name)]
@@ -112,6 +113,7 @@ def test_sixteen_writers_on_two_processes_agree_with_one_writer(served, neighbou
         assert belief(doors[0]) == belief(doors[1]) == belief(alone) != []
     finally:
         second.stop()
+    assert "Warming up\n" in (log := second.log.read_text()) and "Warming up failed" not in log
     assert len({receipt["recordedAt"] for receipt in receipts}) == len(assertions)
     assert_clean(together)
 

@@ -1,16 +1,18 @@
-import threading
+from datetime import timedelta
 
 import pytest
 from starlette.applications import Starlette
 from starlette.responses import JSONResponse
 from starlette.routing import Route
 
-from api.warming import warm
+from api import warming
+from graph.store import database as store
 from graph.store import health, migrations
 from memory.access import Caller
-from memory.admin import status
+from memory.admin import scratch, status
 from memory.admin.status import State
 from memory.recall import uses
+from memory.session import Session
 from tests.harness import everything_stored, serving
 
 
@@ -59,15 +61,36 @@ def test_an_old_server_is_refused_by_its_version(database, monkeypatch):
         health.require_recent_server(database)
 
 
-def test_warming_reads_and_leaves_no_trace(space, service, database, monkeypatch, caplog):
+def test_warming_writes_judges_and_reads_and_leaves_no_trace(
+    space, service, database, monkeypatch, caplog
+):
     space.say("The Acme fee is $5k.")
     space.say("The Acme fee is now $6k.")
     latest = [service.session(Caller(), space.name).workspace]
     monkeypatch.setattr(service, "workspaces", lambda _: latest)
-    before, asked, read = everything_stored(database, space.name), [], database.read
-    monkeypatch.setattr(database, "read", lambda q, **given: asked.append(q) or read(q, **given))
-    warm(service, threading.Event())
+    before, asked, current = everything_stored(database, space.name), [], store._current
+    monkeypatch.setattr(store, "_current", lambda query: asked.append(query) or current(query))
+    names = []
+    monkeypatch.setattr(warming, "Session", lambda *a: names.append(a[2]) or Session(*a))
+    warming.warm(service)
     uses.flush()
-    assert any("VECTOR INDEX" in query for query in asked)
+    for part in ("VECTOR INDEX", "CREATE (n:Version:Memory", "CREATE (n:Version:Withdrawal"):
+        assert any(part in query for query in asked)
     assert "failed" not in caplog.text
     assert everything_stored(database, space.name) == before
+    assert everything_stored(database, names[0]) == []
+
+
+def test_a_scratch_workspace_is_not_listed_and_one_left_by_a_kill_goes_later(
+    service, database, monkeypatch
+):
+    killed = scratch.scratch_workspace(database)
+    name = killed.__enter__()
+    assert name not in [each.name for each in service.workspaces(Caller())]
+    with scratch.scratch_workspace(database):
+        pass
+    assert everything_stored(database, name)
+    monkeypatch.setattr(scratch, "SILENCE", timedelta(0))
+    with scratch.scratch_workspace(database):
+        pass
+    assert everything_stored(database, name) == []
