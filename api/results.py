@@ -13,7 +13,6 @@ from memory import recall
 from memory.guard import hearing, verifying
 from memory.guard.unstored import is_unstored
 from memory.guard.verdicts import Action, Finding, Reader, action_for
-from memory.recall import tags
 from memory.view import View
 
 
@@ -40,7 +39,7 @@ class Memory(Result):
         return Memory(
             id=None if is_unstored(version.id) else version.id,
             text=version.content,
-            tag=tags.memory_tag(view, version),
+            tag=recall.Hit.of(version).tag(view),
             valid_from=moment(view.zone, version.valid_from),
             valid_to=moment(view.zone, version.valid_to),
         )

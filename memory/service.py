@@ -14,13 +14,14 @@ from graph.store.database import Database
 from graph.store.migrations import migrate
 from memory.access import DEFAULT_WORKSPACE, Caller, Role
 from memory.limits import check_workspace_name
-from memory.session import AfterWrite, Session
+from memory.session import AfterWrite, Session, Worker
 
 
 class Service:
     def __init__(self, database: Database, assistant: Assistant | None = None) -> None:
         self.database, self.assistant = database, assistant
         self.after_write: AfterWrite | None = None
+        self.worker: Worker | None = None
 
     def prepare(self) -> None:
         migrate(self.database)
@@ -34,7 +35,7 @@ class Service:
 
     def session(self, caller: Caller, workspace: str | None = None) -> Session:
         name = workspace or DEFAULT_WORKSPACE
-        return Session(self.database, caller, name, self.assistant, self.after_write)
+        return Session(self.database, caller, name, self.assistant, self.after_write, self.worker)
 
     def workspaces(self, caller: Caller) -> list[Workspace]:
         return [w for w in workspaces.every(self.database.read) if caller.may_open(w.name)]

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from cachetools import LRUCache, cached
 
@@ -33,9 +33,10 @@ class Session:
         name: str,
         assistant: Assistant | None = None,
         after_write: "AfterWrite | None" = None,
+        worker: "Worker | None" = None,
     ) -> None:
         self.database, self.caller, self.name = database, caller, name
-        self.assistant, self._after_write = assistant, after_write
+        self.assistant, self._after_write, self._worker = assistant, after_write, worker
 
     @property
     def personal(self) -> str:
@@ -66,6 +67,13 @@ class Session:
     def refresh(self) -> None:
         """Lets the next read see what has been committed since the last."""
         self.__dict__.pop("present", None)
+
+    def aside(self, work: "Callable[[Session], T]") -> T:
+        """Does heavy work in another process, if there is one. It and its result must pickle."""
+        try:
+            return self._worker(self, work) if self._worker else work(self)
+        finally:
+            self.refresh()
 
     def write(
         self,
@@ -100,6 +108,12 @@ class Session:
         if self._after_write:
             self._after_write(self, recorded_at is not None)
         return result
+
+
+class Worker(Protocol):
+    """Does work in a like session of its own."""
+
+    def __call__(self, session: Session, work: Callable[[Session], T]) -> T: ...
 
 
 AfterWrite = Callable[[Session, bool], None]

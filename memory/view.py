@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 from graph.clocks import FOREVER, Moment, day_of, end_of
 from graph.errors import BadMoment
 from graph.records import SHARED, Evidence, R, Source, Support, Version, Workspace, position
+from graph.store.sketches import MemorySketch
 from graph.store.snapshot import Snapshot
 from graph.terms import Terms, TermsHistory
 from memory.access import Caller
@@ -213,7 +214,7 @@ class View:
     def independent_sources(self, version: Version) -> int:
         return len({(link.kind, link.author.casefold()) for link in self.supports(version)})
 
-    def revised_at(self, version: Version) -> datetime | None:
+    def revised_at(self, version: Version | MemorySketch) -> datetime | None:
         """When it was revised, even if that came later: the one thing a past reading is told."""
         if version.revised or version.superseded_at > self.present.snapshot.at:
             return version.revised_at
@@ -221,5 +222,5 @@ class View:
         today = self.present.view.memory(version.id)
         return today.revised_at if today else None
 
-    def ended(self, version: Version) -> bool:
+    def ended(self, version: Version | MemorySketch) -> bool:
         return version.valid_to <= self.valid_at

@@ -22,7 +22,7 @@ from memory.guard.unstored import is_unstored
 from memory.history import chains
 from memory.history.versions import latest_version
 from memory.limits import check_page
-from memory.recall import tags
+from memory.recall import Hit
 from memory.view import View
 
 if TYPE_CHECKING:
@@ -97,7 +97,7 @@ class Memory(Timed):
     @field
     def tag(self) -> str:
         """Day recorded, scope, system, independent sources, and whether it is ended or in doubt."""
-        return tags.memory_tag(self.view, self.record)
+        return Hit.of(self.record).tag(self.view)
 
     @field
     def ended(self) -> bool:

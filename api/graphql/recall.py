@@ -75,11 +75,10 @@ class Hit(Timed):
         return Hit(hit=hit, text=hit.text, score=hit.score, weak=hit.weak)
 
     def identity(self) -> tuple[str, str]:
-        return self.hit.record.scope, self.hit.record.id
+        return self.hit.sketch.scope, self.hit.sketch.id
 
     def expect(self, view: View) -> None:
-        view.expect("Source", [self.hit.source_id])
-        view.expect_memories(filter(None, [self.hit.memory]))
+        view.expect("Source", [self.hit.sketch.source_id])
 
     @field
     def tag(self) -> str:
@@ -99,7 +98,7 @@ class Hit(Timed):
     @field
     def source(self) -> Source | None:
         """Where it was said. For a memory, the source whose words it shows."""
-        return Source.by_id(self.view, self.hit.source_id)
+        return Source.unread(self.view, self.hit.sketch.source_id)
 
     @field
     def explanation(self) -> list[ScorePart]:

@@ -14,6 +14,7 @@ from api.graphql.timed import Timed
 from extraction.models.judge.pairs import Label
 from graph import records
 from graph.claims import SourceKind, Stance, Visibility
+from graph.errors import NotFound
 from graph.records import position
 from memory import listing
 from memory.history import chains, undoing
@@ -70,6 +71,22 @@ class Source(Timed):
     def by_id(view: View, id_: str | None) -> "Source | None":
         source = view.source(id_) if id_ else None
         return Source.of(source) if source else None
+
+    @staticmethod
+    def unread(view: View, id_: str) -> "Source":
+        """One that is known to be there. A citation needs only its id, and its text may be long."""
+        source = Source.__new__(Source)
+        source.id = strawberry.ID(id_)
+        return source.pinned(view)
+
+    def __getattr__(self, name: str) -> object:
+        """Reads an unread one, when any other field is asked for."""
+        if name not in Source.__annotations__:
+            raise AttributeError(name)
+        if not (whole := Source.by_id(self.view, self.id)):
+            raise NotFound("This source has just been erased.")
+        vars(self).update(vars(whole))
+        return vars(self)[name]
 
     def expect(self, view: View) -> None:
         view.expect("Pending", [self.id])

@@ -15,7 +15,7 @@ from graph.claims import Claim
 from graph.clocks import Interval
 from graph.records import Entity, Name, Passage, Review, Version
 from graph.store.filters import Filter
-from graph.store.search import NEAREST
+from graph.store.search import NEAREST, nearest
 from graph.store.sketches import (
     MEMORY_CELLS,
     PASSAGE_CELLS,
@@ -85,6 +85,8 @@ class Search:
     words: str | None = None
     """A Lucene query."""
     vector: NDArray[np.float32] | None = None
+    large: bool = False
+    """Whether the workspace is, which `search.nearest` asks."""
     name_keys: Sequence[str] = ()
     stated: Interval | None = None
     """Also look among what was said then."""
@@ -140,6 +142,7 @@ def gather(snapshot: Snapshot, search: Search) -> Pool:
             "crowded": list(search.crowded),
         },
         vector=Vector(search.vector) if search.vector is not None else None,
+        large=search.large,
         since=(search.stated or Interval()).start,
         till=(search.stated or Interval()).end,
         valid=search.valid_at,
@@ -205,10 +208,10 @@ def _by_words(kept: str) -> str:
 
 
 def _by_meaning(indexed: str, kept: str) -> str:
-    return f"""MATCH (n:Searchable)
-        SEARCH n IN (VECTOR INDEX search_vectors FOR $vector WHERE {indexed} LIMIT $breadth)
-        SCORE AS score {f"FILTER {kept}" if "$ids" in kept else ""}
-        WITH n, score LIMIT {PASSAGE_DEPTH} * $by_meaning"""
+    most = f"{PASSAGE_DEPTH} * $by_meaning"
+    if "$ids" not in kept:
+        return nearest(indexed, most)
+    return f"{nearest(indexed, '$breadth')} FILTER {kept} WITH n, score LIMIT {most}"
 
 
 def _of_entity(kept: str) -> str:

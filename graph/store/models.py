@@ -55,6 +55,7 @@ class Spoken:
 
 class Searchable:
     search_text = _text(required=False)
+    # Signed bytes, or floats in format 1. Only its direction counts.
     embedding = ArrayProperty(FloatProperty())
 
 

@@ -27,6 +27,22 @@ UNSPACED = re.compile(f"[{_RUNS}\\u3005\\u3041-\\u3096\\u3400-\\u9fff\\U00020000
 MOST_WILDCARDS = 12
 
 
+def nearest(condition: str, wanted: str, vector: str = "$vector") -> str:
+    """Cypher for up to `wanted` of the nearest `n` that meet a condition, each with its `score`.
+
+    A condition inside the index takes time for every node that meets it. So with `$large`, the
+    nearest of all are tried first, of which enough will mostly do. `$breadth` are looked at.
+    """
+    found = f"WITH n, score LIMIT {wanted} RETURN collect([n, score]) AS"
+    index = f"MATCH (n:Searchable) SEARCH n IN (VECTOR INDEX search_vectors FOR {vector}"
+    return f"""CALL (*) {{ FILTER $large
+            {index} LIMIT $breadth) SCORE AS score FILTER {condition} {found} quick }}
+        CALL (*) {{ FILTER size(quick) < {wanted}
+            {index} WHERE {condition} LIMIT $breadth) SCORE AS score {found} careful }}
+        UNWIND CASE WHEN size(quick) < {wanted} THEN careful ELSE quick END AS near
+        WITH near[0] AS n, near[1] AS score"""
+
+
 def every_word(snapshot: Snapshot, text: str) -> str | None:
     """All the words of a text that the index keeps, within the snapshot's scopes."""
     terms = " ".join(f'+"{word}"' for word in _words([text]) if not _UNINDEXED.fullmatch(word))

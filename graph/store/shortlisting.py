@@ -11,7 +11,7 @@ from graph.clocks import FOREVER
 from graph.records import Evidence, Review, Source
 from graph.store.filters import Filter
 from graph.store.gathering import NO_WORDS
-from graph.store.search import NEAREST
+from graph.store.search import NEAREST, nearest
 from graph.store.snapshot import BELIEVED, RECORDED, Snapshot
 from graph.store.tables import table
 
@@ -25,9 +25,7 @@ _MOST_TOGETHER = 8
 # A sentence that gave a claim is no passage, so it is found by its memory, or by what closed that.
 _NEAR = f"""replan=skip
     CALL () {{ {_BY_WORDS} WHERE {_SINCE} WITH n LIMIT $limit RETURN collect(n) AS worded }}
-    CALL () {{ MATCH (n:Searchable)
-        SEARCH n IN (VECTOR INDEX search_vectors FOR $vector WHERE {_SINCE} LIMIT {NEAREST})
-        WITH n LIMIT $limit RETURN collect(n) AS alike }}
+    CALL () {{ {nearest(_SINCE, "$limit")} RETURN collect(n) AS alike }}
     CALL (worded, alike) {{
         UNWIND [n IN worded WHERE n:Memory][..{_MOST_SLOTS}]
             + [n IN alike WHERE n:Memory][..{_MOST_SLOTS}] AS memory
@@ -40,7 +38,13 @@ _NEAR = f"""replan=skip
 
 
 def sources_near(
-    snapshot: Snapshot, words: str | None, vector: NDArray[np.float32], since: datetime, limit: int
+    snapshot: Snapshot,
+    words: str | None,
+    vector: NDArray[np.float32],
+    since: datetime,
+    limit: int,
+    *,
+    large: bool,
 ) -> list[str]:
     """Ids of the sources stated from a moment on that have these words or this meaning."""
     ((ids,),) = snapshot.query(
@@ -49,6 +53,8 @@ def sources_near(
         vector=Vector(vector),
         since=since,
         limit=limit,
+        breadth=NEAREST,
+        large=large,
         forever=FOREVER,
     )
     return list(ids)

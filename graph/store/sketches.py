@@ -1,10 +1,9 @@
-"""The little that ranking needs to know of a memory or a passage."""
+"""What it takes to rank a memory or a passage, and to show it with its tag."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from graph.clocks import BEGINNING, FOREVER
 from graph.records import Passage, Use, Version
 from graph.store.tables import table
 from graph.store.wire import instant, micros
@@ -16,14 +15,19 @@ MOST_SUPPORTS = 20
 @dataclass(slots=True)
 class Sketch:
     id: str
-    text: str
-    """What a hit would show, but for any sentence that no longer holds."""
-    around: str
-    """Further words of the same source."""
+    scope: str
+    system: str
     author: str
     source_id: str
     stated_at: datetime
     created_at: datetime
+    recorded_at: datetime
+    whole: str
+    """A memory's content, or all of a passage."""
+    text: str
+    """What is matched: without any sentence that no longer holds."""
+    around: str
+    """Further words of the same source."""
     trusted: bool
 
 
@@ -53,16 +57,27 @@ class MemorySketch(Sketch):
     value_type: str | None
     wording: str
     successor: str | None
-    revised: bool
-    valid_from: datetime = BEGINNING
-    valid_to: datetime = FOREVER
+    disputed: bool
+    revised_at: datetime | None
+    superseded_at: datetime
+    valid_from: datetime
+    valid_to: datetime
     origins: int | None = None
     """Its independent sources; None if counting them takes more than a glance."""
     doublings: int = 0
     """How often its use count had doubled."""
 
+    @property
+    def revised(self) -> bool:
+        return self.revised_at is not None
 
-_COMMON = f"n.id, n.author, n.source_id, {micros('n.stated_at')}, {micros('n.created_at')}"
+
+def _times(*names: str) -> str:
+    return ", ".join(micros(f"n.{name}") for name in names)
+
+
+_COMMON = f"""n.id, n.scope, n.system, n.author, n.source_id,
+    {_times("stated_at", "created_at", "recorded_at")}"""
 _LINKS = "COUNT { (n)<-[:SUPPORTS]-() }"
 _ORIGINS = f"""CASE WHEN {_LINKS} > {MOST_SUPPORTS} OR n.folds IS NOT NULL THEN null
     WHEN {_LINKS} < 2 THEN 1 ELSE COUNT {{
@@ -72,43 +87,44 @@ _DOUBLINGS = f"""COUNT {{ {table(Use).seek("id", "n.id", "u", "n.space")}
     UNWIND u.doubled_at AS moment WITH moment WHERE moment <= $used_by RETURN moment }}"""
 
 PASSAGE_CELLS = f"[{_COMMON}, n.text, n.kind <> 'AGENT', left(n.turn, 24), n.start]"
-MEMORY_CELLS = f"""[{_COMMON}, coalesce(n.search_text, ''), n.trusted, n.subject, n.predicate,
-    n.object, n.about, n.slot, n.claim_key, n.type, n.value_type, n.wording, n.successor,
-    n.revised_at IS NOT NULL, {micros("n.valid_from")}, {micros("n.valid_to")},
-    {_ORIGINS}, {_DOUBLINGS}]"""
+MEMORY_CELLS = f"""[{_COMMON}, n.content, coalesce(n.search_text, ''), n.trusted, n.subject,
+    n.predicate, n.object, coalesce(n.about, []), n.slot, n.claim_key, n.type, n.value_type,
+    n.wording, n.successor, n.rivals IS NOT NULL,
+    {_times("revised_at", "superseded_at", "valid_from", "valid_to")}, {_ORIGINS}, {_DOUBLINGS}]"""
+
+
+def _common(cells: list[Any]) -> tuple[Any, ...]:
+    return *cells[:5], instant(cells[5]), instant(cells[6] or 0), instant(cells[7])
 
 
 def passage_from(cells: list[Any]) -> PassageSketch:
-    id_, author, source, stated, created, text, trusted, thread, start = cells
-    times = instant(stated), instant(created or 0)
-    return PassageSketch(id_, text, "", author, source, *times, trusted, thread, start)
+    text, *rest = cells[8:]
+    return PassageSketch(*(*_common(cells), text, text, "", *rest))
 
 
 def memory_from(cells: list[Any]) -> MemorySketch:
-    id_, author, source, stated, created, words, trusted, subject, predicate, object_ = cells[:10]
-    about, slot, key, type_, value_type, wording, successor, revised = cells[10:18]
-    start, end, origins, doublings = cells[18:]
+    content, words, *own, revised, superseded, start, end, origins, doublings = cells[8:]
     text, _, around = words.partition("\n")
-    return MemorySketch(
-        *(id_, text, around, author, source, instant(stated), instant(created), trusted),
-        *(subject, predicate, object_, about or [], slot, key, type_, value_type),
-        *(wording, successor, revised, instant(start), instant(end), origins, doublings),
-    )
+    times = revised and instant(revised), instant(superseded), instant(start), instant(end)
+    return MemorySketch(*(*_common(cells), content, text, around, *own, *times, origins, doublings))
+
+
+def _common_of(r: Version | Passage) -> tuple[Any, ...]:
+    return r.id, r.scope, r.system, r.author, r.source_id, r.stated_at, r.created_at, r.recorded_at
 
 
 def sketch_of(r: Version | Passage) -> Sketch:
     if isinstance(r, Version):
         return memory_sketch(r)
-    return PassageSketch(
-        *(r.id, r.text, "", r.author, r.source_id, r.stated_at),
-        *(r.created_at, r.kind != "AGENT", r.turn and r.turn[:24], r.start),
-    )
+    own = r.text, r.text, "", r.kind != "AGENT", r.turn and r.turn[:24], r.start
+    return PassageSketch(*(*_common_of(r), *own))
 
 
 def memory_sketch(r: Version) -> MemorySketch:
     text, _, around = r.search_text.partition("\n")
-    return MemorySketch(
-        *(r.id, text, around, r.author, r.source_id, r.stated_at, r.created_at, r.trusted),
-        *(r.subject, r.predicate, r.object, list(r.about), r.slot, r.claim_key, r.type),
-        *(r.value_type, r.wording, r.successor, r.revised, r.valid_from, r.valid_to),
+    own = (
+        *(r.content, text, around, r.trusted, r.subject, r.predicate, r.object, list(r.about)),
+        *(r.slot, r.claim_key, r.type, r.value_type, r.wording, r.successor, bool(r.rivals)),
+        *(r.revised_at, r.superseded_at, r.valid_from, r.valid_to),
     )
+    return MemorySketch(*(*_common_of(r), *own))

@@ -21,19 +21,19 @@ def related(view: View, verification: Verification, first: int) -> list[Hit]:
     matched = [c.finding.memory for c in verification.claims if c.finding.memory]
     rivals = [view.memory(id_) for memory in matched for id_ in memory.rivals]
     like = recall(view, verification.statement, max(first, LOOKED_AT))
-    hits = _distinct([*(Hit(rival) for rival in rivals if rival), *relevant(like)])
+    hits = _distinct([*(Hit.of(rival) for rival in rivals if rival), *relevant(like)])
     shown = {memory.id for memory in matched}
-    return [hit for hit in hits if hit.record.id not in shown][:first]
+    return [hit for hit in hits if hit.sketch.id not in shown][:first]
 
 
 def safe_context(view: View, verification: Verification, budget: int = SAFE_BUDGET) -> Block:
     """Only what would itself be CURRENT: replacements first, and no passage that was not judged."""
     findings = [checked.finding for checked in verification.claims]
     passed = (f.memory for f in findings if f.verdict == Verdict.CURRENT)
-    named = [Hit(memory) for memory in (*(f.replacement for f in findings), *passed) if memory]
+    named = [Hit.of(memory) for memory in (*(f.replacement for f in findings), *passed) if memory]
     matched = {f.memory.id for f in findings if f.memory}
     like = relevant(recall(view, verification.statement, LOOKED_AT, memories=True))
-    others = [hit for hit in like if hit.record.id not in matched and _is_current(view, hit.memory)]
+    others = [hit for hit in like if hit.sketch.id not in matched and _is_current(view, hit.memory)]
     shortlist = Shortlist(view)
     checked = (hit for hit in others[:MOST_JUDGED] if hit.memory and holds(shortlist, hit.memory))
     return block_of(
@@ -48,5 +48,5 @@ def _is_current(view: View, memory: Version | None) -> bool:
 def _distinct(hits: list[Hit]) -> list[Hit]:
     first: dict[str, Hit] = {}
     for hit in hits:
-        first.setdefault(hit.record.id, hit)
+        first.setdefault(hit.sketch.id, hit)
     return list(first.values())

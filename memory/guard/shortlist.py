@@ -12,7 +12,7 @@ from graph.claims import SourceKind
 from graph.clocks import BEGINNING
 from graph.records import Review, Source, Version
 from graph.store import search, shortlisting
-from memory.recall.common import is_common
+from memory.recall.common import is_common, is_large
 from memory.recall.words import terms_for, words_in
 from memory.view import View
 
@@ -71,7 +71,8 @@ class Shortlist:
         if self._all is not None:
             return [source for source in self._all if source.stated_at >= since]
         snapshot, words = self.view.snapshot, self._words(text)
-        ids = shortlisting.sources_near(snapshot, words, embed([text])[0], since, PER_INDEX)
+        vector, large = embed([text])[0], is_large(snapshot)
+        ids = shortlisting.sources_near(snapshot, words, vector, since, PER_INDEX, large=large)
         return [*self.by_id(ids), *snapshot.unsaved(Source)]
 
     def is_told_of(self, memory: Version, since: datetime) -> bool:

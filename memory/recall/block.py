@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from graph.clocks import day_of
 from graph.errors import BadInput, LimitExceeded
-from graph.records import Passage
+from graph.store.sketches import PassageSketch
 from memory.entities.lookup import holding, memories_about
 from memory.recall.finding import recall
 from memory.recall.hits import Hit, Only
@@ -55,7 +55,7 @@ def relevant(hits: list[Hit]) -> list[Hit]:
 def block_of(view: View, hits: Sequence[Hit], budget: int, edges: Sequence[Hit] = ()) -> Block:
     lines = _heading(view)
     _check_budget(budget, _cost([*lines, _NOTHING]))
-    view.expect_memories(hit.memory for hit in (*hits, *edges) if hit.memory)
+    view.expect_memories(edge.memory for edge in edges if edge.memory)
     edge_lines = [_line(view, edge) for edge in edges]
     room = budget - _cost(lines)
     reserved = _cost(_fit(_RELATIONSHIPS, edge_lines, int(room * RELATIONSHIPS_SHARE)))
@@ -102,8 +102,8 @@ def _heading(view: View) -> list[str]:
 
 
 def _line(view: View, hit: Hit) -> str:
-    record, said = hit.record, ""
-    if isinstance(record, Passage):
+    record, said = hit.sketch, ""
+    if isinstance(record, PassageSketch):
         # "I moved last week" means nothing without who said it, and when.
         said = f'"{inert(record.author)[:80]}" on {day_of(record.stated_at, view.zone)}: '
     over = "".join(f' No longer holds: "{inert(words)}"' for words in hit.outdated)
@@ -114,9 +114,9 @@ def _around(view: View, hits: list[Hit]) -> list[Hit]:
     leading = [memory for hit in hits[:LEADING_HITS] for memory in hit.memories]
     ids = [id_ for memory in leading for id_ in memory.entities]
     live = memories_about(view, ids, RELATIONSHIPS_EACH, holding(view).having("object"))
-    shown = {memory.id for hit in hits for memory in hit.memories}
+    shown = {memory.id for hit in hits for memory in hit.sketches}
     edges = {edge.id: edge for own in live.values() for edge in own if edge.id not in shown}
-    return [Hit(edge) for edge in edges.values()]
+    return list(map(Hit.of, edges.values()))
 
 
 def _fit(title: str, lines: list[str], room: int) -> list[str]:

@@ -1,4 +1,4 @@
-"""Which terms are so common in a workspace that searching for them would walk all of it."""
+"""From a sample: whether a workspace is large, and which terms are too common in it to search."""
 
 import threading
 from collections import Counter
@@ -14,20 +14,27 @@ SAMPLE = 300
 COMMON_FROM = 1_500
 """How many texts must have a term."""
 FEWEST_SEEN = 4
+LARGE = 5_000
+"""Below this many texts, the vector index is quick with any condition."""
 
 
 def is_common(snapshot: Snapshot, term: str) -> bool:
-    return hash(term) in _common(snapshot)
+    return hash(term) in _survey(snapshot)[0]
+
+
+def is_large(snapshot: Snapshot) -> bool:
+    return bool(snapshot.scopes) and _survey(snapshot)[1] >= LARGE
 
 
 @cached(TTLCache(256, ttl=120), key=lambda snapshot: snapshot.workspace.uid, lock=threading.Lock())
-def _common(snapshot: Snapshot) -> frozenset[int]:
-    """As hashes, so that no word outlives its erasure here."""
-    common: set[int] = set()
+def _survey(snapshot: Snapshot) -> tuple[frozenset[int], float]:
+    """The terms, as hashes so that none outlives its erasure here, and the number of texts."""
+    common, size = set[int](), 0.0
     for kind in (Version, Passage):
         texts, weight = search.sample(snapshot, kind, SAMPLE)
+        size += len(texts) * weight
         if len(texts) * weight >= COMMON_FROM:
             seen = Counter(t for text in texts for t in set(terms_for(words_in(text)).values()))
             least = max(FEWEST_SEEN, COMMON_FROM / weight)
             common.update(hash(term) for term, count in seen.items() if count >= least)
-    return frozenset(common)
+    return frozenset(common), size

@@ -1,9 +1,10 @@
-"""Recall: candidates from the indexes, ranked, and whole records for the page alone."""
+"""Recall: candidates from the indexes, ranked, and cut to a page."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
+from functools import cache
 from operator import attrgetter
 from typing import TypeVar
 
@@ -11,16 +12,16 @@ from extraction.models import reranking
 from extraction.models.judge.running import Judge, LocalJudge, judge
 from graph.clocks import day_of, end_of
 from graph.errors import Unavailable
-from graph.records import Passage, Version
+from graph.records import Version
 from graph.store.gathering import Bounds, in_order
 from graph.store.search import words_query
-from graph.store.sketches import MemorySketch, PassageSketch, Sketch, sketch_of
+from graph.store.sketches import MemorySketch, PassageSketch, sketch_of
 from memory.limits import LONGEST_QUERY, check_page, check_text
 from memory.recall.bounds import bounds_for
 from memory.recall.folding import once_each
 from memory.recall.hits import Hit, Only, Order, Scored
 from memory.recall.later import LaterWord
-from memory.recall.pooling import pool_for, search_for, unsaved
+from memory.recall.pooling import not_closed, pool_for, search_for, unsaved
 from memory.recall.question import Question, read_question
 from memory.recall.ranking import Ranking
 from memory.recall.sentences import add_memories, keep_outdated_out
@@ -66,7 +67,9 @@ def recall(
     if order != Order.RELEVANCE and not bounds.entity_ids:
         search = replace(search, words=_every_word(view, question))
         if search.words:
-            dated = in_order(view.snapshot, search, by, first, ascending=ascending)
+            dated = not_closed(
+                view, in_order(view.snapshot, search, by, first, ascending=ascending)
+            )
             add_memories(view, search, dated)
             pool.sketches |= dated
     today = min(view.as_of or view.present.now, view.present.now)
@@ -115,7 +118,7 @@ def _listed(view: View, bounds: Bounds, first: int, by: str, ascending: bool) ->
     names = words_query(view.snapshot, [bounds.entity_names])
     search = replace(search_for(view, bounds, first), words=names)
     # Some are of one sentence, and a what-if may close some.
-    sketches = in_order(view.snapshot, search, by, 2 * first, ascending=ascending)
+    sketches = not_closed(view, in_order(view.snapshot, search, by, 2 * first, ascending=ascending))
     sketches |= {record.id: sketch_of(record) for record in unsaved(view, bounds)}
     add_memories(view, search, sketches)
     memories_first = sorted(sketches.values(), key=lambda s: isinstance(s, PassageSketch))
@@ -123,29 +126,22 @@ def _listed(view: View, bounds: Bounds, first: int, by: str, ascending: bool) ->
 
 
 def _sorted(hits: list[Hit], by: str, ascending: bool) -> list[Hit]:
-    key = attrgetter(f"record.{by}", "record.stated_at")
+    key = attrgetter(f"sketch.{by}", "sketch.stated_at")
     return sorted(hits, key=key, reverse=not ascending)
 
 
 def _hits(view: View, scored: list[Scored]) -> list[Hit]:
-    memories = {s.sketch.id: s.sketch for s in scored if isinstance(s.sketch, MemorySketch)}
-    passages = [s.sketch.id for s in scored if s.sketch.id not in memories]
-    ids = [*memories, *(id_ for one in scored for id_ in one.also)]
-    versions = {v.id: v for v in view.snapshot.find(Version, "id", ids) if not v.revised}
-    records = versions | {p.id: p for p in view.snapshot.find(Passage, "id", passages)}
-    counted = {} if view.snapshot.hypothetical else {m.id: m.origins for m in memories.values()}
+    shown = [s for s in scored if not (isinstance(s.sketch, MemorySketch) and s.sketch.revised)]
+    ids = [s.id for one in shown for s in (one.sketch, *one.also) if isinstance(s, MemorySketch)]
+    view.expect("Version", ids)
+
+    @cache
+    def versions() -> dict[str, Version]:
+        found = [*filter(None, map(view.memory, ids))]
+        view.expect_memories(found)
+        return {version.id: version for version in found}
+
     return [
-        Hit(
-            *(record, one.parts, one.relevance, counted.get(record.id)),
-            also=tuple(versions[id_] for id_ in one.also if id_ in versions),
-            outdated=_outdated(one.sketch),
-            as_said=one.as_said,
-        )
-        for one in scored
-        if (record := records.get(one.sketch.id))
+        Hit(one.sketch, versions, one.parts, one.relevance, also=(*one.also,), as_said=one.as_said)
+        for one in shown
     ]
-
-
-def _outdated(sketch: Sketch) -> tuple[str, ...]:
-    words = sketch.outdated.values() if isinstance(sketch, PassageSketch) else ()
-    return tuple(dict.fromkeys(words))

@@ -19,7 +19,7 @@ def once_each(scored: Iterable[Scored], asked: Collection[str] = ()) -> Iterator
         sketch = one.sketch
         if isinstance(sketch, PassageSketch):
             own = {(sketch.source_id, key) for key in sketch.claims}
-            copy = sketch.author, sketch.around or sketch.text
+            copy = sketch.author, sketch.whole
             repeats = own & shown and sketch.unclaimed.isdisjoint(asked)
             if not (sketch.spent or repeats or copy in copies):
                 within |= own
@@ -30,7 +30,7 @@ def once_each(scored: Iterable[Scored], asked: Collection[str] = ()) -> Iterator
             if (first := leading.setdefault(_sentence(sketch), one)) is one:
                 yield one
             else:
-                first.also.append(sketch.id)
+                first.also.append(sketch)
                 first.as_said |= one.as_said
 
 

@@ -1,12 +1,13 @@
 """What recall is asked for, and what it gives."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from graph.claims import MemoryType
 from graph.clocks import Moment
-from graph.records import Passage, Version
-from graph.store.sketches import Sketch
+from graph.records import Version
+from graph.store.sketches import MemorySketch, PassageSketch, Sketch, memory_sketch
 from memory.recall import tags
 from memory.view import View
 
@@ -53,8 +54,8 @@ class Scored:
     parts: dict[Signal, float]
     relevance: float
     """Its score before standing, age, confirmation and use."""
-    also: list[str] = field(default_factory=list)
-    """Ids of the other memories that its sentence gave."""
+    also: list[MemorySketch] = field(default_factory=list)
+    """The other memories that its sentence gave."""
     as_said: bool = False
     """Whether a memory is better shown by its source's own sentence."""
 
@@ -65,46 +66,59 @@ class Scored:
 
 @dataclass(frozen=True, slots=True)
 class Hit:
-    record: Version | Passage
+    sketch: Sketch
+    versions: Callable[[], Mapping[str, Version]]
+    """The whole memories of its page, by id. Most callers never need them."""
     parts: dict[Signal, float] = field(default_factory=dict)
     relevance: float = 0
     """Its score before standing, age, confirmation and use."""
-    origins: int | None = None
-    """A memory's independent sources, if they have been counted."""
     weak: bool = False
     """Whether nothing matched the question, and this is only among the nearest."""
-    also: tuple[Version, ...] = ()
+    also: tuple[MemorySketch, ...] = ()
     """The other memories that a memory's sentence gave."""
-    outdated: tuple[str, ...] = ()
-    """The words of a passage that no longer hold."""
     as_said: bool = False
     """Whether a memory shows its source's own sentence, in place of the claims read from it."""
 
-    @property
-    def source_id(self) -> str:
-        return self.record.source_id
+    @classmethod
+    def of(cls, version: Version) -> "Hit":
+        return cls(memory_sketch(version), lambda: {version.id: version})
 
     @property
     def memory(self) -> Version | None:
-        return self.record if isinstance(self.record, Version) else None
+        return self.versions().get(self.sketch.id) if self.sketches else None
 
     @property
-    def memories(self) -> tuple[Version, ...]:
-        return (self.memory, *self.also) if self.memory else ()
+    def sketches(self) -> tuple[MemorySketch, ...]:
+        """Of all the memories that it shows."""
+        return (self.sketch, *self.also) if isinstance(self.sketch, MemorySketch) else ()
+
+    @property
+    def memories(self) -> list[Version]:
+        return [*filter(None, (self.versions().get(each.id) for each in self.sketches))]
+
+    @property
+    def outdated(self) -> tuple[str, ...]:
+        """The words of a passage that no longer hold."""
+        words = self.sketch.outdated.values() if isinstance(self.sketch, PassageSketch) else ()
+        return tuple(dict.fromkeys(words))
 
     @property
     def text(self) -> str:
-        if isinstance(self.record, Passage):
-            return " ".join(self.record.text.split())
+        if not isinstance(self.sketch, MemorySketch):
+            return " ".join(self.sketch.whole.split())
         if self.as_said:
-            return " ".join(self.record.wording.split())
-        return " ".join(memory.content for memory in self.memories)
+            return " ".join(self.sketch.wording.split())
+        return " ".join(each.whole for each in self.sketches)
 
     @property
     def score(self) -> float:
         return sum(self.parts.values())
 
     def tag(self, view: View) -> str:
-        if isinstance(self.record, Version):
-            return tags.memory_tag(view, self.record, self.origins, weak=self.weak)
-        return tags.passage_tag(view, self.record, outdated=bool(self.outdated), weak=self.weak)
+        sketch = self.sketch
+        if not isinstance(sketch, MemorySketch):
+            return tags.passage_tag(view, sketch, outdated=bool(self.outdated), weak=self.weak)
+        origins = None if view.snapshot.hypothetical else sketch.origins
+        if not origins and self.memory:
+            origins = view.independent_sources(self.memory)
+        return tags.memory_tag(view, sketch, origins or 1, weak=self.weak)

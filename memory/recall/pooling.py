@@ -14,7 +14,7 @@ from graph.store.gathering import Bounds, Pool, Search, gather
 from graph.store.search import words_query
 from graph.store.sketches import MemorySketch, PassageSketch, Sketch, sketch_of
 from memory.entities.lookup import memories_about
-from memory.recall.common import is_common
+from memory.recall.common import is_common, is_large
 from memory.recall.question import Question
 from memory.recall.ranking import DATE_SLACK_DAYS
 from memory.recall.sentences import add_memories
@@ -49,6 +49,7 @@ def pool_for(
         search_for(view, bounds, max(size, 10)),
         words=_words(view, question, bounds),
         vector=embed_afresh([question.text])[0],
+        large=is_large(view.snapshot),
         name_keys=question.name_keys,
         stated=_when_told(question.windows),
     )
@@ -126,12 +127,19 @@ def unsaved(view: View, bounds: Bounds) -> list[Version | Passage]:
     return [record for record in records if bounds.keeps(record)]
 
 
+def not_closed(view: View, sketches: dict[str, Sketch]) -> dict[str, Sketch]:
+    """Those of the stored ones that a what-if leaves as they are."""
+    snapshot = view.snapshot
+    if not snapshot.hypothetical:
+        return sketches
+    believed = [*snapshot.find(Version, "id", sketches), *snapshot.find(Passage, "id", sketches)]
+    stored = {record.id for record in believed if record.recorded_at <= snapshot.horizon}
+    return {id_: sketch for id_, sketch in sketches.items() if id_ in stored}
+
+
 def _overlay(view: View, pool: Pool, search: Search) -> None:
     """In a what-if, stored candidates give way to what it closes and adds."""
-    snapshot, ids = view.snapshot, list(pool.sketches)
-    believed = [*snapshot.find(Version, "id", ids), *snapshot.find(Passage, "id", ids)]
-    stored = {record.id for record in believed if record.recorded_at <= snapshot.horizon}
-    pool.sketches = {id_: sketch for id_, sketch in pool.sketches.items() if id_ in stored}
+    snapshot, pool.sketches = view.snapshot, not_closed(view, pool.sketches)
     added = unsaved(view, search.bounds)[:MOST_UNSAVED]
     assert search.vector is not None
     cosines = embed([record.embedded_text for record in added]) @ search.vector

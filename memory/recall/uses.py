@@ -25,7 +25,7 @@ def count_use(session: Session, view: View, hits: Iterable[Hit]) -> None:
     """Doors call this with what they hand out. Only a read of the real present counts."""
     if view.pinned or view.true_on or view.snapshot.hypothetical:
         return
-    if not (used := [(memory.scope, memory.id) for hit in hits for memory in hit.memories]):
+    if not (used := [(memory.scope, memory.id) for hit in hits for memory in hit.sketches]):
         return
     with _lock:
         if not _waiting:

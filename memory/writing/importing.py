@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from itertools import groupby, islice
 
 from extraction.candidates import Reading
@@ -90,17 +91,15 @@ def import_files(
     session.caller.require(Role.WRITE, "Importing")
     if replay:
         session.caller.require(Role.ADMIN, "Replaying")
-    contents = read_uploads(session.view(), uploads, options)
+    contents = read_uploads(session, uploads, options)
     if replay:
         _check_replay(session, contents.items)
     progress = Progress.of(contents)
     yield replace(progress)
     for batch in batches(contents.items):
-        session.refresh()
-        found = statuses(session.view(), batch)
+        found, receipts = session.aside(partial(_import_batch, batch, replay))
         progress.count_sources(found)
-        fresh = [item for item, s in zip(batch, found, strict=True) if s != Status.DUPLICATE]
-        for receipt in _write(session, fresh, replay) if fresh else ():
+        for receipt in receipts:
             progress.count(receipt)
         yield replace(progress)
     if contents.outdated:
@@ -108,13 +107,21 @@ def import_files(
         yield progress
 
 
+def _import_batch(
+    batch: Sequence[Item], replay: bool, session: Session
+) -> tuple[list[Status], list[Receipt]]:
+    found = statuses(session.view(), batch)
+    fresh = [item for item, s in zip(batch, found, strict=True) if s != Status.DUPLICATE]
+    return found, list(_write(session, fresh, replay)) if fresh else []
+
+
 def preview_files(
     session: Session, uploads: Iterable[Upload], options: ImportOptions, first: int
 ) -> tuple[Progress, list[Previewed]]:
     """Counts every source, and reads the first few. Writes nothing."""
     check_page(first)
+    contents = read_uploads(session, uploads, options)
     view = session.view()
-    contents = read_uploads(view, uploads, options)
     progress = Progress.of(contents)
     found = [status for batch in batches(contents.items) for status in statuses(view, batch)]
     progress.count_sources(found)
@@ -122,11 +129,16 @@ def preview_files(
 
 
 def previews(session: Session, items: Iterable[Item], found: Sequence[Status]) -> list[Previewed]:
-    view, shown, characters = session.view(), list[Item](), 0
+    shown, characters = list[Item](), 0
     for item in items:
         if characters < _PREVIEW_CHARACTERS:
             shown.append(item)
             characters += len(item.entry.text)
+    return session.aside(partial(_previews, shown, found[: len(shown)]))
+
+
+def _previews(shown: Sequence[Item], found: Sequence[Status], session: Session) -> list[Previewed]:
+    view = session.view()
     arriving = sources.new_sources(
         [i.entry for i in shown], view.caller, view.zone, view.present.now
     )

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import partial
 
 from extraction.candidates import Reading
 from extraction.claims.assist import Assistant
@@ -22,6 +23,9 @@ from memory.writing import sources, taking
 from memory.writing.carrying import carry_on
 from memory.writing.passages import passages_of, texts_to_embed
 
+FEW, SHORT = 10, 2_000
+"""So many entries and characters are a live write, which should not queue with an import."""
+
 
 def ingest(
     session: Session,
@@ -33,6 +37,19 @@ def ingest(
 ) -> Receipt:
     """All or nothing. With `edits`, a new text under a known external id supersedes the old."""
     session.caller.require(Role.WRITE, "Writing")
+    check_batch(len(entries), argument)
+    work = partial(_ingest, entries, recorded_at, argument, edits)
+    light = len(entries) <= FEW and sum(len(entry.text) for entry in entries) <= SHORT
+    return work(session) if light else session.aside(work)
+
+
+def _ingest(
+    entries: Sequence[Entry],
+    recorded_at: Moment | None,
+    argument: str,
+    edits: bool,
+    session: Session,
+) -> Receipt:
     if recorded_at:
         entries = sources.dated(entries, start_of(recorded_at, session.workspace.zone))
     intake = prepare(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import groupby
 
 from extraction.candidates import Candidate, Reading
@@ -46,6 +47,10 @@ class Reread:
 def reread(session: Session, before: Position | None = None, *, apply: bool = False) -> Reread:
     """Some sources, the last to arrive first. Without `apply` it only tells what would change."""
     session.caller.require(Role.ADMIN, "Reading sources again")
+    return session.aside(partial(_reread, before, apply))
+
+
+def _reread(before: Position | None, apply: bool, session: Session) -> Reread:
     judge()  # Without it nothing would be vetted, and junk would come back.
     view = session.view()
     page = view.snapshot.latest(Source, SOURCES_AT_ONCE, before=before)[:SOURCES_AT_ONCE]

@@ -37,14 +37,15 @@ def retry(session: Session, ids: Sequence[str] | None = None) -> Receipt:
     session.caller.require(Role.WRITE, "Retrying")
     snapshot = session.view().snapshot
     if ids is None:
-        return _retry(session, snapshot.latest(Pending, MOST_IN_BATCH)[:MOST_IN_BATCH])
+        newest = snapshot.latest(Pending, MOST_IN_BATCH)[:MOST_IN_BATCH]
+        return session.aside(partial(_retry, newest))
     check_batch(len(ids), "ids")
     for id_ in set(ids) - {source.id for source in snapshot.find(Source, "id", ids, past=True)}:
         raise NotFound(f"There is no source {id_!r:.80}.", argument="ids")
-    return _retry(session, snapshot.find(Pending, "id", ids))
+    return session.aside(partial(_retry, snapshot.find(Pending, "id", ids)))
 
 
-def _retry(session: Session, waiting: Sequence[Pending]) -> Receipt:
+def _retry(waiting: Sequence[Pending], session: Session) -> Receipt:
     view = session.view()
     sources = view.snapshot.find(Source, "id", (pending.id for pending in waiting))
     sources.sort(key=lambda source: (source.recorded_at, source.position))
@@ -125,7 +126,7 @@ class Retrier:
         while not self.stopping.is_set() and (
             waiting := session.view().snapshot.within(scope).latest(Pending, BATCH, before=before)
         ):
-            _retry(session, waiting)
+            _retry(waiting, session)
             before = position(waiting[-1])
         wait = min(max(2 * turn.wait, self._every), LONGEST_WAIT_SECONDS)
         return _Turn(time.monotonic() + wait, wait, last_write)

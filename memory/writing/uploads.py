@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import count
 from posixpath import splitext
 
@@ -15,6 +16,7 @@ from graph.clocks import Moment, day_of
 from graph.errors import BadInput, ErstwhileError, Forbidden
 from memory.access import Caller
 from memory.limits import LONGEST_NAME, check_text
+from memory.session import Session
 from memory.view import View
 from memory.writing import sources
 from memory.writing.backlog import Backlog
@@ -76,7 +78,7 @@ class _File:
     errors: list[ErstwhileError]
 
 
-def read_uploads(view: View, uploads: Iterable[Upload], options: ImportOptions) -> Contents:
+def read_uploads(session: Session, uploads: Iterable[Upload], options: ImportOptions) -> Contents:
     """A file or record that cannot be taken becomes a problem, and the rest go on."""
     check_text(options.author, "author", LONGEST_NAME)
     check_text(options.system, "system", LONGEST_NAME)
@@ -87,10 +89,10 @@ def read_uploads(view: View, uploads: Iterable[Upload], options: ImportOptions) 
         # Which of several namesakes is the edition of an earlier file cannot be told.
         if upload.name and (options.keep_both or sent[upload.name] > 1):
             names = (name for name in _names_for(upload.name, sent) if name not in taken)
-            file = _read_beside_namesakes(view, upload, options, names)
+            file = _read_beside_namesakes(session, upload, options, names)
             taken.add(file.name)
         else:
-            file = _read(view, upload, options)
+            file = _read(session, upload, options)
         _take(contents, file)
     return contents
 
@@ -115,31 +117,41 @@ def _names_for(name: str, others: Container[str | None]) -> Iterator[str]:
 
 
 def _read_beside_namesakes(
-    view: View, upload: Upload, options: ImportOptions, names: Iterable[str]
+    session: Session, upload: Upload, options: ImportOptions, names: Iterable[str]
 ) -> _File:
     """Under the first of the names where it replaces nothing."""
-    files = (_read(view, replace(upload, name=name), options) for name in names)
+    files = (_read(session, replace(upload, name=name), options) for name in names)
     file = next(file for file in files if not file.comparison.name_is_taken)
     if file.name != upload.name:
         file.notices.add(Code.KEPT, "Stored under this name, since another file has its own.")
     return file
 
 
-def _read(view: View, upload: Upload, options: ImportOptions) -> _File:
+def _read(session: Session, upload: Upload, options: ImportOptions) -> _File:
     name = upload.name or PASTED
+    try:
+        items, errors, notices = session.aside(partial(_items, upload.name, upload.load(), options))
+    except BadInput as error:
+        items, errors, notices = [], [error], Notices(name)
+    comparison = Comparison(session.view(), items, date_given=options.stated_at is not None)
+    return _File(name, comparison, notices, errors)
+
+
+def _items(
+    file: str | None, data: bytes, options: ImportOptions, session: Session
+) -> tuple[list[Item], list[ErstwhileError], Notices]:
+    view, name = session.view(), file or PASTED
     items, errors, notices = list[Item](), list[ErstwhileError](), Notices(name)
     try:
-        entries = list(_entries(view, upload, options, errors.append, notices))
+        entries = list(_entries(view, file, data, options, errors.append, notices))
     except BadInput as error:
-        entries, notices = [], Notices(name)
-        errors.append(error)
+        return [], [*errors, error], Notices(name)
     for number, entry in enumerate(entries, 1):
         try:
             items.append(_item(view, name, number, entry, options.personal))
         except (BadInput, Forbidden) as error:
             errors.append(error)
-    comparison = Comparison(view, items, date_given=options.stated_at is not None)
-    return _File(name, comparison, notices, errors)
+    return items, errors, notices
 
 
 def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
@@ -160,7 +172,8 @@ def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
 
 def _entries(
     view: View,
-    upload: Upload,
+    file: str | None,
+    data: bytes,
     options: ImportOptions,
     skip: Callable[[BadInput], None],
     notices: Notices,
@@ -177,11 +190,11 @@ def _entries(
         stated_at=options.stated_at,
         shared=options.shared,
     )
-    if upload.name is None:
+    if file is None:
         signed = replace(given, author=options.author or view.caller.user)
-        return read_pasted(decode(upload.load()), signed, notices)
-    check_text(upload.name, "The file's name", LONGEST_PATH)
-    return read_file(_identity(upload.name, view.caller), upload.load(), given, skip, notices)
+        return read_pasted(decode(data), signed, notices)
+    check_text(file, "The file's name", LONGEST_PATH)
+    return read_file(_identity(file, view.caller), data, given, skip, notices)
 
 
 def _identity(name: str, caller: Caller) -> str:
