@@ -57,6 +57,7 @@ class Settings(BaseSettings):
     judging: bool = True
     warming: bool = True
     reranking: bool = True
+    worker: bool = True
     alerts_file: Path | None = None
 
     assist_url: str = "http://127.0.0.1:11434/v1"

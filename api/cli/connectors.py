@@ -11,8 +11,8 @@ import click
 from pydantic.alias_generators import to_camel
 
 from api.cli.options import F, counted, data_dir_option, say, say_json, writes
-from api.cli.serve import assistant_for
 from api.cli.startup import opened_database, operators_settings
+from api.models import assistant_for
 from graph.claims import Visibility
 from memory.access import DEFAULT_WORKSPACE
 from memory.service import Service

@@ -10,7 +10,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -18,15 +17,13 @@ from api.cli.discovery import Running, announced, running_services
 from api.cli.options import data_dir_option, say
 from api.cli.startup import data_dir_of, opened_database, progress
 from api.logs import configure_logging
+from api.models import assistant_for, prepare_judge
 from api.settings import Settings, load_settings
 from extraction.models import download
 from graph.errors import BadInput, Conflict, Forbidden, Unavailable
 from graph.network import is_loopback
 from memory.admin.keys import Keys
 from memory.alerts.destinations import load_destinations
-
-if TYPE_CHECKING:
-    from extraction.claims.assist import Assistant
 
 DRAIN_SECONDS = 20
 
@@ -82,19 +79,16 @@ def _run(settings: Settings, listener: socket.socket, stack: ExitStack, *, demo:
     from api.access.size import LARGEST_REQUEST
     from api.app import create_app
     from api.warming import warm
+    from api.worker.background import background
     from memory.admin.deleting import sweeping
-    from memory.judging.working import judging
     from memory.service import Service
-    from memory.syncing.scheduling import syncing
-    from memory.writing.retrying import retrying
 
     service = Service(database, assistant_for(settings))
     service.start()
+    stack.enter_context(background(service, settings, operator.login))
     if settings.warming:
         progress("Warming up")
         warm(service)
-    if settings.judging:
-        stack.enter_context(judging(service))
     if demo:
         from memory.admin.demo import load
 
@@ -115,8 +109,6 @@ def _run(settings: Settings, listener: socket.socket, stack: ExitStack, *, demo:
     folder = None if settings.neo4j_uri else str(data_dir_of(settings))
     running = Running(_url_of(listener), folder)
     stack.enter_context(announced(running))
-    stack.enter_context(retrying(service))
-    stack.enter_context(syncing(service))
     stack.enter_context(sweeping(database, alone=folder is not None))
     _show(running, keyed=keyed, demo=demo)
     # The models are millions of objects that live for good; a full collection would walk them all.
@@ -124,15 +116,6 @@ def _run(settings: Settings, listener: socket.socket, stack: ExitStack, *, demo:
     # Beside a bulk write, a read waits this long for the interpreter after each query.
     sys.setswitchinterval(0.0005)
     uvicorn.Server(config).run([listener])
-
-
-def assistant_for(settings: Settings) -> "Assistant | None":
-    from extraction.claims.assist import Assistant
-
-    if not settings.assist_model:
-        return None
-    key = settings.assist_key.get_secret_value() if settings.assist_key else None
-    return Assistant(settings.assist_url, settings.assist_model, key, settings.assist_timeout)
 
 
 def _fetch_models() -> None:
@@ -151,20 +134,8 @@ def _fetch_models() -> None:
 
 
 def _prepare_judge(settings: Settings) -> None:
-    """Without it the service still runs, and passes nothing that needs reading."""
-    from extraction.models.endpoint import Endpoint
-    from extraction.models.judge.remote import RemoteJudge
-    from extraction.models.judge.running import appoint, judge
-
-    if model := settings.judge_model:
-        key = settings.judge_key.get_secret_value() if settings.judge_key else None
-        endpoint = Endpoint("judge", settings.judge_url, model, key, settings.judge_timeout)
-        appoint(RemoteJudge(endpoint))
-        return
     progress("Preparing the judge")
-    try:
-        judge()
-    except Unavailable as error:
+    if error := prepare_judge(settings):
         progress(f"{error} Until the next start, no sentence will be verified as CURRENT")
 
 

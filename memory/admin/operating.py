@@ -21,8 +21,8 @@ __all__ = ["Audit", "Operator", "connected"]
 
 
 class Operator:
-    def __init__(self, database: Database) -> None:
-        self.database = database
+    def __init__(self, database: Database, login: Login) -> None:
+        self.database, self.login = database, login
 
     def workspace(self, name: str | None) -> Workspace:
         return workspaces.find(self.database.read_latest, name or DEFAULT_WORKSPACE)
@@ -48,4 +48,4 @@ class Operator:
 def connected(login: Login) -> Iterator[Operator]:
     with closing(Database(login.uri, login.username, login.password, login.database)) as database:
         require_recent_server(database)
-        yield Operator(database)
+        yield Operator(database, login)

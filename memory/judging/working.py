@@ -43,9 +43,9 @@ def backlog(view: View) -> int:
 
 
 class Judging:
-    def __init__(self, service: Service) -> None:
+    def __init__(self, service: Service, woken: threading.Event | None = None) -> None:
         self._service = service
-        self._woken, self.stopping = threading.Event(), threading.Event()
+        self._woken, self.stopping = woken or threading.Event(), threading.Event()
 
     def after_write(self, session: Session, backdated: bool) -> None:
         """A replay judges as it goes: at today's stamp, a judgement would cut the replay short."""
@@ -150,8 +150,8 @@ def _commit(
 
 
 @contextmanager
-def judging(service: Service) -> Iterator[Judging]:
-    worker = Judging(service)
+def judging(service: Service, woken: threading.Event | None = None) -> Iterator[Judging]:
+    worker = Judging(service, woken)
     thread = threading.Thread(target=worker.run, name="judging", daemon=True)
     service.after_write = worker.after_write
     thread.start()
