@@ -1,9 +1,11 @@
 """What it takes to rank a memory or a passage, and to show it with its tag."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+from graph.claims import SourceKind
 from graph.records import Passage, Use, Version
 from graph.store.tables import table
 from graph.store.wire import instant, micros
@@ -50,7 +52,7 @@ class MemorySketch(Sketch):
     subject: str
     predicate: str
     object: str | None
-    about: list[str]
+    about: Sequence[str]
     slot: str
     claim_key: str
     type: str
@@ -72,12 +74,6 @@ class MemorySketch(Sketch):
         return self.revised_at is not None
 
 
-def _times(*names: str) -> str:
-    return ", ".join(micros(f"n.{name}") for name in names)
-
-
-_COMMON = f"""n.id, n.scope, n.system, n.author, n.source_id,
-    {_times("stated_at", "created_at", "recorded_at")}"""
 _LINKS = "COUNT { (n)<-[:SUPPORTS]-() }"
 _ORIGINS = f"""CASE WHEN {_LINKS} > {MOST_SUPPORTS} OR n.folds IS NOT NULL THEN null
     WHEN {_LINKS} < 2 THEN 1 ELSE COUNT {{
@@ -86,45 +82,59 @@ _ORIGINS = f"""CASE WHEN {_LINKS} > {MOST_SUPPORTS} OR n.folds IS NOT NULL THEN 
 _DOUBLINGS = f"""COUNT {{ {table(Use).seek("id", "n.id", "u", "n.space")}
     UNWIND u.doubled_at AS moment WITH moment WHERE moment <= $used_by RETURN moment }}"""
 
-PASSAGE_CELLS = f"[{_COMMON}, n.text, n.kind <> 'AGENT', left(n.turn, 24), n.start]"
-MEMORY_CELLS = f"""[{_COMMON}, n.content, coalesce(n.search_text, ''), n.trusted, n.subject,
-    n.predicate, n.object, coalesce(n.about, []), n.slot, n.claim_key, n.type, n.value_type,
-    n.wording, n.successor, n.rivals IS NOT NULL,
-    {_times("revised_at", "superseded_at", "valid_from", "valid_to")}, {_ORIGINS}, {_DOUBLINGS}]"""
+_COMMON = (
+    *("id", "scope", "system", "author", "source_id"),
+    *("stated_at", "created_at", "recorded_at"),
+)
+_OF_PASSAGE = (*_COMMON, "text", "kind", "turn", "start")
+_OF_MEMORY = (
+    *(*_COMMON, "content", "search_text", "wording", "trusted", "rivals", "successor", "about"),
+    *("subject", "predicate", "object", "slot", "claim_key", "type", "value_type"),
+    *("revised_at", "superseded_at", "valid_from", "valid_to"),
+)
+_TIMES = [name for name in _OF_MEMORY if name.endswith("_at") or name.startswith("valid_")]
 
 
-def _common(cells: list[Any]) -> tuple[Any, ...]:
-    return *cells[:5], instant(cells[5]), instant(cells[6] or 0), instant(cells[7])
+def _cells(names: Iterable[str]) -> str:
+    return ", ".join(micros(f"n.{name}") if name in _TIMES else f"n.{name}" for name in names)
+
+
+PASSAGE_CELLS = f"[{_cells(_OF_PASSAGE)}]"
+MEMORY_CELLS = f"[{_cells(_OF_MEMORY)}, {_ORIGINS}, {_DOUBLINGS}]"
 
 
 def passage_from(cells: list[Any]) -> PassageSketch:
-    text, *rest = cells[8:]
-    return PassageSketch(*(*_common(cells), text, text, "", *rest))
+    return _passage(**_named(_OF_PASSAGE, cells))
 
 
 def memory_from(cells: list[Any]) -> MemorySketch:
-    content, words, *own, revised, superseded, start, end, origins, doublings = cells[8:]
-    text, _, around = words.partition("\n")
-    times = revised and instant(revised), instant(superseded), instant(start), instant(end)
-    return MemorySketch(*(*_common(cells), content, text, around, *own, *times, origins, doublings))
+    return _memory(**_named((*_OF_MEMORY, "origins", "doublings"), cells))
 
 
-def _common_of(r: Version | Passage) -> tuple[Any, ...]:
-    return r.id, r.scope, r.system, r.author, r.source_id, r.stated_at, r.created_at, r.recorded_at
+def sketch_of(record: Version | Passage) -> Sketch:
+    if isinstance(record, Version):
+        return memory_sketch(record)
+    return _passage(**{name: getattr(record, name) for name in _OF_PASSAGE})
 
 
-def sketch_of(r: Version | Passage) -> Sketch:
-    if isinstance(r, Version):
-        return memory_sketch(r)
-    own = r.text, r.text, "", r.kind != "AGENT", r.turn and r.turn[:24], r.start
-    return PassageSketch(*(*_common_of(r), *own))
+def memory_sketch(version: Version) -> MemorySketch:
+    return _memory(**{name: getattr(version, name) for name in _OF_MEMORY})
 
 
-def memory_sketch(r: Version) -> MemorySketch:
-    text, _, around = r.search_text.partition("\n")
-    own = (
-        *(r.content, text, around, r.trusted, r.subject, r.predicate, r.object, list(r.about)),
-        *(r.slot, r.claim_key, r.type, r.value_type, r.wording, r.successor, bool(r.rivals)),
-        *(r.revised_at, r.superseded_at, r.valid_from, r.valid_to),
+def _named(names: Iterable[str], cells: list[Any]) -> dict[str, Any]:
+    named = dict(zip(names, cells, strict=True))
+    return named | {name: instant(named[name]) for name in _TIMES if named.get(name) is not None}
+
+
+def _passage(text: str, kind: str, turn: str | None, **rest: Any) -> PassageSketch:
+    trusted, thread = kind != SourceKind.AGENT, turn and turn[:24]
+    return PassageSketch(whole=text, text=text, around="", trusted=trusted, thread=thread, **rest)
+
+
+def _memory(
+    content: str, search_text: str | None, about: Any, rivals: Any, **rest: Any
+) -> MemorySketch:
+    text, _, around = (search_text or "").partition("\n")
+    return MemorySketch(
+        whole=content, text=text, around=around, about=about or (), disputed=bool(rivals), **rest
     )
-    return MemorySketch(*(*_common_of(r), *own))
