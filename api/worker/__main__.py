@@ -36,6 +36,8 @@ def main() -> None:
     embed_afresh(["warm"])
     prepare_judge(settings)
     gc.freeze()
+    # A thread that runs a model waits this long for the interpreter after each text.
+    sys.setswitchinterval(0.0005)
     with ExitStack() as stack:
         service = Service(stack.enter_context(connected(login)).database, assistant_for(settings))
         listener = stack.enter_context(Listener(backlog=128, authkey=key))

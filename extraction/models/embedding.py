@@ -15,12 +15,12 @@ from cachetools import LRUCache
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from extraction.models import THREADS
 from extraction.models.download import EMBEDDING_FILES, embedding_model
 
 DIMENSIONS = 384
 MOST_TOKENS = 256
-BATCH = 32
-_THREADS = min(os.cpu_count() or 1, 8)
+_WORTH_A_JOB = 32
 Vectors = NDArray[np.float32]
 
 # Keyed by hash, so that no text outlives its erasure here.
@@ -32,27 +32,21 @@ _lock = threading.Lock()
 def _model() -> tuple[onnxruntime.InferenceSession, Tokenizer]:
     weights, vocabulary = (str(embedding_model() / name) for name in EMBEDDING_FILES)
     options = onnxruntime.SessionOptions()
-    # One batch is too small to share out: whole batches side by side are quicker.
+    # One text is too small to share out: whole texts side by side are quicker.
     options.intra_op_num_threads = 1
     tokenizer = Tokenizer.from_file(vocabulary)
     tokenizer.enable_truncation(MOST_TOKENS)
-    tokenizer.enable_padding()
+    tokenizer.no_padding()
     return onnxruntime.InferenceSession(weights, options), tokenizer
 
 
 def embed_afresh(texts: Sequence[str]) -> Vectors:
     """One unit vector for each text."""
     _model()  # Once, before any thread asks for it.
-    vectors = np.empty((len(texts), DIMENSIONS), np.float32)
-    # Texts of like length share a batch, which keeps padding short.
-    order = sorted(range(len(texts)), key=lambda i: len(texts[i]))
-    batches = [order[start : start + BATCH] for start in range(0, len(order), BATCH)]
-    with ThreadPoolExecutor(_THREADS) as pool:
-        each = pool.map if batches[1:] else map
-        embedded = each(_embed_batch, ([texts[i] for i in batch] for batch in batches))
-        for batch, found in zip(batches, embedded, strict=True):
-            vectors[batch] = found
-    return vectors
+    if len(texts) <= 1:
+        return np.array([*map(_embed_one, texts)], np.float32).reshape(-1, DIMENSIONS)
+    with ThreadPoolExecutor(THREADS) as pool:
+        return np.array([*pool.map(_embed_one, texts)], np.float32)
 
 
 def embed(texts: Sequence[str]) -> Vectors:
@@ -85,7 +79,7 @@ class EmbeddingAhead:
 
     def add(self, texts: Sequence[str]) -> None:
         self._waiting += texts
-        if len(self._waiting) >= BATCH and (not self._jobs or self._jobs[-1].done()):
+        if len(self._waiting) >= _WORTH_A_JOB and (not self._jobs or self._jobs[-1].done()):
             self._submit()
 
     def _submit(self) -> None:
@@ -108,13 +102,10 @@ def give_way() -> None:
         os.nice(10)
 
 
-def _embed_batch(texts: list[str]) -> Vectors:
+def _embed_one(text: str) -> Vectors:
+    """In a batch, padding wastes time, and the 8-bit model's output shifts with the other texts."""
     session, tokenizer = _model()
-    encodings = tokenizer.encode_batch(texts)
-    ids = np.array([encoding.ids for encoding in encodings], np.int64)
-    mask = np.array([encoding.attention_mask for encoding in encodings], np.int64)
-    inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-    tokens = session.run(None, inputs)[0]
-    sums = np.einsum("btd,bt->bd", tokens, mask.astype(np.float32))
-    unit: Vectors = sums / np.linalg.norm(sums, axis=1, keepdims=True)
-    return unit
+    ids = np.array([tokenizer.encode(text).ids], np.int64)
+    inputs = {"attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+    total: Vectors = session.run(None, {"input_ids": ids, **inputs})[0][0].sum(0)
+    return total / np.float32(np.linalg.norm(total))

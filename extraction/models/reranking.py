@@ -1,7 +1,6 @@
 """Scores how well a text answers a question, with a small cross-encoder on the CPU."""
 
 import hashlib
-import os
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +14,7 @@ from filelock import FileLock
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
+from extraction.models import THREADS
 from extraction.models.download import cache_dir
 from graph.errors import Unavailable
 
@@ -22,7 +22,6 @@ MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
 REVISION = "233902d25c440f23af6f7d6e94d2946bac0bee0a"
 MOST_TOKENS = 256
 _NETWORK, _TOKENIZER = "model.onnx", "tokenizer.json"
-_THREADS = min(os.cpu_count() or 1, 8)
 _loading, _switched_off = threading.Lock(), threading.Event()
 
 
@@ -36,7 +35,7 @@ class Reranker:
         self._tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MOST_TOKENS)
-        self._pool = ThreadPoolExecutor(_THREADS, "rerank")
+        self._pool = ThreadPoolExecutor(THREADS, "rerank")
         # Keyed by hash, so that no text outlives its erasure here.
         self._remembered: LRUCache[bytes, float] = LRUCache(50_000)
         self._lock = threading.Lock()

@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 
 from graph.policy import NOTE
 from graph.records import Source, Version
-from graph.store.search import NEAREST
+from graph.store import search
 from graph.store.snapshot import BELIEVED, Snapshot
 from graph.store.tables import table
 
 Vectors = NDArray[np.float32]
 # Passages share the index and take some of these places.
 _NEIGHBOURS = 16
+_LOOKED_AT = 40
 
 
 def nearest(
@@ -51,11 +52,11 @@ def nearest(
 
 
 def assertions_like(
-    snapshot: Snapshot, source: Source, vectors: Vectors, least: float, most: int
+    snapshot: Snapshot, source: Source, vectors: Vectors, least: float, most: int, *, large: bool
 ) -> list[str]:
     """For each vector, those behind the nearest memories that held when the source was stated."""
     held = "n.stated_at <= $stated AND n.valid_to > $stated AND n.created_at <= $recorded"
-    found = _like(snapshot, source, vectors, held, "n.assertion_id", least, most)
+    found = _like(snapshot, source, vectors, held, "n.assertion_id", least, most, large=large)
     return [id_ for ids in found for id_ in ids]
 
 
@@ -64,6 +65,9 @@ def sources_like(
 ) -> list[list[str]]:
     """For each vector, the nearest sources that were stated after this one but recorded first."""
     later = "n.stated_at >= $stated AND n.created_at < $recorded"
+    # Most sources come in the order they were stated, and one search shows that none is later.
+    if not any(_like(snapshot, source, vectors[:1], later, "n.source_id", -2, 1)):
+        return [[] for _ in vectors]
     return _like(snapshot, source, vectors, later, "n.source_id", least, most)
 
 
@@ -75,15 +79,19 @@ def _like(
     wanted: str,
     least: float,
     most: int,
+    *,
+    large: bool = False,
 ) -> list[list[str]]:
+    kept = f"n.space IN $spaces AND {BELIEVED} AND {condition}"
+    near = search.nearest(kept, str(_LOOKED_AT), "vector")
     rows = snapshot.query(
-        f"""UNWIND $vectors AS vector RETURN COLLECT {{
-            MATCH (n:Searchable) SEARCH n IN (VECTOR INDEX search_vectors FOR vector
-                WHERE n.space IN $spaces AND {BELIEVED} AND {condition} LIMIT {NEAREST})
-            SCORE AS score
+        f"""UNWIND $vectors AS vector CALL (vector) {{ {near}
             WITH {wanted} AS id, score WHERE id IS NOT NULL AND n.source_id <> $source
                 AND 2 * score - 1 >= $least
-            WITH id, max(score) AS best RETURN id ORDER BY best DESC, id LIMIT $most }}""",
+            WITH id, max(score) AS best ORDER BY best DESC, id LIMIT $most
+            RETURN collect(id) AS ids }} RETURN ids""",
+        large=large,
+        breadth=search.NEAREST,
         vectors=list(map(Vector, vectors)),
         source=source.id,
         stated=source.stated_at,

@@ -3,19 +3,23 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from heapq import nlargest
 from itertools import pairwise
+from operator import itemgetter
 
 from extraction.candidates import Span
 from extraction.models.embedding import embed
 from extraction.models.judge.pairs import Pair
+from extraction.statements.keeping import content_of
 from extraction.statements.outline import LONGEST_PART, Statement
 from extraction.statements.pages import Page
 from extraction.vocabulary.lexicon import listed
 from graph.claims import SourceKind
 from graph.records import Source
+from memory.guard.shortlist import Shortlist
 from memory.recall.words import terms_in, words_in
 
 MOST_EMBEDDED = 20
@@ -25,6 +29,7 @@ _LEANING = listed("statements", "leaning")
 _SHORT = 6
 _LONGEST_WINDOW = 280
 _GAP = 12
+_HEADING_ADDS = 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,12 +73,14 @@ class Excerpt:
 
 
 class Excerpts:
-    def __init__(self, source: Source, page: Page, previous: Page | None, claim: str) -> None:
-        self.source, self.page, self._previous, self._claim = source, page, previous, claim
+    def __init__(self, shortlist: Shortlist, source: Source, claim: str) -> None:
+        page, previous = shortlist.page(source), shortlist.previous(source)
+        self.source, self.page, self._claim, self._terms = source, page, claim, shortlist.terms_in
+        self._previous = shortlist.page(previous) if previous else None
         self._asked = terms_in(claim)
         self._lines = (*page.statements, *page.forwarded)
         self._own = {
-            line: terms_in(f"{line.text} {line.under}") & self._asked for line in self._lines
+            line: self._terms(f"{line.text} {line.under}") & self._asked for line in self._lines
         }
         self._before = dict(zip(self._lines[1:], self._lines, strict=False))
         counts = Counter(term for terms in self._own.values() for term in terms)
@@ -82,14 +89,26 @@ class Excerpts:
     @cached_property
     def ranked(self) -> list[Excerpt]:
         """By the claim's words and by meaning, the best first."""
-        covered = {line: self._coverage(line) for line in self._lines}
-        best = sorted(covered, key=covered.__getitem__, reverse=True)[:MOST_EMBEDDED]
-        vectors = embed([self._claim, *(self._embedded(line) for line in best)])
-        found = [
-            replace(self.around(line), relevance=0.55 * float(alike) + 0.45 * covered[line])
-            for line, alike in zip(best, vectors[1:] @ vectors[0], strict=True)
-        ]
-        return sorted(found, key=lambda excerpt: -excerpt.relevance)
+        found = self._relevances(self._best_by_words(), self._embedded)
+        ranked = [replace(self.around(line), relevance=each) for line, each in found.items()]
+        return sorted(ranked, key=lambda excerpt: -excerpt.relevance)
+
+    def may_reach(self, relevance: float) -> bool:
+        """By each line's vector without its heading, which the line's write has just made."""
+        least, best = relevance - _HEADING_ADDS, self._best_by_words()
+        hopeful = {line: share for line, share in best.items() if _relevance(1, share) >= relevance}
+        return any(each >= least for each in self._relevances(hopeful, content_of).values())
+
+    def _best_by_words(self) -> dict[Statement, float]:
+        covered = [(line, self._coverage(line)) for line in self._lines]
+        return dict(nlargest(MOST_EMBEDDED, covered, key=itemgetter(1)))
+
+    def _relevances(
+        self, covered: dict[Statement, float], text: Callable[[Statement], str]
+    ) -> dict[Statement, float]:
+        vectors = embed([self._claim, *map(text, covered)])
+        alike = zip(covered, vectors[1:] @ vectors[0], strict=True)
+        return {line: _relevance(float(cosine), covered[line]) for line, cosine in alike}
 
     @property
     def relevance(self) -> float:
@@ -154,7 +173,8 @@ class Excerpts:
     def _context(self, line: Statement) -> frozenset[str]:
         author = self.source.author if self.source.kind == SourceKind.PERSON else ""
         return (
-            terms_in(" ".join((author, self.page.title, *line.headings, line.lead))) & self._asked
+            self._terms(" ".join((author, self.page.title, *line.headings, line.lead)))
+            & self._asked
         )
 
     def _adds(self, line: Statement, lines: Sequence[Statement]) -> float:
@@ -180,6 +200,10 @@ class Excerpts:
         shared = {text: len(terms_in(text) & self._asked) for text in reversed(said)}
         best = max(shared, key=shared.__getitem__, default="")
         return best if best and shared[best] else ""
+
+
+def _relevance(cosine: float, coverage: float) -> float:
+    return 0.55 * cosine + 0.45 * coverage
 
 
 def _may_join(line: Statement, excerpt: Excerpt) -> bool:

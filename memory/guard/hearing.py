@@ -104,9 +104,7 @@ class Hearing:
 
     def excerpts(self, source: Source) -> Excerpts:
         if source.id not in self._excerpts:
-            page, previous = self.shortlist.page, self.shortlist.previous(source)
-            before = page(previous) if previous else None
-            self._excerpts[source.id] = Excerpts(source, page(source), before, self.claim)
+            self._excerpts[source.id] = Excerpts(self.shortlist, source, self.claim)
         return self._excerpts[source.id]
 
     def scores(self, pairs: Sequence[Pair], source: Source) -> list[Scores]:

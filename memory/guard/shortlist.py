@@ -1,8 +1,9 @@
 """The sources that may bear on a statement. Likeness finds them, and decides nothing."""
 
 from collections.abc import Iterable
+from copy import copy
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 
 from extraction.models.embedding import embed
 from extraction.statements import editions
@@ -13,7 +14,7 @@ from graph.clocks import BEGINNING
 from graph.records import Review, Source, Version
 from graph.store import search, shortlisting
 from memory.recall.common import is_common, is_large
-from memory.recall.words import terms_for, words_in
+from memory.recall.words import terms_for, terms_in, words_in
 from memory.view import View
 
 FEW_SOURCES = 30
@@ -33,14 +34,20 @@ def _of_one_system(one: Source, other: Source) -> bool:
 
 
 class Shortlist:
-    """One serves a whole draft, so that each source is cut into statements once."""
-
     def __init__(self, view: View) -> None:
         self.view = view
+        self.terms_in = cache(terms_in)
         self._pages: dict[str, Page] = {}
         self._previous: dict[str, Source] = {}
         self.overruled: dict[Review, str] = {}
         """The reviewers' readings that took the judge's place, each with its statement."""
+
+    def fork(self) -> "Shortlist":
+        """For one sentence of a draft. Each source is still cut into statements only once."""
+        known = self._all
+        other = copy(self)
+        other._all, other._previous, other.overruled = known, dict(self._previous), {}
+        return other
 
     @cached_property
     def _all(self) -> list[Source] | None:

@@ -1,12 +1,14 @@
 """Checks what an agent is about to say or do, by both readers. Doubt is never CURRENT."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 from extraction import reader
 from extraction.candidates import Candidate, Mention, Reading, Span, Value
 from extraction.checking.drafts import Sentence, sentences_of
 from extraction.documents import StatedClaim
+from extraction.models import THREADS
 from extraction.models.judge.pairs import Pair
 from extraction.models.judge.running import judge
 from graph.claims import SourceKind, Verdict
@@ -66,12 +68,15 @@ def verify_statement(view: View, statement: str) -> Verification:
     sentences = sentences_of(statement)
     claiming = [each for each in sentences if not each.claims_nothing]
     shortlist, claims, unread = Shortlist(view), list[Checked](), list[Span]()
-    for each, reading in zip(claiming, _readings(view, statement, claiming), strict=True):
-        checked, left = _check_sentence(shortlist, each, reading)
-        claims += checked
-        unread += left
+    readings, forks = _readings(view, statement, claiming), [shortlist.fork() for _ in claiming]
+    # A sentence mostly gives the judge one pair at a time, which fills only one core.
+    with ThreadPoolExecutor(2 * THREADS) as pool:
+        each_of = pool.map if claiming[1:] else map
+        for checked, left in each_of(_check_sentence, forks, claiming, readings):
+            claims += checked
+            unread += left
     claimless = tuple(each.span for each in sentences if each.claims_nothing)
-    overrules = tuple(shortlist.overruled.items())
+    overrules = tuple({r: said for fork in forks for r, said in fork.overruled.items()}.items())
     return Verification(statement, tuple(claims), tuple(unread), claimless, overrules)
 
 

@@ -17,7 +17,7 @@ from memory.guard.hearing import Hearing
 from memory.guard.shortlist import Shortlist
 from memory.history import chains
 from memory.history.evidence import affirmed_by
-from memory.judging.endings import ending, is_due, taken_out
+from memory.judging.endings import ending, expect_due, is_due, taken_out
 
 
 def outdated(shortlist: Shortlist, judge: Judge, source: Source) -> Iterator[Evidence]:
@@ -26,6 +26,7 @@ def outdated(shortlist: Shortlist, judge: Judge, source: Source) -> Iterator[Evi
     view, lineage = shortlist.view, shortlist.lineage(source)
     pairs = [pair for pair in pairwise(lineage) if source in pair]
     for old, new in (*pairs, *_superseding(shortlist, source)):
+        expect_due(view, ((said, new) for said in affirmed_by(view, old.id)))
         for said in affirmed_by(view, old.id):
             if is_due(view, said, new) and (end := _end(shortlist, judge, said, old, new, lineage)):
                 yield end

@@ -1,5 +1,6 @@
 """A judgement as it is stored: the later source's word that an earlier claim is over."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -25,6 +26,13 @@ def is_due(view: View, said: Evidence, later: Source) -> bool:
         return False
     held = (v for v in chains.versions_of(view, said.claim) if not v.revised)
     return any(later.stated_at < v.valid_to for v in held) and not view.history(Proposal, id_)
+
+
+def expect_due(view: View, pairs: Iterable[tuple[Evidence, Source]]) -> None:
+    """Lets the same few queries serve `is_due` for all of these."""
+    for said, later in pairs:
+        chains.expect_claims(view, [said.claim])
+        view.expect("Proposal", [_id(said, later)])
 
 
 def ending(

@@ -7,17 +7,19 @@ the order of arrival does not matter.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from extraction.models.embedding import embed
 from extraction.statements.keeping import FIRST_PERSON
 from extraction.statements.outline import Statement
 from extraction.vocabulary.lexicon import pattern
-from graph.claims import SourceKind
+from graph.claims import Claim, SourceKind
 from graph.records import Evidence, Source
 from graph.store import likeness
 from memory.guard.excerpts import Excerpts
 from memory.guard.shortlist import Shortlist, as_stated
 from memory.history.evidence import affirmed_by
+from memory.recall.common import is_large
 
 PER_LINE = 3
 _ALIKE = {SourceKind.DOCUMENT: 0.45}
@@ -35,13 +37,23 @@ class Case:
     later: Source
 
 
-def cases(shortlist: Shortlist, source: Source, lines: Sequence[Statement]) -> Iterator[Case]:
+def cases(shortlist: Shortlist, source: Source, lines: Sequence[Statement]) -> list[Case]:
     """For some lines of a source: what they may have changed, and what may have changed them."""
-    seen = set()
-    for case in (*_with_older(shortlist, source, lines), *_with_later(shortlist, source, lines)):
-        if (key := (case.said.claim, case.later.id)) not in seen and _is_open(shortlist, case):
-            seen.add(key)
-            yield case
+    view, first = shortlist.view, dict[tuple[Claim, str], Case]()
+    found = [*_with_older(shortlist, source, lines), *_with_later(shortlist, source, lines)]
+    view.expect("Source", (case.said.source_id for case in found))
+    for case in filter(partial(_is_open, shortlist), found):
+        first.setdefault((case.said.claim, case.later.id), case)
+    return [case for case in first.values() if _may_be_near(shortlist, case)]
+
+
+def _may_be_near(shortlist: Shortlist, case: Case) -> bool:
+    """From vectors that are at hand. A document's true relevance takes more embedding."""
+    said, later = case.said, case.later
+    if later.kind != SourceKind.DOCUMENT:
+        return True
+    excerpts = Excerpts(shortlist, later, said.content)
+    return excerpts.may_reach(IN_DOCUMENTS if said.kind == later.kind else IN_A_MESSAGE)
 
 
 def is_near(shortlist: Shortlist, case: Case, excerpts: Excerpts) -> bool:
@@ -61,7 +73,8 @@ def _with_older(shortlist: Shortlist, source: Source, lines: Sequence[Statement]
     view = shortlist.view
     vectors = embed([line.text for line in lines])
     least = _ALIKE.get(source.kind, ALIKE)
-    ids = likeness.assertions_like(view.snapshot, source, vectors, least, PER_LINE)
+    large = is_large(view.snapshot)
+    ids = likeness.assertions_like(view.snapshot, source, vectors, least, PER_LINE, large=large)
     view.expect("Evidence", ids)
     answered = shortlist.answered(source)
     replied = affirmed_by(view, answered.id)[-PER_LINE:] if answered else []

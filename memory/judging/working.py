@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
+from extraction.models import THREADS
 from extraction.models.embedding import give_way
 from extraction.models.judge.running import judge
 from extraction.statements.editions import added
@@ -23,7 +24,7 @@ from memory.committing.pending_write import PendingWrite
 from memory.guard.shortlist import Shortlist
 from memory.judging.deciding import decide
 from memory.judging.editions import outdated
-from memory.judging.endings import in_doubt
+from memory.judging.endings import expect_due, in_doubt
 from memory.judging.pairing import cases
 from memory.limits import MOST_IN_BATCH
 from memory.service import Service
@@ -110,7 +111,9 @@ def _judgements(view: View, waiting: Unjudged) -> Iterator[Said | None]:
     page, known = shortlist.page(source), view.source(waiting.judged_edition or "")
     lines = added(shortlist.page(known), page) if known else page.statements
     lines = [line for line in lines if page.status == Status.IN_FORCE and line.text[-1] != "?"]
-    for case in cases(shortlist, source, lines):
+    due = cases(shortlist, source, lines)
+    expect_due(view, ((case.said, case.later) for case in due))
+    for case in due:
         yield decide(shortlist, judge(), case)
 
 
@@ -152,15 +155,18 @@ def _commit(
 @contextmanager
 def judging(service: Service, woken: threading.Event | None = None) -> Iterator[Judging]:
     worker = Judging(service, woken)
-    thread = threading.Thread(target=worker.run, name="judging", daemon=True)
+    # Each takes its own source, and asks the judge about one pair at a time.
+    threads = [threading.Thread(target=worker.run, daemon=True) for _ in range(THREADS)]
     service.after_write = worker.after_write
-    thread.start()
+    for thread in threads:
+        thread.start()
     try:
         yield worker
     finally:
         service.after_write = None
         worker.stop()
-        thread.join(5)
+        for thread in threads:
+            thread.join(5 / THREADS)
 
 
 @contextmanager

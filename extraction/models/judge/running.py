@@ -1,7 +1,6 @@
 """Runs the judge on the CPU. Its first start fetches the checkpoint and merges the adapter in."""
 
 import hashlib
-import os
 import shutil
 import threading
 from collections.abc import Sequence
@@ -16,6 +15,7 @@ from cachetools import LRUCache
 from filelock import FileLock
 from safetensors.numpy import load_file
 
+from extraction.models import THREADS
 from extraction.models.download import cache_dir
 from extraction.models.judge import building
 from extraction.models.judge.checkpoint import BASE, merged, starting_weights, tokenizer_at
@@ -25,7 +25,6 @@ from graph.errors import Unavailable
 GRAPH = Path(__file__).with_name("network.onnx")
 ADAPTER = Path(__file__).with_name("adapter.safetensors")
 TOKENIZER = "tokenizer.json"
-_THREADS = min(os.cpu_count() or 1, 8)
 _loading = threading.Lock()
 _appointed: list["Judge"] = []
 
@@ -46,7 +45,7 @@ class LocalJudge:
         self._session = onnxruntime.InferenceSession(folder / building.MODEL, options)
         self._words = np.load(folder / building.WORDS, mmap_mode="r")
         self._tokenizer = tokenizer_at(folder / TOKENIZER)
-        self._pool = ThreadPoolExecutor(_THREADS, "judge")
+        self._pool = ThreadPoolExecutor(THREADS, "judge")
         # Keyed by hash, so that no text outlives its erasure here.
         self._remembered: LRUCache[bytes, Scores] = LRUCache(50_000)
         self._lock = threading.Lock()
