@@ -8,6 +8,7 @@ import signal
 import sys
 import threading
 from contextlib import ExitStack, suppress
+from datetime import UTC, datetime
 from multiprocessing import AuthenticationError
 from multiprocessing.connection import Connection, Listener
 
@@ -15,6 +16,7 @@ from api.logs import configure_logging
 from api.models import assistant_for, prepare_judge
 from api.worker.background import in_this_process
 from extraction import reader
+from extraction.context import Context
 from extraction.models.embedding import embed_afresh
 from graph.errors import ErstwhileError
 from memory.admin.operating import connected
@@ -32,7 +34,7 @@ def main() -> None:
     settings, login, key = pickle.load(sys.stdin.buffer)
     configure_logging(settings.log_level)
     gc.set_threshold(20_000)
-    reader.warm()
+    reader.read_statement("Ada Byron works at Analytical Engines.", datetime.now(UTC), Context())
     embed_afresh(["warm"])
     prepare_judge(settings)
     gc.freeze()
