@@ -98,6 +98,8 @@ class Candidate:
     doubt: str | None = None
     """Why a person should look at it first, if there is a reason."""
     by_model: bool = False
+    plain: bool = True
+    """Whether its wording leaves no room for a misreading. If not, it founds nothing new."""
 
     @property
     def claim(self) -> Claim:

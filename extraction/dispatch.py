@@ -12,10 +12,10 @@ from extraction.claims.amounts import read_amounts
 from extraction.claims.answers import answered
 from extraction.claims.frames import read_verbs
 from extraction.claims.links import link, stance_of
-from extraction.claims.plain import read_plain
 from extraction.claims.purposes import read_named_value
 from extraction.claims.relations import holding_predicate
 from extraction.claims.roles import read_roles
+from extraction.claims.verbs import read_other_verb
 from extraction.clauses.headings import note_heading
 from extraction.clauses.timing import word_before
 from extraction.entities.reading_state import ReadingState
@@ -82,7 +82,7 @@ def _read(state: ReadingState, clause: Clause) -> None:
     if clause.read:
         return
     if not read_named_value(state, clause):
-        read_plain(state, clause)
+        read_other_verb(state, clause)
 
 
 def _names_beside_figure(clause: Clause) -> bool:

@@ -1,23 +1,27 @@
-"""Keeps a claim from a longer text only if it is plain, and its sentence is judged to say it.
+"""Lets a claim found something new only if it is plain, and asks more of a longer text.
 
 Whatever is dropped here stays as a statement, in its own words.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import cached_property
 
 from extraction.candidates import Candidate, Mention, Message, Reading, ValueType
 from extraction.checking.glosses import glossed
+from extraction.checking.naming import is_distinctive, is_name, is_paper
 from extraction.context import Context, KnownFact
+from extraction.entities.reading_state import US
 from extraction.models.judge.pairs import Pair, Scores
 from extraction.models.judge.running import Judge
 from extraction.statements.outline import Statement
 from extraction.statements.pages import Page, Status, page_of
+from extraction.text import english
+from extraction.vocabulary.lexicon import pattern, table
 from graph.claims import Claim, EntityKind, SourceKind, Stance, name_key
 from graph.clocks import day_of
-from graph.policy import BUILT_IN
 
 SHORT = 50
 """Up to this many words, a text with no title is about one thing,
@@ -28,25 +32,18 @@ PLAIN_PREDICATE = 2
 SAID, SAID_OF_THE_KNOWN = 0.9, 0.5
 _CLOSING = (Stance.ENDS, Stance.DENIES)
 _FORBIDS = re.compile(r"(?:please )?(?:never|don['’]t|do not) ", re.I)
-_RELATIONS = {predicate.name for predicate in BUILT_IN}
-_TIES = _RELATIONS - {"uses"}
-"""What the rules read well in any wording, if it is said of someone or of an organisation."""
-_ACTORS = (EntityKind.PERSON, EntityKind.ORGANISATION, EntityKind.TEAM)
+_OWNING = re.compile(r"(?<!my )(?<!our )\bown(?:s|er|ed)?\b", re.I)
+_UNREAL = pattern("words", "unreal")
+_WORDINGS = {name: re.compile(text, re.I) for name, text in table("relations")["outright"].items()}
 
 
 def vetted(
     reading: Reading, message: Message, context: Context, judge: Callable[[], Judge]
 ) -> Reading:
     """The judge is loaded only if a claim needs it."""
-    reading = replace(reading, candidates=_without_prohibitions(reading, message, context))
-    short = len(message.text.split()) <= SHORT
-    if not reading.candidates or (short and message.kind != SourceKind.DOCUMENT):
-        return reading
-    page = page_of(message.text, message.kind)
-    kept = list(reading.candidates) if page.status == Status.IN_FORCE else []
-    if not short or page.title:
-        vetting = _Vetting(message, page, context, judge)
-        kept = [vetting.trimmed(claim) for claim in kept if vetting.passes(claim)]
+    claims = _without_prohibitions(reading, message, context)
+    vetting = _Vetting(message, context, judge)
+    kept = [vetting.admit(claim) for claim in claims if vetting.passes(claim)]
     if message.kind == SourceKind.DOCUMENT:
         kept = _without_rivals(kept, context)
     return replace(reading, candidates=tuple(kept))
@@ -66,33 +63,81 @@ def _without_prohibitions(
 
 
 class _Vetting:
-    def __init__(
-        self, message: Message, page: Page, context: Context, judge: Callable[[], Judge]
-    ) -> None:
-        self._message, self._page, self._context, self._judge = message, page, context, judge
+    def __init__(self, message: Message, context: Context, judge: Callable[[], Judge]) -> None:
+        self._message, self._context, self._judge = message, context, judge
         self._spoken = message.kind != SourceKind.DOCUMENT
         self._known = {context.policy.slot(fact.claim): fact for fact in context.facts}
-        self._entities = {entity.id for entity in context.entities}
+        self._entities = {US.id, *(entity.id for entity in context.entities)}
+        self._founded: set[str] = set()
+
+    @cached_property
+    def _page(self) -> Page:
+        return page_of(self._message.text, self._message.kind)
+
+    @cached_property
+    def _short(self) -> bool:
+        few = len(self._message.text.split()) <= SHORT
+        return few and (self._spoken or not self._page.title)
 
     def passes(self, claim: Candidate) -> bool:
+        if not self._spoken and self._page.status != Status.IN_FORCE:
+            return False
         known = self._known.get(self._context.policy.slot(claim.claim))
+        if self._short:
+            return bool(known) or self._message.kind == SourceKind.SYNC or self._may_found(claim)
         if known and (self._spoken or self._is_named(claim.subject, claim)):
             return self._is_said(claim, SAID_OF_THE_KNOWN) or self._replaces(claim, known)
-        return not claim.doubt and self._is_plain(claim) and self._is_said(claim, SAID)
+        sure = not claim.doubt and self._may_found(claim) and self._stands_alone(claim)
+        return sure and self._is_said(claim, SAID)
 
-    def trimmed(self, claim: Candidate) -> Candidate:
-        """Only its own subject and object found an entity."""
-        return replace(claim, about=tuple(m for m in claim.about if m.id in self._entities))
+    def admit(self, claim: Candidate) -> Candidate:
+        """Only its own subject, object and value found an entity."""
+        self._founded |= {party.id for party in (claim.subject, claim.object) if party}
+        value = claim.value.text if claim.value else None
+        about = (
+            m
+            for m in claim.about
+            if m.id in self._entities or (self._short and (m.name == value or is_distinctive(m)))
+        )
+        return replace(claim, about=tuple(about))
 
-    def _is_plain(self, claim: Candidate) -> bool:
+    def _may_found(self, claim: Candidate) -> bool:
+        value = claim.value.text if claim.value else None
+        parties = (claim.subject, claim.object, *(m for m in claim.about if m.name == value))
+        new = [m for m in parties if m and m.id not in self._entities]
+        if claim.object and claim.object.id == claim.subject.id:
+            return False
+        guessed = claim.value and claim.subject in new and claim.subject.id not in self._founded
+        if guessed and self._message.kind == SourceKind.PERSON and not self._is_written(claim):
+            return False
+        between_known = not new and claim.predicate in self._context.policy.vocabulary
+        return (claim.plain or between_known) and all(self._is_name(m, claim) for m in new)
+
+    def _is_written(self, claim: Candidate) -> bool:
+        words = set(name_key(claim.span.of(self._message.text)).split())
+        spelled = not words.isdisjoint(name_key(claim.subject.name).split())
+        return spelled or is_distinctive(claim.subject)
+
+    def _is_name(self, mention: Mention, claim: Candidate) -> bool:
+        if name_key(mention.name) in name_key(self._message.author):
+            return True
+        held = mention is claim.object and claim.predicate in ("owns", "leads")
+        if mention.name.islower() and mention.name.isalpha():
+            return held and bool(_OWNING.search(claim.span.of(self._message.text)))
+        return is_name(mention) and (held or not is_paper(mention))
+
+    def _stands_alone(self, claim: Candidate) -> bool:
+        """In a longer text, what a sentence leaves out cannot be guessed from the rest."""
         line = next((s for s in self._page.statements if s.span.meets(claim.span)), None)
         if not line or not self._is_named(claim.subject, claim):
             return False
-        if not self._spoken and not _is_outright(claim, line):
+        if _UNREAL.search(" ".join((self._page.title, *line.headings, line.lead, line.text))):
+            return False
+        if not self._spoken and not _is_outright(claim, line, self._entities):
             return False
         if other := claim.object:
-            return other.id != claim.subject.id and self._is_named(other, claim)
-        short = len(claim.span.of(self._message.text).split()) <= PLAIN_SENTENCE or self._spoken
+            return self._is_named(other, claim)
+        short = len(line.text.split()) <= PLAIN_SENTENCE or self._spoken
         typed = claim.value is not None and claim.value.type != ValueType.TEXT
         return short and typed and claim.predicate.count("_") < PLAIN_PREDICATE
 
@@ -106,7 +151,7 @@ class _Vetting:
         forms += mention.name.split() if mention.kind == EntityKind.PERSON else []
         written = (form for form in forms if re.search(rf"\b{re.escape(form)}(?!\w)", sentence))
         # A word that the text also has in lower case is a word, whatever starts a sentence with it.
-        return any(form != form.lower() and not _has_word(text, form.lower()) for form in written)
+        return any(form != form.lower() and not _is_word(form, sentence, text) for form in written)
 
     def _is_said(self, claim: Candidate, bar: float) -> bool:
         if name_key(claim.content) == name_key(claim.span.of(self._message.text)):
@@ -136,24 +181,31 @@ class _Vetting:
         return Pair(context, " ".join(line.text for line in own), content)
 
 
-def _is_outright(claim: Candidate, line: Statement) -> bool:
+def _is_outright(claim: Candidate, line: Statement, known: Collection[str]) -> bool:
     """In a document. The judge passes almost any claim that is made of its sentence's words."""
     subject, other, value = claim.subject, claim.object, claim.value
+    if subject.id not in known and not is_distinctive(subject):
+        return False
     if line.row:
         cells = {name_key(cell.rpartition(": ")[2]) for cell in line.text.split("; ")}
         whole = all(name_key(party.name) in cells for party in (subject, other) if party)
         return whole and not (value and value.type == ValueType.NAME)
     if not other:
         return bool(value and value.type in (ValueType.MONEY, ValueType.PERCENTAGE))
-    if claim.predicate in _TIES and subject.kind in _ACTORS:
-        return True
-    spelled_out = f" {name_key(claim.content)} " in f" {name_key(line.text)} "
-    return spelled_out and claim.predicate in _RELATIONS
+    if subject.id not in known and subject.kind == EntityKind.PERSON and " " not in subject.name:
+        return False  # A first name alone is mostly that of a worked example.
+    if claim.predicate == "works_at" and other.id not in known and not is_distinctive(other):
+        return False
+    marked = line.text.replace(subject.name, "§").replace(other.name, "¶")
+    if wording := _WORDINGS.get(claim.predicate):
+        return bool(wording.search(marked))
+    return name_key(claim.content) == name_key(line.text)
 
 
-def _has_word(text: str, word: str) -> bool:
-    """Not within an address."""
-    return bool(re.search(rf"(?<!\S){re.escape(word)}s?(?=[\s,;:]|\.(?!\w))", text))
+def _is_word(name: str, sentence: str, text: str) -> bool:
+    lower = rf"(?<!\S){re.escape(name.lower())}s?(?=[\s,;:]|\.(?!\w))"
+    opens = sentence.startswith(name) and english.is_ordinary(name.lower())
+    return opens and bool(re.search(lower, text))
 
 
 def _without_rivals(claims: list[Candidate], context: Context) -> list[Candidate]:

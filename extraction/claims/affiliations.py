@@ -233,7 +233,7 @@ def _of_person(
     ):
         return "member_of" if kind != EntityKind.ORGANISATION else ""
     if prep in ("on", "onto", "in", "into", "of") and "works_at" not in known:
-        return "member_of"
+        return "" if verb == "be" and prep == "in" else "member_of"
     if prep == "to" and kind == EntityKind.THING and "works_at" not in known:
         had = {fact.predicate for fact in state.live(subject=subject)}
         sound = english.sounds_like(thing.name)[0]

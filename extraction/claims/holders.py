@@ -75,6 +75,8 @@ class Role:
     phrase: Phrase
     further: list[Phrase]
     stance: Stance
+    aside: bool = False
+    """Whether the role only stands beside the name, with no verb to tie them."""
 
     @property
     def nouns(self) -> list[Unit]:
@@ -293,7 +295,7 @@ def _title(role: Role) -> bool:
     title = " ".join(noun.text for noun in role.nouns)
     topic = Topic(names=(holder.name,), naming=("job", "title"))
     said = Said(topic=topic, value=Value(title, text_key(title)), news=role.stance != Stance.HOLDS)
-    give_value(state, role.clause, said, role.stance)
+    give_value(state, role.clause, said, role.stance, plain=is_role_noun(state, role.nouns[-1]))
     for prep, thing in role.scopes:
         kind = state.kind(thing)
         if kind in (EntityKind.TEAM, EntityKind.PROJECT) and role.stance not in OVER:
@@ -353,7 +355,12 @@ def _attribute(role: Role) -> bool:
         )
         for p in role.further
     )
-    claim = give_value(state, clause, said, role.stance, f"the {label} is {said.value.text}", match)
+    owned = bool(role.phrase.possessor) and not role.phrase.names
+    beside = role.aside or clause.form == Form.APPOSITION
+    listed = is_role_noun(state, head) and len(label.split()) < 9 and (owned or not beside)
+    plain = listed or (False if beside else None)
+    written = f"the {label} is {said.value.text}"
+    claim = give_value(state, clause, said, role.stance, written, match, plain=plain)
     if head.lemma in TITLES or head.lemma in _PEOPLE:
         state.linker.settle(holder, EntityKind.PERSON)
     if role.stance not in OVER:

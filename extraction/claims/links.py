@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from extraction.candidates import Candidate, Mention
+from extraction.claims.plainness import is_plain_link
 from extraction.clauses.timing import ending, period
 from extraction.context import KnownFact
 from extraction.entities.linking import GROUP_WORDS
@@ -159,6 +160,7 @@ def link(
         successor=successor,
         gist=Topic(home=home.name if home else "").gist,
         doubt=doubt_about(state, clause, (subject, thing)),
+        plain=is_plain_link(state, clause, predicate),
     )
     clause.read = True
     # Much that is taken for "uses" is only a name beside a preposition.

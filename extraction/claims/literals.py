@@ -5,6 +5,7 @@ import re
 from extraction.candidates import Candidate, Mention, Value, ValueType
 from extraction.claims.links import OVER, doubt_about, link, memory_type, restate, with_dates
 from extraction.claims.matching import ENOUGH, Match, Said, matches
+from extraction.claims.plainness import is_plain_value
 from extraction.claims.slots import Slot, is_polar
 from extraction.claims.wording import labelled, nouns_of, predicate_for, standing_alone
 from extraction.context import KnownFact, Standing
@@ -66,6 +67,7 @@ def give_value(
     written: str | None = None,
     match: Match | None = None,
     aligned: bool = False,
+    plain: bool | None = None,
 ) -> Candidate:
     """`written` is the clause's own wording, if that states this value and no other.
 
@@ -98,6 +100,7 @@ def give_value(
         about=tuple({m.id: m for m in about if m.id != subject.id}.values()),
         gist=said.topic.gist,
         doubt=doubt_about(state, clause, (subject, *about)),
+        plain=is_plain_value(state, clause, said.topic, value) if plain is None else plain,
     )
     before = slot.holding
     clause.read, state.topic = True, said.topic

@@ -8,6 +8,7 @@ from extraction.candidates import Candidate, Mention, ValueType
 from extraction.claims.links import OVER, link, stance_of, with_article
 from extraction.claims.literals import best_match, give_value, name_value
 from extraction.claims.matching import Said
+from extraction.claims.plainness import is_plain_link
 from extraction.claims.wording import as_written, in_context, phrase_words, topic_of
 from extraction.clauses.small_talk import is_chatty
 from extraction.clauses.timing import looks_back
@@ -81,6 +82,7 @@ def read_purpose(
         stance,
         f"{with_article(user)} uses {said.value.text} for {purpose}",
         match,
+        plain=len(purpose.split()) < 4 and is_plain_link(state, clause, "uses"),
     )
     for unit in units:
         unit.used = unit.cls != Class.NAME and not unit.value
@@ -177,6 +179,10 @@ def _note_use(state: ReadingState, clause: Clause, value: Unit, claim: Candidate
     """Whatever payroll runs on, or flour comes from, is used."""
     thing = value.things[0]
     phrase = next((p for p in phrases(clause.body) if value in p.units), None)
+    if not claim.plain and claim.stance == Stance.HOLDS:
+        return
+    if not claim.plain and not state.links("uses", subject=claim.subject):
+        return
     if claim.stance in OVER or (phrase and (phrase.prep in ("at", "") or phrase.nouns)):
         return
     firm = state.kind(thing) not in _NOT_USED or (

@@ -47,7 +47,7 @@ def read_roles(state: ReadingState, clause: Clause) -> None:
         if aside and stance == Stance.HOLDS and any(n.word == "new" for n in found[0].nouns):
             stance = Stance.CHANGES
         was_read = clause.read
-        if stance and give_role(Role(state, clause, holders, found[0], further, stance)):
+        if stance and give_role(Role(state, clause, holders, found[0], further, stance, not act)):
             for unit in (unit for phrase in (found[0], *further) for unit in phrase.nouns):
                 unit.used = True
             clause.read = was_read if aside else True

@@ -54,6 +54,9 @@ def note_nickname(state: ReadingState, units: list[Unit], people: list[Mention])
     short = next((unit for unit in units[end:] if unit.text != '"'), units[end])
     named = [t for u in before if u.cls == Class.NAME for t in u.things]
     person = next(filter(state.is_person, reversed(named or people)), None)
+    whose = any(u.things or u.cls == Class.PRON for u in before[-2:])
+    if not (whose or units[start].lemma == "call") or not short.text.isalpha():
+        return
     if units[end - 1].word == "me" or (before and before[-1].word == "i"):
         person = state.author
     if short.things and " " in short.text and before and " " not in before[-1].text:

@@ -264,6 +264,7 @@ class ReadingState:
             valid_to=earlier.valid_to or later.valid_to,
             successor=earlier.successor or later.successor,
             doubt=(earlier.doubt and later.doubt),
+            plain=earlier.plain or later.plain,
         )
         self.candidates[self.candidates.index(earlier)] = merged
         return merged

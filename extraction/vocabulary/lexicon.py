@@ -80,6 +80,10 @@ TITLES = listed("grammar", "lists", "titles")
 KIND_WORDS = {kind: frozenset(entries(text)) for kind, text in table("grammar")["kinds"].items()}
 
 
+def word_list(name: str) -> frozenset[str]:
+    return listed("words", name)
+
+
 def event_words(name: str) -> frozenset[str]:
     return listed("relations", "events", name)
 

@@ -1,0 +1,99 @@
+"""The shapes of clause that the rules read reliably. Only these found a new fact.
+
+Any other clause can still change what is known, since the known fact shows how to read it.
+"""
+
+from extraction.candidates import Value, ValueType
+from extraction.entities.reading_state import ReadingState
+from extraction.entities.topics import Topic, weight
+from extraction.text.clauses import Clause, Form
+from extraction.text.phrases import phrases
+from extraction.text.units import Class
+from extraction.vocabulary.lexicon import word_list
+from graph.claims import SourceKind, Stance
+
+LONGEST_CLAUSE, LONGEST_SENTENCE = 16, 40
+"""In units."""
+_RULING = ("must", "may", "shall")
+_PRICES = (ValueType.MONEY, ValueType.PERCENTAGE)
+_OF_THE_MESSAGE, _STATING, _SCHEDULED, _MEANS = map(
+    word_list, ("of_the_message", "stating", "scheduled", "by_means")
+)
+
+
+def is_plain_link(state: ReadingState, clause: Clause, predicate: str) -> bool:
+    if predicate not in state.context.policy.vocabulary:
+        return not clause.opener and clause.body[-1] in clause.sentence[-2:]
+    if predicate == "uses" and clause.stance == Stance.HOLDS and not _is_lasting(clause):
+        return False
+    formal = state.message.kind == SourceKind.DOCUMENT
+    return (formal or _is_short(clause)) and not clause.says("need")
+
+
+def is_plain_value(state: ReadingState, clause: Clause, topic: Topic, value: Value) -> bool:
+    """ "The fee is £5", "Elm pays £5", "payroll runs on Oak", and the fields of a record."""
+    if not _is_short(clause) or topic.names[2:] or clause.says(*_OF_THE_MESSAGE):
+        return False
+    if clause.form in (Form.PAIR, Form.FRAGMENT):
+        recorded = state.message.kind != SourceKind.PERSON and clause.form == Form.PAIR
+        telling = topic.names or any(weight(idea) == 1 for idea in topic.key_ideas)
+        keyed = clause.form == Form.PAIR or len(clause.body) < 4
+        return recorded or bool(keyed and telling and topic.naming and value.type in _PRICES)
+    if clause.form != Form.FULL or not clause.subjects or len(clause.acts) != 1:
+        return False
+    subject, priced = clause.subjects[0], value.type in _PRICES
+    recalled = clause.body[0].word in ("was", "were") and bool(topic.tags)
+    if not (_is_lasting(clause) or recalled) or not (subject.nouns or subject.named):
+        return False
+    if not priced and (subject.indefinite or subject.units[0].word in ("i", "my")):
+        return False
+    if value.type in (ValueType.NAME, ValueType.PLACE):
+        return _names_holder(clause, value)
+    return bool(topic.own_ideas) and _gives_figure(clause, value)
+
+
+def _gives_figure(clause: Clause, value: Value) -> bool:
+    act = clause.acts[0]
+    found = [p for p in phrases(act.rest) if p.units[-1].cls != Class.ADJ]
+    given = [p for p in found if not p.is_date or value.type == ValueType.DATE]
+    place = next((i for i, p in enumerate(given) if any(u.value == value for u in p.units)), None)
+    if place is None or place > (act.verb.lemma != "be") + (value.type in _PRICES):
+        return False
+    if value.type == ValueType.DATE and not clause.subjects[0].nouns:
+        return act.verb.lemma in _SCHEDULED
+    if act.verb.lemma == "have":
+        return given[place].prep == "of"  # "Has a capacity of 40".
+    stating = act.verb.lemma in _STATING or "change_verbs" in clause.cues
+    return stating or value.type in _PRICES or clause.says(*_RULING)
+
+
+def _names_holder(clause: Clause, value: Value) -> bool:
+    """A name is given outright, or as the means or the doer."""
+    act, subject = clause.acts[0], clause.subjects[0]
+    rest = [phrase for phrase in phrases(act.rest) if not phrase.is_date]
+    if subject.named and subject.units[-1].text in value.text:
+        return act.verb.tag == "VBZ" and act.verb.lemma != "be"
+    if not rest or subject.units[0].is_date:
+        return False
+    if act.verb.lemma in ("be", "become"):
+        return len(rest) == 1 and bool(subject.nouns or rest[0].nouns) and not rest[0].possessor
+    last = rest[-1].prep
+    ours = bool(subject.named) and len(rest) == 2 and last in ("from", "to")
+    means = last in ("through", "via") or (act.passive and last == "by")
+    return act.verb.lemma in _MEANS or ours or means
+
+
+def _is_short(clause: Clause) -> bool:
+    return len(clause.units) <= LONGEST_CLAUSE and len(clause.sentence) <= LONGEST_SENTENCE
+
+
+def _is_lasting(clause: Clause) -> bool:
+    """In the simple present, or news of what will be so from now on."""
+    first = next((unit for unit in clause.body if unit.cls == Class.VERB), None)
+    if not first or (clause.stance != Stance.HOLDS and "change_verbs" in clause.cues):
+        return True
+    verb = clause.acts[0].verb
+    perfect = first.lemma == "have" and first is not verb
+    return (first.tag in ("VBZ", "VBP") or first.word in _RULING) and not (
+        perfect or verb.tag == "VBG"
+    )
