@@ -139,15 +139,12 @@ def _read_possession(state: ReadingState, clause: Clause) -> bool:
 
 
 def _note_missed(state: ReadingState) -> None:
+    """A claim must not pass for the whole of a sentence that says more."""
+    claiming = {id(clause.sentence) for clause in state.clauses if clause.read}
     for clause in state.clauses:
+        missed = clause.asserted and not clause.read and clause.form == Form.FULL and clause.subject
         telling = any(unit.cls in (Class.NAME, Class.VALUE) for unit in clause.body)
-        if (
-            clause.asserted
-            and not clause.read
-            and clause.form == Form.FULL
-            and clause.subject
-            and telling
-        ):
+        if missed and (telling or id(clause.sentence) in claiming):
             state.unread.append(extent(clause.units))
 
 

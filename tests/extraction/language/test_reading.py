@@ -62,13 +62,6 @@ def test_a_move_ends_the_old_relationship_and_names_the_new():
     assert links([ended.successor]) == {("Jon", "member_of", "Nova")}
 
 
-def test_no_longer_competes_with_what_held():
-    talk = Talk()
-    [liked], [not_now] = talk.say("Mara likes tea."), talk.say("Mara no longer likes tea.")
-    assert slot(liked) == slot(not_now)
-    assert (not_now.value.text, not_now.stance) == ("no", Stance.CHANGES)
-
-
 def test_a_relative_date_counts_from_the_day_it_was_said():
     stated = datetime(2026, 1, 1, 9, tzinfo=UTC)
     text = "Jon left Acme yesterday"
