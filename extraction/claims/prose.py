@@ -2,13 +2,12 @@
 
 import re
 from dataclasses import replace
-from functools import cache
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from extraction.candidates import Candidate, Mention, Span
-from extraction.claims.learned import LearnedRelations, Name, Relation
+from extraction.claims.learned.relations import Name, Relation, relations_in
 from extraction.claims.links import OVER, sentence_for
 from extraction.dates import Cue, Tense, find_dates
 from extraction.entities.linking import core
@@ -23,21 +22,16 @@ _POSTS = ("works_at", "leads", "member_of")
 _CONFUSED_WITH = {**dict.fromkeys(_POSTS, _POSTS), "part_of": ("owns", *_POSTS), "based_in": ()}
 
 
-@cache
-def _classifiers() -> LearnedRelations:
-    return LearnedRelations.load()
-
-
 @Language.component("prose")
 def read_prose(doc: Doc) -> Doc:
     state = ReadingState.of(doc)
     if state.message.kind == SourceKind.PERSON:
         return doc
-    relations = _classifiers()(doc)._.learned_relations
+    relations = [r for sentence in doc.sents for r in relations_in(sentence)]
     for span in dict.fromkeys(clause.span for clause in state.clauses if clause.asserted):
         inside = [r for r in relations if _holds(span, r.subject) and _holds(span, r.object)]
         if inside:
-            _join(state, doc, span, inside)
+            _join(state, span, inside)
     return doc
 
 
@@ -45,12 +39,12 @@ def _holds(span: Span, name: Name) -> bool:
     return span.start <= name.start_char < span.end
 
 
-def _join(state: ReadingState, doc: Doc, span: Span, relations: list[Relation]) -> None:
+def _join(state: ReadingState, span: Span, relations: list[Relation]) -> None:
     ruled = [c for c in state.candidates if c.span == span and c.object]
-    plain = len(span.of(doc.text).split()) <= LONGEST_PLAIN
+    plain = len(span.of(state.text).split()) <= LONGEST_PLAIN
     for candidate in ruled:
-        backed = any(_same_claim(doc, r, candidate) and _same_time(r, candidate) for r in relations)
-        contested = any(_bears_on(doc, relation, candidate) for relation in relations)
+        backed = any(_same_claim(r, candidate) and _same_time(r, candidate) for r in relations)
+        contested = any(_bears_on(relation, candidate) for relation in relations)
         looped = candidate.claim.subject == candidate.claim.object
         if looped or (contested and not backed and not plain):
             state.candidates.remove(candidate)
@@ -58,29 +52,25 @@ def _join(state: ReadingState, doc: Doc, span: Span, relations: list[Relation]) 
     # Leading comes first, so that the company someone leads is the one that they work at.
     led = [(r.subject, r.object) for r in relations if r.predicate == "leads"]
     for relation in sorted(relations, key=lambda r: (r.subject, r.object) not in led):
-        read = any(_same_claim(doc, relation, candidate) for candidate in kept)
+        read = any(_same_claim(relation, candidate) for candidate in kept)
         if not read and not (plain and any(c.predicate != "leads" for c in kept)):
-            _add(state, span, _candidate(state, doc, span, relation))
+            _add(state, span, _candidate(state, span, relation))
     state.unread[:] = [part for part in state.unread if not span.start <= part.start < span.end]
 
 
-def _written(doc: Doc, name: Name) -> str:
-    return " ".join(doc.text[name.start_char : name.end_char].split())
-
-
-def _same_name(doc: Doc, name: Name, mention: Mention | None) -> bool:
-    words = set(name_key(_written(doc, name)).split())
+def _same_name(name: Name, mention: Mention | None) -> bool:
+    words = set(name_key(name.text).split())
     forms = (mention.name, *mention.aliases) if mention else ()
     others = [set(name_key(form).split()) for form in forms]
-    head = name_key(_written(doc, name)).split()[0]
+    head = name_key(name.text).split()[0]
     return any(words <= other or (other <= words and head in other) for other in others)
 
 
-def _same_claim(doc: Doc, relation: Relation, candidate: Candidate) -> bool:
+def _same_claim(relation: Relation, candidate: Candidate) -> bool:
     return (
         relation.predicate == candidate.predicate
-        and _same_name(doc, relation.subject, candidate.subject)
-        and _same_name(doc, relation.object, candidate.object)
+        and _same_name(relation.subject, candidate.subject)
+        and _same_name(relation.object, candidate.object)
     )
 
 
@@ -88,10 +78,10 @@ def _same_time(relation: Relation, candidate: Candidate) -> bool:
     return not relation.ended or candidate.stance in OVER or candidate.valid_to is not None
 
 
-def _bears_on(doc: Doc, relation: Relation, candidate: Candidate) -> bool:
+def _bears_on(relation: Relation, candidate: Candidate) -> bool:
     """Whether the two look like readings of the same words."""
     shared = any(
-        _same_name(doc, name, mention)
+        _same_name(name, mention)
         for name in (relation.subject, relation.object)
         for mention in (candidate.subject, candidate.object)
     )
@@ -99,12 +89,12 @@ def _bears_on(doc: Doc, relation: Relation, candidate: Candidate) -> bool:
     return confused or candidate.predicate == relation.predicate
 
 
-def _candidate(state: ReadingState, doc: Doc, span: Span, relation: Relation) -> Candidate:
-    subjects, objects = (_entities(state, doc, n) for n in (relation.subject, relation.object))
+def _candidate(state: ReadingState, span: Span, relation: Relation) -> Candidate:
+    subjects, objects = (_entities(state, n) for n in (relation.subject, relation.object))
     if subjects[0].id == objects[0].id:
         # A subsidiary often bears most of its parent's name.
         names = relation.subject, relation.object
-        subjects, objects = ([state.linker.add(_written(doc, n), n.kind)] for n in names)
+        subjects, objects = ([state.linker.add(n.text, n.kind)] for n in names)
     candidate = Candidate(
         subject=subjects[0],
         predicate=relation.predicate,
@@ -116,14 +106,13 @@ def _candidate(state: ReadingState, doc: Doc, span: Span, relation: Relation) ->
         if subjects[1:] + objects[1:]
         else None,
     )
-    return _dated(state, doc, candidate, relation)
+    return _dated(state, candidate, relation)
 
 
-def _entities(state: ReadingState, doc: Doc, name: Name) -> list[Mention]:
+def _entities(state: ReadingState, name: Name) -> list[Mention]:
     """More than one if the name is ambiguous."""
-    written = _written(doc, name)
     # A town goes by its own name, as it does in chat, whether or not its region is given.
-    written = written.split(",")[0] if name.kind == EntityKind.PLACE else written
+    written = name.text.split(",")[0] if name.kind == EntityKind.PLACE else name.text
     found = [m for m in state.linker.resolve(written) if _is_meant(state, m, written)]
     found = found or [state.linker.add(written, name.kind)]
     if len(found) == 1:
@@ -139,9 +128,9 @@ def _is_meant(state: ReadingState, mention: Mention, written: str) -> bool:
     return known or " " not in written or core(mention.name) == core(written)
 
 
-def _dated(state: ReadingState, doc: Doc, candidate: Candidate, relation: Relation) -> Candidate:
+def _dated(state: ReadingState, candidate: Candidate, relation: Relation) -> Candidate:
     """Takes "since 2019", "until May" or "from 2001 to 2006" from just after the object."""
-    rest = doc.text[relation.object.end_char : candidate.span.end]
+    rest = state.text[relation.object.end_char : candidate.span.end]
     dates = find_dates(
         rest, state.day, state.context.day_first, Tense.PAST if relation.ended else None
     )

@@ -67,6 +67,8 @@ _CONTROLS = "".join(map(chr, [*range(9), *range(14, 32), 127]))
 _TYPOGRAPHY = str.maketrans("’‘“”" + _CONTROLS, "''\"\"" + " " * len(_CONTROLS))
 _ABBREVIATIONS = listed("grammar", "lists", "abbreviations")
 _SIGNATURE_LINES = 6
+LONGEST_SENTENCE = 600
+"""In characters. Speech with no full stop is cut, since the rules slow down on long sentences."""
 
 
 def own_words(text: str) -> str:
@@ -191,9 +193,12 @@ def sentence_starts(doc: Doc) -> Doc:
     """By lines and full stops. The parser's own guesses fail on lists and lower-case chat."""
     text = doc.text
     last: Token | None = None
-    starts = []
+    starts, begun = [], 0
     for token in doc:
-        starts.append(token.i == 0 or (not token.is_space and _breaks(text, last, token)))
+        overlong = token.idx - begun > LONGEST_SENTENCE and text[token.idx - 1] == " "
+        breaks = not token.is_space and (overlong or _breaks(text, last, token))
+        starts.append(token.i == 0 or breaks)
+        begun = token.idx if breaks else begun
         if not token.is_space and token.text not in "\"')":
             last = token
         elif starts[-1]:

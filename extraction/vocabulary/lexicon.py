@@ -56,8 +56,7 @@ class Phrasebook(Generic[Meaning]):
         found = [
             (len(words), meaning)
             for words, meaning in self.starting(units[start])
-            if start + len(words) <= len(units)
-            and all(w in (u.word, u.lemma) for w, u in zip(words, units[start:], strict=False))
+            if len(words) == 1 or _spells(words, units, start)
         ]
         return sorted(found, key=lambda match: -match[0]) if found[1:] else found
 
@@ -68,12 +67,20 @@ class Phrasebook(Generic[Meaning]):
                     yield start, start + length, meaning
 
 
+def _spells(words: list[str], units: Sequence[Worded], start: int) -> bool:
+    if start + len(words) > len(units):
+        return False
+    for place in range(1, len(words)):
+        if words[place] not in (units[start + place].word, units[start + place].lemma):
+            return False
+    return True
+
+
 CUES = Phrasebook((entry, cue) for cue, text in table("cues").items() for entry in entries(text))
 ACTS = listed("cues", "acts")
 REPORTING = listed("cues", "reporting") | listed("cues", "unreal")
 AUDIENCE = listed("cues", "audience")
 NEWCOMERS = listed("cues", "newcomers")
-BARRING = listed("cues", "barring")
 IDENTITY_KEYS = listed("grammar", "lists", "identities")
 LABELS = listed("grammar", "lists", "labels")
 TITLES = listed("grammar", "lists", "titles")

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 import spacy
 
-import extraction.claims.learned  # noqa: F401
+from extraction.claims.learned.names import find_names, find_titles
 from extraction.claims.learned.network import Example, Network, softmax
+from extraction.claims.learned.relations import relations_in
 from extraction.models.download import spacy_model
 from training import corpus
 from training.fitting import Lesson, fit
@@ -13,20 +14,12 @@ from training.fitting import Lesson, fit
 
 @pytest.fixture(scope="module")
 def nlp():
-    nlp = spacy.load(spacy_model())
-    nlp.add_pipe("learned_relations")
-    return nlp
-
-
-def written(text, name):
-    return text[name.start_char : name.end_char]
+    return spacy.load(spacy_model())
 
 
 def relations(nlp, text):
-    return {
-        (written(text, r.subject), r.predicate, written(text, r.object), r.ended)
-        for r in nlp(text)._.learned_relations
-    }
+    found = (r for sentence in nlp(text).sents for r in relations_in(sentence))
+    return {(r.subject.text, r.predicate, r.object.text, r.ended) for r in found}
 
 
 @pytest.mark.parametrize(
@@ -103,12 +96,13 @@ def test_claims_nothing_that_is_not_stated(nlp, text):
     ],
 )
 def test_name_boundaries(nlp, text, names):
-    assert [written(text, name) for name in nlp(text)._.learned_names] == names
+    sentence = nlp(text)[:]
+    assert [name.text for name in find_names(sentence, find_titles(sentence))] == names
 
 
 def test_initials_in_brackets_are_an_alias(nlp):
     doc = nlp("Northern Grain Exchange (NGE) is a company based in Oslo.")
-    assert [r.subject.alias for r in doc._.learned_relations] == ["NGE"]
+    assert [r.subject.alias for r in relations_in(doc[:])] == ["NGE"]
 
 
 def test_every_training_sentence_fills_in_and_keeps_its_names():

@@ -1,5 +1,1 @@
-"""Relations in formal prose, by two small trained classifiers. Importing registers the factory."""
-
-from extraction.claims.learned.component import LearnedRelations, Name, Relation
-
-__all__ = ["LearnedRelations", "Name", "Relation"]
+"""Relations in formal prose, by two small trained classifiers."""
