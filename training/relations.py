@@ -12,10 +12,10 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from extraction.claims.learned import features
-from extraction.claims.learned.relations import KIND_WEIGHTS, PAIR_WEIGHTS, PREDICATES, read_outline
 from extraction.claims.learned.names import find_names, find_titles
 from extraction.claims.learned.network import Network, sigmoid, softmax
 from extraction.claims.learned.outline import KINDS
+from extraction.claims.learned.relations import KIND_WEIGHTS, PAIR_WEIGHTS, PREDICATES, read_outline
 from extraction.models.download import spacy_model
 from training import corpus
 from training.corpus import Sentence

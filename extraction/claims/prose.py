@@ -41,7 +41,7 @@ def _holds(span: Span, name: Name) -> bool:
 
 def _join(state: ReadingState, span: Span, relations: list[Relation]) -> None:
     ruled = [c for c in state.candidates if c.span == span and c.object]
-    plain = len(span.of(state.text).split()) <= LONGEST_PLAIN
+    plain = len(span.of(state.message.text).split()) <= LONGEST_PLAIN
     for candidate in ruled:
         backed = any(_same_claim(r, candidate) and _same_time(r, candidate) for r in relations)
         contested = any(_bears_on(relation, candidate) for relation in relations)
@@ -130,7 +130,7 @@ def _is_meant(state: ReadingState, mention: Mention, written: str) -> bool:
 
 def _dated(state: ReadingState, candidate: Candidate, relation: Relation) -> Candidate:
     """Takes "since 2019", "until May" or "from 2001 to 2006" from just after the object."""
-    rest = state.text[relation.object.end_char : candidate.span.end]
+    rest = state.message.text[relation.object.end_char : candidate.span.end]
     dates = find_dates(
         rest, state.day, state.context.day_first, Tense.PAST if relation.ended else None
     )
