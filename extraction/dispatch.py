@@ -6,29 +6,21 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from extraction.candidates import Candidate, Mention, Reading, Value, ValueType
-from extraction.changes.endings import read_farewell, read_last_day, welcome
+from extraction.changes.endings import read_last_day
 from extraction.changes.events import follow_through, read_frame
 from extraction.claims.amounts import read_amounts
-from extraction.claims.answers import answered
 from extraction.claims.frames import read_verbs
-from extraction.claims.links import link, stance_of
 from extraction.claims.purposes import read_named_value
-from extraction.claims.relations import holding_predicate
-from extraction.claims.roles import read_roles
+from extraction.claims.roles import read_lists, read_roles
 from extraction.claims.verbs import read_other_verb
 from extraction.clauses.headings import note_heading
-from extraction.clauses.timing import word_before
 from extraction.entities.reading_state import ReadingState
-from extraction.entities.references import remember, resolve_pronouns, things_in
+from extraction.entities.references import remember, resolve_pronouns
 from extraction.statements.telling import tellings
 from extraction.text.clauses import Clause, Form
-from extraction.text.phrases import phrases
 from extraction.text.units import Class, extent
 from extraction.values.finder import text_key
-from graph.claims import EntityKind, Stance, entity_id
-
-_BUYING = frozenset({"buy", "source", "order", "get", "purchase"})
-_SUPPLYING = frozenset({"supply", "provide", "deliver", "handle"})
+from graph.claims import Stance, entity_id
 
 
 @Language.component("claims")
@@ -37,105 +29,31 @@ def find_claims(doc: Doc) -> Doc:
     for clause in state.clauses:
         resolve_pronouns(state, clause)
         note_heading(state, clause)
-        if clause.asserted:
+        if clause.asserted and _may_be_kept(state, clause):
             _read(state, clause)
         remember(state, clause)
-    welcome(state)
     _keep_nicknames(state)
     _drop_returns(state)
     _note_missed(state)
-    _read_answer(state)
     follow_through(state)
     return doc
 
 
-def _read_answer(state: ReadingState) -> None:
-    """A mere yes changes what is known, but founds nothing: most questions are passing ones."""
-    clauses = answered(state)
-    state.clauses += clauses
-    before = list(state.candidates)
-    for clause in clauses:
-        resolve_pronouns(state, clause)
-        if not clause.tentative:
-            _read(state, clause)
-    slot = state.context.policy.slot
-    known = {slot(fact.claim) for fact in state.context.facts}
-    for claim in [c for c in state.candidates if clauses and c not in before]:
-        placed = not claim.doubt and slot(claim.claim) in known
-        if not placed and not (claim.object and claim.stance == Stance.CHANGES):
-            state.withdraw(claim)
-
-
 def _read(state: ReadingState, clause: Clause) -> None:
-    if (
-        read_last_day(state, clause)
-        or read_farewell(state, clause)
-        or _read_possession(state, clause)
-    ):
+    if read_last_day(state, clause):
         return
-    read_roles(state, clause)
-    read_verbs(state, clause, read_frame)
-    read_amounts(state, clause)
-    regraded = clause.says("upgraded", "downgraded") and clause.read
-    if regraded or _names_beside_figure(clause):
-        read_named_value(state, clause)
-    if clause.read:
-        return
-    if not read_named_value(state, clause):
+    read_lists(state, clause)
+    if not clause.read:
+        read_roles(state, clause)
+        read_verbs(state, clause, read_frame)
+        read_amounts(state, clause)
+    if not clause.read and not read_named_value(state, clause):
         read_other_verb(state, clause)
 
 
-def _names_beside_figure(clause: Clause) -> bool:
-    """ "We buy eggs from Elm at £2" and "Elm supplies them at £2" also say who the supplier is."""
-    verbs = {act.verb.lemma for act in clause.acts}
-    figures = [u for u in clause.body if u.value and u.used and not u.is_date]
-    if verbs == {"be"} and any(u.lemma in ("plan", "tier") for u in clause.body):
-        return any(word_before(clause, unit) == "with" for unit in figures)
-    if verbs & _BUYING:
-        return clause.says("from") and bool(figures)
-    return bool(verbs & _SUPPLYING) and any(
-        word_before(clause, u) in ("at", "for") for u in figures
-    )
-
-
-def _read_possession(state: ReadingState, clause: Clause) -> bool:
-    """ "The Elm account is mine", and "Ops team: Ada, Bo"."""
-    if (
-        not clause.subjects
-        or not clause.acts
-        or clause.acts[-1].verb.lemma not in ("be", "become", "stay", "remain")
-    ):
-        return False
-    rest = [phrase for phrase in phrases(clause.acts[-1].rest) if not phrase.is_date]
-    stance = stance_of(state, clause)
-    if not rest or rest[0].preps or not stance:
-        return False
-    last = rest[0].units[-1]
-    owner = rest[0].possessor if last.cls == Class.GENITIVE else last
-    if last.cls == Class.GENITIVE or last.word in ("mine", "yours", "his", "hers"):
-        things = (
-            things_in(state, clause.subjects[0], loosely=True) if owner and owner.things else ()
-        )
-        for thing in things:
-            assert owner
-            link(state, clause, (owner.things[0], holding_predicate(state, thing), thing), stance)
-        return bool(things)
-    listed = clause.form == Form.PAIR and all(p.named and not p.preps for p in rest)
-    people = tuple(t for phrase in (rest if listed else rest[:1]) for t in phrase.named)
-    if (
-        people
-        and all(state.kind(p) in (EntityKind.PERSON, EntityKind.THING) for p in people)
-        and (people[1:] or clause.form == Form.PAIR)
-    ):
-        if not any(map(state.is_person, people)) or clause.subjects[0].possessor:
-            return False
-        teams = [
-            t for t in things_in(state, clause.subjects[0]) if state.kind(t) == EntityKind.TEAM
-        ]
-        for person in people if teams else ():
-            link(state, clause, (person, "member_of", teams[0]), stance)
-        return bool(teams)
-    return False
+def _may_be_kept(state: ReadingState, clause: Clause) -> bool:
+    """A long document keeps no claim from a sentence that names nobody, so none is looked for."""
+    return not state.is_long_document or any(unit.cls == Class.NAME for unit in clause.sentence)
 
 
 def _note_missed(state: ReadingState) -> None:

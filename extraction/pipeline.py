@@ -50,10 +50,6 @@ def parse(texts: Iterable[str]) -> list[Doc]:
         return list(_parser().pipe(own))
 
 
-def interpret(doc: Doc, state: ReadingState, until: str = "prose") -> Doc:
+def interpret(doc: Doc, state: ReadingState) -> Doc:
     doc.user_data["state"] = state
-    for name, component in _interpreter().pipeline:
-        doc = component(doc)
-        if name == until:
-            break
-    return doc
+    return _interpreter()(doc)

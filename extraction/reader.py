@@ -1,7 +1,6 @@
 """Text in, candidate claims out."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import datetime
 
 from spacy.tokens import Doc
@@ -11,13 +10,11 @@ from extraction.candidates import Message, Reading
 from extraction.context import Context
 from extraction.dispatch import reading_of
 from extraction.entities.reading_state import ReadingState
-from extraction.text.layout import own_words, quoted_words
+from extraction.text.layout import own_words
 from extraction.text.sections import LONGEST_SECTION, Section, sections
-from extraction.text.units import Unit
 from graph.claims import SourceKind
 
 Parse = Doc
-_SHORT_ANSWER = 200
 
 
 def warm() -> None:
@@ -43,31 +40,12 @@ def parse(messages: Sequence[Message]) -> list[Parse]:
 
 
 def interpret(parsed: Parse, message: Message, context: Context) -> Reading:
-    return _interpret(parsed, ReadingState(message, context))
+    if not parsed.user_data["sentences"]:
+        return Reading()
+    return reading_of(pipeline.interpret(parsed, ReadingState(message, context)))
 
 
 def read_statement(text: str, at: datetime, context: Context) -> Reading:
     """What an agent is about to say, as if it had said it. The judge reads what this misses."""
     message = Message(text=text, kind=SourceKind.AGENT, author="", stated_at=at)
     return read(message, context)
-
-
-def _interpret(doc: Doc, state: ReadingState) -> Reading:
-    if not doc.user_data["sentences"]:
-        return Reading()
-    state.questions = lambda: _questions(state)
-    doc = pipeline.interpret(doc, state)
-    return reading_of(doc)
-
-
-def _questions(answering: ReadingState) -> list[list[Unit]]:
-    """The clauses of the question that a short message may be answering."""
-    message, asked = answering.message, answering.previous
-    if "?" in (quoted := quoted_words(message.text)):
-        asked = replace(message, text=quoted)
-    elif not asked or "?" not in asked.text or len(message.text) > _SHORT_ANSWER:
-        return []
-    state = ReadingState(asked, answering.context)
-    state.linker = answering.linker
-    pipeline.interpret(pipeline.parse([asked.text])[0], state, until="mood")
-    return [c.units for c in state.clauses if not c.asserted and c.sentence[-1].text.endswith("?")]

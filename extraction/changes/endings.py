@@ -1,30 +1,26 @@
-"""Ties that end or begin again: departures, cancellations, withdrawals and returns."""
+"""Ties that end: departures and cancellations. The judge finds those in rarer words."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from extraction.candidates import Mention
 from extraction.claims.frames import Frame
 from extraction.claims.links import link, restate, stance_of
-from extraction.claims.matching import Said, matches
 from extraction.claims.relations import frame_stance
-from extraction.claims.slots import is_valued, slots_of
-from extraction.claims.wording import nouns_of, topic_of
-from extraction.clauses.timing import is_timing
+from extraction.claims.slots import is_valued
+from extraction.claims.wording import nouns_of
 from extraction.context import KnownFact
 from extraction.entities.reading_state import ReadingState
 from extraction.entities.references import things_in
-from extraction.entities.topics import ideas, name_ideas, topic_in, weight
+from extraction.entities.topics import ideas, name_ideas, topic_in
 from extraction.text.clauses import Clause
 from extraction.text.phrases import Phrase, phrases
 from extraction.text.units import Class
-from extraction.vocabulary.lexicon import NEWCOMERS, Phrasebook, event_words
+from extraction.vocabulary.lexicon import Phrasebook, event_words, word_list
 from graph.claims import EntityKind, Stance
 from graph.policy import ROLES
 
 _TIES = event_words("ties")
 _LAST_DAY = Phrasebook((entry, True) for entry in event_words("last_day"))
-_FAREWELLS = Phrasebook((entry, True) for entry in event_words("farewells"))
 
 
 def valued_by(state: ReadingState, thing: Mention) -> list[KnownFact]:
@@ -80,49 +76,9 @@ def _end_ties(frame: Frame, thing: Mention, qualifiers: Sequence[Phrase] = ()) -
     if len(facts) == len(valued):
         facts += state.live("uses", object=thing) + state.live("customer_of", subject=thing)
         facts += [f for f in state.live("customer_of", object=thing) if state.is_home(f.subject)]
-    if not facts and state.kind(thing) == EntityKind.TEAM:
-        facts = state.live("leads", "member_of", object=thing)
     for fact in facts if stance else ():
         restate(state, frame.clause, fact, stance or Stance.ENDS)
-    for unit in frame.clause.units if facts else ():
-        unit.used = unit.used or unit.lemma in _TIES
     return bool(facts)
-
-
-def _withdraw(frame: Frame, phrase: Phrase) -> bool:
-    """ "The discount has been scrapped" ends the attribute, whatever its value was."""
-    state, clause = frame.state, frame.clause
-    stance = frame_stance(frame, Stance.ENDS)
-    if not stance or not phrase.nouns or any(u.value and not u.is_date for u in clause.units):
-        return False
-    topic = topic_of(state, clause, [])
-    topic = replace(
-        topic,
-        verbs=(),
-        around=topic.around + tuple(text.lower() for text, _ in topic.tags),
-        tags=(),
-    )
-    options = {
-        slot.value for slot in slots_of(state) if not topic.own_ideas.keys().isdisjoint(slot.words)
-    }
-    found = [
-        m
-        for value in sorted(options, key=lambda v: v.key)
-        for m in matches(state, Said(topic=topic, value=value))[:1]
-    ]
-    fitting = [
-        m
-        for m in found
-        if m.shared >= 1.5
-        and not m.aliens
-        and not any(weight(i) == 1 for i in m.extra if i in topic.key_ideas)
-    ]
-    best = max(fitting, key=lambda match: match.score, default=None)
-    for fact in (best.slot.holding or best.slot.facts[-1:]) if best else ():
-        restate(state, clause, fact, stance)
-        for unit in clause.units:
-            unit.used = unit.used or unit.cls != Class.NAME
-    return best is not None
 
 
 def read_severance(frame: Frame) -> bool:
@@ -132,16 +88,10 @@ def read_severance(frame: Frame) -> bool:
     if any(u.value and u.value.key.startswith("weekly") for u in frame.clause.body):
         return False  # What is "closed on Fridays" has not closed down.
     things = _tied(state, frame.object, frame.rest[1:])
-    if not things and frame.object:
-        return _withdraw(frame, frame.object)
-    people = [thing for thing in things if state.is_person(thing) and state.links(subject=thing)]
-    if people and frame.words[0] in ("fire", "sack", "lose", "terminate", "end"):
-        return all(
-            depart(state, frame.clause, person, frame_stance(frame, Stance.ENDS))
-            for person in people
-        )
     ended = [
-        _end_ties(frame, thing, qualifiers_of(frame)) for thing in things if thing not in people
+        _end_ties(frame, thing, qualifiers_of(frame))
+        for thing in things
+        if not state.is_surely_person(thing)
     ]
     return any(ended)
 
@@ -159,38 +109,10 @@ def read_lapse(frame: Frame) -> bool:
     ):
         return False
     things = _tied(state, frame.subject, frame.clause.subjects[1:])
-    if (
-        not things
-        and frame.subject
-        and frame.words[-1] in ("gone", "over", "dead", "off", "lapse", "end", "expire")
-    ):
-        return not any(
-            u.is_date for u in frame.clause.body if not is_timing(frame.clause, u)
-        ) and _withdraw(frame, frame.subject)
-    if things and state.is_person(things[0]) and frame.subject and frame.subject.nouns:
-        return depart(state, frame.clause, things[0], frame_stance(frame, Stance.ENDS))
     ended = [
         _end_ties(frame, t, qualifiers_of(frame)) for t in things if not state.is_surely_person(t)
     ]
     return any(ended)
-
-
-def read_signing(frame: Frame) -> bool:
-    state, stance = frame.state, frame_stance(frame, Stance.CHANGES)
-    if frame.object and not (frame.object.named and state.is_home(frame.object.named[0])):
-        return False
-    if frame.after("as") and frame.object:
-        return False
-    firms = [
-        a
-        for a in frame.actors
-        if state.kind(a) not in (EntityKind.TEAM, EntityKind.PROJECT)
-        and not state.is_surely_person(a)
-    ]
-    if not stance or not firms or frame.after("to", "for", "on") or state.is_home(firms[0]):
-        return False
-    link(state, frame.clause, (firms[0], "customer_of", state.home), stance, event=True)
-    return True
 
 
 def depart(
@@ -216,64 +138,19 @@ def depart(
 
 def read_departure(frame: Frame) -> bool:
     state, phrase = frame.state, frame.object
-    generic = (
-        phrase
-        and phrase.head
-        and phrase.head.lemma in ("company", "firm", "business", "organisation", "job")
-    )
-    if (
-        (phrase and not generic)
-        or frame.after("for", "at", "with", "as", "from")
-        or not frame.subject
-    ):
+    generic = phrase and phrase.head and phrase.head.lemma in word_list("employers")
+    elsewhere = frame.after("for", "at", "with", "as", "from")
+    if (phrase and not generic) or elsewhere or not frame.subject:
         return False
     if frame.words[0] == "finish" and not any(unit.is_date for unit in frame.clause.body):
         return False
     if frame.clause.says("early", "late") and not generic:
         return False
-    if generic and phrase and phrase.head:
-        phrase.head.used = True
     people = [actor for actor in frame.actors if state.is_person(actor)]
     ended = [
         depart(state, frame.clause, person, frame_stance(frame, Stance.ENDS)) for person in people
     ]
     return any(ended)
-
-
-def read_stepping_down(frame: Frame) -> bool:
-    state, stance = frame.state, frame_stance(frame, Stance.ENDS)
-    from_role = [
-        p
-        for p in frame.rest
-        if p.prep == "from" and p.head and p.head.lemma in ("role", "post", "position")
-    ]
-    steps = frame.words[0] in ("step", "stand") and frame.words[1:]
-    if frame.rest != from_role or not stance or not (steps or from_role):
-        return False
-    facts = [
-        f
-        for actor in frame.actors
-        for f in valued_by(state, actor) + state.live("leads", subject=actor)
-    ]
-    return len(facts) == 1 and bool(restate(state, frame.clause, facts[0], stance))
-
-
-def read_return(frame: Frame) -> bool:
-    """ "Elm is back" revives the tie that had ended."""
-    state = frame.state
-    if (
-        frame.object
-        or frame.clause.negated
-        or not (frame.clause.says("back") or (frame.words[0] != "be" and frame.words[0] != "come"))
-    ):
-        return False
-    for actor in frame.actors:
-        ties = state.links("works_at", "customer_of", subject=actor) + state.links(
-            "uses", object=actor
-        )
-        if ties and not any(map(state.counts, ties)):
-            return bool(restate(state, frame.clause, ties[0], Stance.CHANGES))
-    return False
 
 
 def read_last_day(state: ReadingState, clause: Clause) -> bool:
@@ -293,36 +170,7 @@ def read_last_day(state: ReadingState, clause: Clause) -> bool:
         or not (state.links(subject=people[0]) or place or valued_by(state, people[0]))
     ):
         return False
-    for unit in clause.units:
-        unit.used = unit.used or unit.cls in (Class.NOUN, Class.ADJ)
     thing = things_in(state, place)[0] if place else None
     if thing and state.kind(thing) in (EntityKind.TEAM, EntityKind.PROJECT):
         return bool(link(state, clause, (people[0], "member_of", thing), stance))
     return depart(state, clause, people[0], stance, thing)
-
-
-def read_farewell(state: ReadingState, clause: Clause) -> bool:
-    """Set phrases for going that no verb's pattern fits: "Ada was let go"."""
-    people = [
-        t for t in (clause.subjects[0].named if clause.subjects else ()) if state.is_person(t)
-    ]
-    if not people or not any(_FAREWELLS.within(clause.body)):
-        return False
-    for unit in clause.units:
-        unit.used = unit.used or unit.cls in (Class.NOUN, Class.ADJ)
-    return depart(state, clause, people[0], stance_of(state, clause, Stance.ENDS))
-
-
-def welcome(state: ReadingState) -> None:
-    """After "two new starters at Elm", the people described work there."""
-    for i, clause in enumerate(state.clauses):
-        found = phrases(clause.lead + clause.units)
-        if not clause.asserted or not any(n.lemma in NEWCOMERS for p in found for n in p.nouns):
-            continue
-        firms = [
-            t for p in found if p.prep in ("at", "to") for t in p.named if not state.is_person(t)
-        ]
-        people = (t for later in state.clauses[i:] for p in later.subjects[:1] for t in p.named)
-        for person in filter(state.is_person, people) if firms else ():
-            if person.id not in state.linker.known and state.kind(firms[0]) != EntityKind.TEAM:
-                link(state, clause, (person, "works_at", firms[0]), Stance.HOLDS)

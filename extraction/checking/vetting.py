@@ -13,7 +13,7 @@ from extraction.candidates import Candidate, Mention, Message, Reading, ValueTyp
 from extraction.checking.glosses import glossed
 from extraction.checking.naming import is_distinctive, is_name, is_paper
 from extraction.context import Context, KnownFact
-from extraction.entities.reading_state import US
+from extraction.entities.reading_state import SHORT, US
 from extraction.models.judge.pairs import Pair, Scores
 from extraction.models.judge.running import Judge
 from extraction.statements.outline import Statement
@@ -23,9 +23,6 @@ from extraction.vocabulary.lexicon import pattern, table
 from graph.claims import Claim, EntityKind, SourceKind, Stance, name_key
 from graph.clocks import day_of
 
-SHORT = 50
-"""Up to this many words, a text with no title is about one thing,
-and the rules read it well by themselves."""
 PLAIN_SENTENCE = 14
 PLAIN_PREDICATE = 2
 """In words. An attribute that takes more to name is mostly a piece of its sentence."""

@@ -1,8 +1,6 @@
 """Clauses that give an amount, a date, a time or a code."""
 
-from dataclasses import replace
-
-from extraction.candidates import Value, ValueType
+from extraction.candidates import ValueType
 from extraction.claims.happenings import (
     is_bygone,
     is_former,
@@ -13,42 +11,19 @@ from extraction.claims.happenings import (
 from extraction.claims.links import OVER, stance_of
 from extraction.claims.literals import best_match, give_value
 from extraction.claims.matching import Said, is_count
-from extraction.claims.purposes import read_named_value
-from extraction.claims.wording import as_written, is_condition, nouns_of, phrase_words, topic_of
-from extraction.clauses.small_talk import is_chatty
+from extraction.claims.wording import as_written, is_condition, topic_of
 from extraction.clauses.timing import dated_value, is_timing, word_before
 from extraction.entities.reading_state import ReadingState
-from extraction.entities.topics import GENERIC, Topic, ideas
+from extraction.entities.topics import ideas
 from extraction.text.clauses import Clause, Form
-from extraction.text.layout import quoted_words
 from extraction.text.phrases import Phrase, phrases
-from extraction.text.units import Class, Unit
-from extraction.values import comparable, find_values
+from extraction.text.units import Unit
+from extraction.values import comparable
 from extraction.values.amounts import Amount
-from extraction.vocabulary.lexicon import concept, listed
-from graph.claims import EntityKind, Stance
+from extraction.vocabulary.lexicon import concept, listed, word_list
+from graph.claims import Stance
 
-_STEPS = (
-    "more",
-    "extra",
-    "less",
-    "fewer",
-    "another",
-    "additional",
-    "increase",
-    "rise",
-    "higher",
-    "lower",
-    "uplift",
-    "earlier",
-    "later",
-    "sooner",
-    "longer",
-    "shorter",
-    "cheaper",
-    "cooler",
-    "warmer",
-)
+_STEPS = word_list("steps")
 _STEPPING = ("add", "save", "lose", "gain", "remove", "shave")
 _ROUTINE = listed("cues", "routine") | listed("cues", "reporting")
 _SCHEDULING = ideas(listed("topics", "lists", "scheduling"))
@@ -65,24 +40,9 @@ def read_amounts(state: ReadingState, clause: Clause) -> None:
     given = _values_among(state, clause, [u for u in found if u not in old and u not in steps])
     for unit in (*old, *given):
         unit.used = True
-    # "Rehearsals are at 7pm in Elm Hall" also says where.
-    timed = bool(given) and all(
-        u.value and u.value.type in (ValueType.TIME, ValueType.DATE) for u in given
-    )
-    last = next(
-        (p for p in body[-1:] if p.prep in ("in", "at") and p.names and clause.subject), None
-    )
-    unowned = not any(unit.things for unit in clause.subject) and clause.body[0].lemma == "be"
-    source = (
-        last.names[0]
-        if last and timed and unowned and state.kind(last.names[0].things[0]) == EntityKind.PLACE
-        else None
-    )
-    if source:
-        read_named_value(state, clause)
     for unit in given:
         others = [other for other in given if other is not unit]
-        _read_one(state, clause, unit, old, [*old, *steps, *others, *([source] if source else [])])
+        _read_one(state, clause, unit, old, [*old, *steps, *others])
 
 
 def _is_old(clause: Clause, unit: Unit, found: list[Unit]) -> bool:
@@ -143,20 +103,13 @@ def _values_among(state: ReadingState, clause: Clause, units: list[Unit]) -> lis
     if amounts and not only_times:
         return amounts
     heads = {id(phrase.head) for phrase in phrases(clause.body) + clause.subjects[:1]}
-    rest = [
-        u for u in units if u not in amounts and (id(u) in heads or _names_attribute(clause, u))
-    ]
+    rest = [unit for unit in units if unit not in amounts and id(unit) in heads]
     in_body = [unit for unit in rest if unit in clause.body]
-    rest = in_body or ([] if amounts else [u for u in rest if id(u) in heads])
+    rest = in_body or ([] if amounts else rest)
     codes = [unit for unit in rest if not unit.is_date]
     dates = [u for u in rest if u.is_date and _is_dated_value(state, clause, u)]
     if amounts:
-        return amounts + [
-            u
-            for u in dates
-            if word_before(clause, u) == "to"
-            or (u.value and u.value.key.startswith("weekly") and clause.body[0].lemma == "be")
-        ]
+        return amounts + [unit for unit in dates if word_before(clause, unit) == "to"]
     if codes:
         return codes[-1:]
     moved = [unit for unit in dates if word_before(clause, unit) == "to"]
@@ -170,26 +123,13 @@ def _is_label(clause: Clause, unit: Unit) -> bool:
     return bool(amount and spelled and is_count(amount) and is_condition(clause, unit))
 
 
-def _names_attribute(clause: Clause, unit: Unit) -> bool:
-    """As in "a 12 May deadline"."""
-    after = [u.lemma for u in clause.body if u.start > unit.start][:2]
-    return unit in clause.body and not ideas(after).keys().isdisjoint(_SCHEDULING)
-
-
 def _is_dated_value(state: ReadingState, clause: Clause, unit: Unit) -> bool:
-    barred = any(u.lemma in ("ban", "allow", "permit", "prohibit", "forbid") for u in clause.body)
-    if (
-        clause.read
-        or clause.form == Form.APPOSITION
-        or (barred and word_before(clause, unit) != "until")
-    ):
+    placed = any(phrase.prep == "to" and phrase.names for phrase in phrases(clause.body))
+    if clause.read or clause.form == Form.APPOSITION:
         return False
     if unit.value and unit.value.key.startswith("weekly"):
         return True
-    if (
-        any(phrase.prep == "to" and phrase.names for phrase in phrases(clause.body))
-        and clause.stance != Stance.HOLDS
-    ):
+    if placed and clause.stance != Stance.HOLDS:
         return False
     words = ideas(u.lemma for u in (*clause.lead, *clause.units) if not u.value)
     scheduled = not words.keys().isdisjoint(_SCHEDULING)
@@ -224,91 +164,31 @@ def _read_one(
     moved = word_before(clause, unit) == "to" and verb in ("take", "bring", "put", "get")
     if moved and stance == Stance.HOLDS:
         stance = Stance.CHANGES
-    topic = _answering(state, topic_of(state, clause, [unit], skipped), value)
+    topic = topic_of(state, clause, [unit], skipped)
     olds = tuple(u.value for u in old if u.value and comparable(u.value, value))
     dated = any(
         u.is_date and u is not unit and is_timing(clause, u) for u in clause.lead + clause.units
     )
     news = stance != Stance.HOLDS or bool(olds) or dated
-    said = Said(topic=topic, value=value, old=olds, quoted=_quoted(state, news), news=news)
+    said = Said(topic=topic, value=value, old=olds, news=news)
     if news and not olds and is_transaction(clause, unit):
         return  # "They have now paid £900" changes no rate.
     match = best_match(state, said)
-    if match and not olds and is_share(clause, unit, match):
+    if match and not olds and (is_share(clause, unit, match) or only_happened(clause, unit, match)):
         match = None
-    if match and not olds and only_happened(clause, unit, match):
-        match = None
-    if not match and not _is_worth_keeping(clause, said, stance):
-        return
-    if not match and (_is_chatter(state, clause, said) or is_former(state, clause)):
+    worded = topic.own_ideas or (topic.names and value.type != ValueType.NUMBER)
+    ordered = clause.form == Form.COMMAND and not news
+    if not match and (stance in OVER or not worded or ordered or is_former(clause)):
         return
     if olds and stance == Stance.HOLDS:
         stance = Stance.CHANGES
     if match and is_bygone(state, clause, unit):
         stance = Stance.ENDS
     if stance == Stance.ENDS and match and not match.slot.with_value(value):
-        state.topic = topic
         return
     alone = (
         clause.subject and stance not in OVER and not any(u.value for u in skipped if u not in old)
     )
     left_out = [phrase for phrase in phrases(clause.body) if any(u in old for u in phrase.units)]
     written = as_written(state, clause, left_out) if alone and topic.own_ideas else None
-    give_value(state, clause, said, stance, written, match, aligned=True)
-
-
-def _is_worth_keeping(clause: Clause, said: Said, stance: Stance) -> bool:
-    """Whether a value that fits no known attribute says enough to found one."""
-    topic = said.topic
-    if stance in OVER or not (topic.own_ideas or topic.names):
-        return False
-    if clause.form == Form.COMMAND:
-        return said.news and bool(topic.own_ideas)
-    if (
-        said.value.type == ValueType.NUMBER
-        and clause.form == Form.FRAGMENT
-        and not said.value.text[0].isdigit()
-    ):
-        return bool(clause.sibling)
-    if said.value.type == ValueType.NUMBER and not topic.own_ideas:
-        return False
-    if said.value.type == ValueType.DATE and "opinion" in clause.cues:
-        return False
-    if said.value.type == ValueType.DATE and clause.form == Form.FRAGMENT:
-        return not topic.own_ideas.keys().isdisjoint(_SCHEDULING)
-    return True
-
-
-def _is_chatter(state: ReadingState, clause: Clause, said: Said) -> bool:
-    """In small talk a date or a count says when or how many, of nothing that lasts."""
-    loose = said.value.type != ValueType.MONEY and not any(
-        u.cls == Class.NAME for u in clause.units
-    )
-    stated = bool(clause.subject) and clause.subject[0].word in ("the", "our", "my")
-    return loose and not (stated and clause.body[0].tag == "VBZ") and is_chatty(state)
-
-
-def _quoted(state: ReadingState, news: bool) -> tuple[Value, ...]:
-    quoted = quoted_words(state.message.text) if news else ""
-    return tuple(found.value for found in find_values(quoted, state.day)) if quoted else ()
-
-
-def _answering(state: ReadingState, topic: Topic, value: Value) -> Topic:
-    """A bare answer takes its topic from the question, and "it" from what went before."""
-    if topic.narrow_ideas or topic.nouns:
-        return topic
-    last = next((c.value for c in reversed(state.candidates) if c.value), None)
-    if (
-        state.topic
-        and last
-        and comparable(last, value)
-        and not topic.names
-        and not topic.own_ideas.keys() - GENERIC
-    ):
-        return replace(state.topic, around=topic.around)
-    if not state.asked or topic.own_ideas.keys() - GENERIC:
-        return topic
-    asked = state.asked[0]
-    verbs = tuple(unit.lemma for unit in asked if unit.cls == Class.VERB)
-    naming = next((words for p in phrases(asked) if (words := phrase_words(p.units))), [])
-    return replace(topic, naming=tuple(naming), verbs=verbs + topic.verbs, around=nouns_of(asked))
+    give_value(state, clause, said, stance, written, match)

@@ -10,23 +10,12 @@ from extraction.text import english
 from extraction.text.clauses import Clause, Form
 from extraction.text.phrases import Act, Phrase, phrases
 from extraction.text.units import Class, Unit, made_up
-from extraction.vocabulary.lexicon import Phrasebook, entries, table
+from extraction.vocabulary.lexicon import Phrasebook, entries, table, word_list
 from graph.claims import Stance
 from graph.policy import Predicate
 
 _STANCES = {"holds": Stance.HOLDS, "begins": Stance.CHANGES, "ends": Stance.ENDS}
-_EVENTS = (
-    "replaces",
-    "switches",
-    "swaps",
-    "hands",
-    "severs",
-    "lapses",
-    "signs",
-    "departs",
-    "steps_down",
-    "returns",
-)
+_EVENTS = ("replaces", "switches", "hands", "severs", "lapses", "departs")
 _UNSPOKEN = (Class.ADV, Class.NEG, Class.DET, Class.POSS, Class.FILLER)
 _PARTICLES = ("over", "up", "down", "across", "on", "off", "out", "in")
 
@@ -39,7 +28,7 @@ class Wording:
     inverse: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Frame:
     """One way to read a verb: who does it, in which words, and what follows."""
 
@@ -70,14 +59,14 @@ class Frame:
 
 def _built_in() -> Iterator[tuple[str, Wording]]:
     sections = table("relations")
-    for event in _EVENTS[:3]:
+    for event in _EVENTS[:2]:
         yield from ((entry, Wording(event)) for entry in entries(sections["events"][event]))
     for name, section in sections.items():
         for key, text in section.items():
             if stance := _STANCES.get(key.removeprefix("inverse_")):
                 wording = Wording(name, stance, key.startswith("inverse_"))
                 yield from ((entry, wording) for entry in entries(text))
-    for event in _EVENTS[3:]:
+    for event in _EVENTS[2:]:
         yield from ((entry, Wording(event)) for entry in entries(sections["events"][event]))
 
 
@@ -108,46 +97,28 @@ def _verbs(predicates: tuple[Predicate, ...]) -> Phrasebook[Wording]:
 def read_verbs(state: ReadingState, clause: Clause, read: Callable[[Frame], bool]) -> None:
     """Offers each verb's readings, the longest wording first, until one is taken."""
     for act in clause.acts:
-        for frame, units in sorted(
-            _frames(state, clause, act), key=lambda pair: -len(pair[0].words)
-        ):
+        for frame in sorted(_frames(state, clause, act), key=lambda frame: -len(frame.words)):
             if read(frame):
-                for unit in units:
-                    unit.used = True
                 break
 
 
 def _subject(state: ReadingState, clause: Clause, act: Act) -> Phrase | None:
-    # In "we asked Ada to lead it" the second verb is Ada's.
-    earlier = phrases(act.before.rest) if act.before else []
-    if (
-        earlier
-        and earlier[-1].named
-        and not earlier[-1].preps
-        and (
-            state.is_person(earlier[-1].named[0]) or (act.before and act.before.verb.lemma == "get")
-        )
-    ):
-        return earlier[-1]
+    """In "we asked Ada to lead it" the second verb is Ada's."""
+    for last in phrases(act.before.rest)[-1:] if act.before else ():
+        if last.named and not last.preps and state.is_person(last.named[0]):
+            return last
     subject = clause.subjects[0] if clause.subjects else None
     untensed = not any(unit.tensed for unit in clause.body) and act.verb.tag == "VBG"
-    if subject and untensed and subject.head and subject.head.lemma in ("day", "week"):
-        return None
-    return subject
+    timed = subject and subject.head and subject.head.lemma in ("day", "week")
+    return None if untensed and timed else subject
 
 
-def _frames(state: ReadingState, clause: Clause, act: Act) -> Iterator[tuple[Frame, list[Unit]]]:
+def _frames(state: ReadingState, clause: Clause, act: Act) -> Iterator[Frame]:
     book, subject = _verbs(state.context.policy.predicates), _subject(state, clause, act)
     rest = _without_dates(act.rest)
-    if act.verb.lemma == "work" and rest[:1] and rest[0].word == "here":
-        us = made_up("us", Class.PRON, rest[0].start)
-        us.things = (state.home,)
-        rest = [made_up("for", Class.PREP, rest[0].start), us, *rest[1:]]
     be = made_up("be", Class.VERB, act.verb.start)
     forms = [([be, act.verb], subject, rest)] if act.passive else []
-    if not act.passive or (
-        act.verb.lemma in ("go", "move", "migrate", "transfer", "switch", "come", "leave", "join")
-    ):
+    if not act.passive or act.verb.lemma in word_list("moving"):
         forms.append(([act.verb], subject, rest))
     if act.verb.word == "got":
         forms.append(([made_up("have", Class.VERB, act.verb.start), act.verb], subject, rest))
@@ -160,44 +131,18 @@ def _frames(state: ReadingState, clause: Clause, act: Act) -> Iterator[tuple[Fra
         for words, wording in book.starting(verb[0]):
             if (matched := _match(words, verb, following)) is not None:
                 left = phrases([unit for unit in following if unit not in matched])
-                yield (
-                    Frame(
-                        state=state,
-                        clause=clause,
-                        act=act,
-                        wording=wording,
-                        words=tuple(words),
-                        subject=doer,
-                        rest=left,
-                    ),
-                    matched,
-                )
+                yield Frame(state, clause, act, wording, tuple(words), doer, left)
 
 
 def _without_dates(units: list[Unit]) -> list[Unit]:
     kept: list[Unit] = []
     for unit in units:
-        if unit.is_date and not (
-            kept
-            and kept[-1].cls in (Class.DET, Class.POSS, Class.GENITIVE)
-            and unit is not units[-1]
-        ):
-            while kept and (
-                kept[-1].cls in (Class.PREP, Class.DET) or kept[-1].word == "effective"
-            ):
-                if kept.pop().word in (
-                    "on",
-                    "in",
-                    "at",
-                    "from",
-                    "since",
-                    "until",
-                    "by",
-                    "through",
-                    "effective",
-                ):
+        describes = kept and kept[-1].cls in (Class.DET, Class.POSS, Class.GENITIVE)
+        if unit.is_date and not (describes and unit is not units[-1]):
+            while kept and kept[-1].cls in (Class.PREP, Class.DET):
+                if kept.pop().word in word_list("before_a_date"):
                     break
-        elif not (unit.word == "effective" or (unit.word == "back" and unit.cls != Class.NAME)):
+        elif unit.word not in ("effective", "back") or unit.cls == Class.NAME:
             kept.append(unit)
     return kept
 

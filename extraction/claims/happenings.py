@@ -64,7 +64,7 @@ def is_bygone(state: ReadingState, clause: Clause, unit: Unit) -> bool:
     """ "It was £40, now it's £45" and "the old rate of £40" do not say that £40 holds."""
     if clause.says("old", "previous", "former", "original", "originally"):
         return True
-    if is_former(state, clause):
+    if is_former(clause):
         return True
     if looks_back(clause) and clause.stance != Stance.CORRECTS:
         return True
@@ -82,7 +82,7 @@ def is_bygone(state: ReadingState, clause: Clause, unit: Unit) -> bool:
     )
 
 
-def is_former(state: ReadingState, clause: Clause) -> bool:
+def is_former(clause: Clause) -> bool:
     """ "The old price was £40" must not found a price of £40."""
     former = any(unit.word in ("old", "previous", "former", "last") for unit in clause.subject)
     over = clause.body[0].tag == "VBD" and clause.stance == Stance.HOLDS

@@ -1,5 +1,6 @@
 """What it means to hold a role: a relationship, a job title, or an attribute's value."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,7 +12,7 @@ from extraction.claims.matching import Said
 from extraction.claims.purposes import former_values, said_of
 from extraction.claims.relations import holding_predicate
 from extraction.claims.wording import in_context, phrase_words
-from extraction.clauses.small_talk import is_chatty, is_small_talk
+from extraction.entities.linking import GROUP_WORDS
 from extraction.entities.reading_state import US, ReadingState
 from extraction.entities.references import things_in
 from extraction.entities.topics import Topic, is_empty
@@ -19,25 +20,15 @@ from extraction.text.clauses import Clause, Form
 from extraction.text.phrases import Phrase, phrases
 from extraction.text.units import Class, Unit
 from extraction.values.finder import text_key
-from extraction.vocabulary.lexicon import TITLES, Phrasebook, entries, event_words, table
+from extraction.vocabulary.lexicon import TITLES, Phrasebook, entries, event_words, table, word_list
 from graph.claims import EntityKind, Stance
 from graph.policy import Predicate
 
 _SERVICES, _PEOPLE, APPOINTS = map(event_words, ("services", "people", "appoints"))
-_PASSING = (
-    "acting",
-    "interim",
-    "direct",
-    "sole",
-    "permanent",
-    "paying",
-    "proud",
-    "full",
-    "former",
-    "ex",
-)
+_PASSING = word_list("passing")
 _COUNTERPARTS = ("contact", "champion", "sponsor", "buyer", "signer", "signatory")
 _NOT_YET = ("potential", "prospective", "possible", "future", "target", "trial", "lapsed")
+_Pair = tuple[Mention, Mention]
 _FIRMS = (EntityKind.ORGANISATION, EntityKind.THING)
 
 
@@ -95,97 +86,52 @@ class Role:
 
 def give_role(role: Role) -> bool:
     state, nouns = role.state, role.nouns
-    if not nouns:
-        return _possession(role)
-    wordings = _nouns(state.context.policy.predicates)
-    options = [
-        (start, wording) for start, end, wording in wordings.within(nouns) if end == len(nouns)
-    ]
-    for start, wording in options:
-        if pairs := _pairs(role, wording, nouns[:start]):
+    for start, end, wording in _nouns(state.context.policy.predicates).within(nouns):
+        find = _inverse_pairs if wording.inverse else _pairs
+        if end < len(nouns) or not (pairs := find(role, wording.meaning, nouns[:start])):
+            continue
+        for subject, thing in pairs:
             predicate = wording.meaning
-            for subject, thing in pairs:
-                if predicate in ("leads", "owns") and nouns[-1].lemma == "manager":
-                    loose = (
-                        nouns[-1].lemma not in ("owner", "lead", "leader", "head")
-                        or start < len(nouns) - 1
-                    )
-                    predicate = (
-                        holding_predicate(state, thing, predicate == "leads")
-                        if loose
-                        else predicate
-                    )
-                link(state, role.clause, (subject, predicate, thing), role.stance)
-            _employer(role, besides=pairs[0][1])
-            return True
-    # "New analyst Ada starts today" is one analyst of several.
-    one_of = role.phrase.indefinite or (
-        role.phrase.units[0].word == "new"
-        and not role.scopes
-        and role.holders[0] in (role.clause.subjects[0].named if role.clause.subjects else ())
-    )
-    return not role.holders[1:] and (_title(role) if one_of else _attribute(role))
-
-
-def _possession(role: Role) -> bool:
-    """ "Atlas is Ada's"."""
-    state, owner = role.state, role.phrase.possessor
-    if not owner or not owner.things or not state.is_person(owner.things[0]):
+            if predicate in ("leads", "owns") and nouns[-1].lemma == "manager":
+                predicate = holding_predicate(state, thing, predicate == "leads")
+            link(state, role.clause, (subject, predicate, thing), role.stance)
+        _employer(role, besides=pairs[0][1])
+        return True
+    if not nouns or role.holders[1:]:
         return False
-    for thing in role.holders:
-        link(
-            state,
-            role.clause,
-            (owner.things[0], holding_predicate(state, thing), thing),
-            role.stance,
-        )
-    return True
+    # "New analyst Ada starts today" is one analyst of several.
+    newcomer = role.aside and role.phrase.units[0].word == "new" and not role.scopes
+    return _title(role) if role.phrase.indefinite or newcomer else _attribute(role)
 
 
-def _pairs(role: Role, wording: Wording, modifiers: list[Unit]) -> list[tuple[Mention, Mention]]:
-    state, predicate = role.state, wording.meaning
-    personal = predicate == "reports_to" or wording.inverse
-    is_person = state.is_person if personal else state.is_surely_person
-    people = [thing for _, thing in role.scopes if is_person(thing)]
-    others = [(prep, thing) for prep, thing in role.scopes if not is_person(thing)]
-    person_holds = any(map(state.is_person, role.holders))
-    if wording.inverse:
-        owners = people or ([t for _, t in others] if predicate in ("based_in", "part_of") else [])
-        if not role.scopes and role.clause.form == Form.PAIR:
-            implied = state.person if predicate != "based_in" else state.person or state.focus
-            owners = [implied] if implied else []
-        if (
-            predicate == "based_in"
-            and not owners
-            and role.nouns[-1].lemma in ("hq", "headquarters")
-        ):
-            owners = [state.home]
-        if modifiers or (
-            (predicate == "reports_to") != person_holds
-            and any(h.id in state.linker.known for h in role.holders)
-        ):
-            return []
-        if (
-            predicate == "based_in"
-            and not people
-            and role.nouns[-1].lemma in ("office", "site", "location")
-            and not role.nouns[1:]
-        ):
-            return []
-        return [(owner, holder) for owner in owners[:1] for holder in role.holders]
+def _inverse_pairs(role: Role, predicate: str, modifiers: list[Unit]) -> list[_Pair]:
+    """ "Ada's manager is Bo", "Elm's head office is York"."""
+    state = role.state
+    owners = [thing for _, thing in role.scopes if state.is_person(thing)]
+    vague = role.nouns[-1].lemma in ("office", "site", "location") and not role.nouns[1:]
+    if not owners and predicate in ("based_in", "part_of") and not vague:
+        owners = [thing for _, thing in role.scopes]
+    if not role.scopes and role.clause.form == Form.PAIR and state.person:
+        owners = [state.person]
+    known = any(holder.id in state.linker.known for holder in role.holders)
+    misfit = (predicate == "reports_to") != any(map(state.is_person, role.holders))
+    if modifiers or (known and misfit):
+        return []
+    return [(owner, holder) for owner in owners[:1] for holder in role.holders]
+
+
+def _pairs(role: Role, predicate: str, modifiers: list[Unit]) -> list[_Pair]:
+    state = role.state
+    others = [(prep, thing) for prep, thing in role.scopes if not state.is_surely_person(thing)]
     if predicate == "reports_to":
-        scopes = people[:1] if not modifiers else []
+        scopes = [thing for _, thing in role.scopes if state.is_person(thing) and not modifiers][:1]
     elif predicate in ("works_at", "customer_of", "part_of", "uses"):
-        modifiers = [m for m in modifiers if (predicate == "works_at" or m.word in _NOT_YET)]
-        if modifiers and (predicate != "works_at" or not role.phrase.indefinite):
+        job = predicate == "works_at"
+        qualified = any(job or m.word in _NOT_YET for m in modifiers)
+        if qualified or (job and not any(map(state.is_person, role.holders))):
             return []
-        if predicate == "works_at" and not person_holds:
-            return []
-        scopes = [thing for _, thing in others][:1] or (
-            [state.home]
-            if predicate in ("works_at", "customer_of") and not people and not role.further
-            else []
-        )
+        ours = (job or predicate == "customer_of") and not role.scopes and not role.further
+        scopes = [state.home] if ours else [thing for _, thing in others][:1]
     else:
         scopes = _held(role, predicate, modifiers, others)
     return [(holder, scope) for holder in role.holders for scope in scopes]
@@ -193,68 +139,41 @@ def _pairs(role: Role, wording: Wording, modifiers: list[Unit]) -> list[tuple[Me
 
 def _held(
     role: Role, predicate: str, modifiers: list[Unit], named: list[tuple[str, Mention]]
-) -> list[Mention]:
+) -> Sequence[Mention]:
     """What a lead, an owner or a member is one of."""
     state = role.state
     if role.phrase.indefinite and predicate != "member_of":
         return []
-    elsewhere = any(
-        p == "at" and state.kind(t) in _FIRMS and not state.is_home(t) for p, t in named
-    )
+    firms = [t for prep, t in named if prep == "at" and state.kind(t) in _FIRMS]
+    elsewhere = not all(map(state.is_home, firms))
     if elsewhere and (named[1:] or role.further[1:] or predicate == "owns" or modifiers):
         return []
     if modifiers:
         words = [u for u in role.phrase.own if u.start <= modifiers[-1].start]
-        grouped = [
-            n
-            for n in role.nouns[len(modifiers) : -1]
-            if n.lemma in ("team", "project", "crew", "shift")
-        ]
-        return list(
-            things_in(
-                state, Phrase((), words + grouped), loosely=bool(grouped) or predicate == "owns"
-            )
-        )
+        group = [n for n in role.nouns[len(modifiers) : -1] if n.lemma in GROUP_WORDS]
+        loosely = bool(group) or predicate == "owns"
+        return things_in(state, Phrase((), words + group), loosely=loosely)
     if role.phrase.names:
         return [thing for prep, thing in named if not prep]
     for phrase in role.further:
         things = things_in(state, phrase, loosely=phrase.prep != "at")
-        if (things and not state.is_person(things[0])) or (
-            things and things[0].id not in state.linker.known
-        ):
-            return list(things)
-    owners = [
-        thing for _, thing in named if not state.is_home(thing) or role.nouns[-1].lemma == "ceo"
-    ]
-    owner = role.phrase.possessor
-    if owner and owner.cls == Class.NOUN:
-        return list(
-            things_in(
-                state,
-                Phrase((), role.phrase.units[: role.phrase.units.index(owner) + 1]),
-                loosely=True,
-            )
-        )
-    implied = None
-    if not role.scopes and not role.further:
-        spoken = (t for u in role.clause.sentence if u.cls == Class.NAME for t in u.things)
-        led = (
-            t
-            for t in spoken
-            if state.links("leads", "owns", object=t) or state.kind(t) == EntityKind.TEAM
-        )
-        implied = next(led, state.focus)
-    if not owners and role.clause.form == Form.PAIR and role.clause.section and not role.further:
-        titles = phrases(role.clause.section)
-        if (
-            things := things_in(state, titles[0], loosely=predicate != "member_of")
-            if len(titles) == 1
-            else ()
-        ):
-            return list(things)
-    return owners[:1] or (
-        [implied] if implied and not state.is_home(implied) and implied not in role.holders else []
-    )
+        if things and not (state.is_person(things[0]) and things[0].id in state.linker.known):
+            return things
+    if role.scopes or role.further or role.phrase.possessor:
+        return [thing for _, thing in named if not state.is_home(thing)][:1]
+    return _implied(role, predicate)
+
+
+def _implied(role: Role, predicate: str) -> Sequence[Mention]:
+    """What a bare "owner" or "lead" is of: its heading, or what is being spoken of."""
+    state, titles = role.state, phrases(role.clause.section)
+    headed = role.clause.form == Form.PAIR and len(titles) == 1
+    if headed and (things := things_in(state, titles[0], loosely=predicate != "member_of")):
+        return things
+    spoken = (t for u in role.clause.sentence if u.cls == Class.NAME for t in u.things)
+    held = (t for t in spoken if state.links("leads", "owns", object=t))
+    thing = next(held, state.focus)
+    return [thing] if thing and not state.is_home(thing) and thing not in role.holders else []
 
 
 def _employer(role: Role, besides: Mention | None = None) -> None:
@@ -273,29 +192,20 @@ def _employer(role: Role, besides: Mention | None = None) -> None:
         link(state, role.clause, (holder, "works_at", firms[0]), role.stance)
 
 
-def _is_figurative(role: Role) -> bool:
-    """ "You're a star": in small talk, only a noun that is known to be a role is taken for one."""
-    state, clause = role.state, role.clause
-    idle = "opinion" in clause.cues or (is_small_talk(state, clause) and is_chatty(state))
-    made = bool(clause.acts) and clause.acts[-1].verb.lemma == "make" and role.phrase.indefinite
-    return (idle or made) and not is_role_noun(state, role.nouns[-1])
-
-
 def _title(role: Role) -> bool:
     """ "Ada is a nurse" says what Ada is. There may be other nurses."""
     state, holder = role.state, role.holders[0]
-    if _is_figurative(role):
-        return False
     if role.nouns[-1].lemma in _SERVICES and not state.is_person(holder):
         link(state, role.clause, (state.home, "uses", holder), role.stance)
         return True
-    if not (state.is_person(holder) or role.nouns[-1].lemma in TITLES):
+    # "You're a star" gives no job title.
+    if not is_role_noun(state, role.nouns[-1]):
         return False
     state.linker.settle(holder, EntityKind.PERSON)
     title = " ".join(noun.text for noun in role.nouns)
     topic = Topic(names=(holder.name,), naming=("job", "title"))
     said = Said(topic=topic, value=Value(title, text_key(title)), news=role.stance != Stance.HOLDS)
-    give_value(state, role.clause, said, role.stance, plain=is_role_noun(state, role.nouns[-1]))
+    give_value(state, role.clause, said, role.stance, None, best_match(state, said), plain=True)
     for prep, thing in role.scopes:
         kind = state.kind(thing)
         if kind in (EntityKind.TEAM, EntityKind.PROJECT) and role.stance not in OVER:
@@ -307,72 +217,58 @@ def _title(role: Role) -> bool:
 
 def _attribute(role: Role) -> bool:
     """A role that one holds at a time is an attribute, with the holder as its value."""
-    state, clause, holder = role.state, role.clause, role.holders[0]
-    head = role.nouns[-1]
+    state, clause, head = role.state, role.clause, role.nouns[-1]
+    listed = is_role_noun(state, head)
     definite = role.phrase.units[0].cls in (Class.DET, Class.POSS) or role.phrase.possessor
-    if head.cls != Class.NOUN or not (
-        definite
-        or is_role_noun(state, head)
-        or role.further
-        or role.phrase in clause.subjects
-        or not clause.subject
-        or role.phrase.preps
-    ):
+    named = definite or role.further or role.phrase in clause.subjects or not clause.subject
+    topic = _topic(role)
+    if head.cls != Class.NOUN or not topic.naming or not (listed or named):
         return False
-    if _is_figurative(role):
-        return False
-    old = {name.things[0].id for name in former_values(state, clause)}
+    said = said_of(state, clause, in_context(state, clause, topic), role.holders[0], role.stance)
+    match = best_match(state, said)
+    if not match and role.stance in OVER:
+        return True
+    words = [n.text for n in role.phrase.own if not n.things and n.word not in ("new", *_PASSING)]
+    for phrase in role.further:
+        full = (u.things[0].name if u.cls == Class.NAME else u.text for u in phrase.units)
+        words += [phrase.prep, *full]
+    beside = role.aside or clause.form == Form.APPOSITION
+    owned = bool(role.phrase.possessor) and not role.phrase.names
+    plain = (listed and len(words) < 9 and (owned or not beside)) or (False if beside else None)
+    written = f"the {' '.join(words)} is {said.value.text}"
+    claim = give_value(state, clause, said, role.stance, written, match, plain=plain)
+    _imply_links(role, claim.subject)
+    return True
+
+
+def _topic(role: Role) -> Topic:
+    state = role.state
+    old = {name.things[0].id for name in former_values(role.clause)}
     ranked = sorted(role.scopes, key=lambda scope: (state.is_home(scope[1]), scope[0] != "at"))
-    spoken = {
-        t.id
-        for p in (role.phrase, *role.further)
-        for u in p.units
-        if u.cls == Class.NAME
-        for t in u.things
-    }
+    units = (unit for phrase in (role.phrase, *role.further) for unit in phrase.units)
+    spoken = {thing.id for unit in units if unit.cls == Class.NAME for thing in unit.things}
     names = [
         t.name for _, t in ranked if t.id not in old and (t.id in spoken or not state.is_home(t))
     ]
-    names = names or [t.name for u in clause.lead for t in u.things if not state.is_person(t)][-1:]
-    topic = Topic(
-        names=tuple(dict.fromkeys(names)),
+    led = [t.name for unit in role.clause.lead for t in unit.things if not state.is_person(t)]
+    return Topic(
+        names=tuple(dict.fromkeys(names or led[-1:])),
         naming=tuple(phrase_words([u for u in role.phrase.units if u.word not in _PASSING])),
         scope=tuple(w for p in role.further for w in phrase_words(p.units) if w != "end"),
     )
-    if not topic.naming:
-        return False
-    said = said_of(state, clause, in_context(state, clause, topic), holder, role.stance)
-    match = best_match(state, said)
-    if not match and role.stance in OVER:
-        state.topic = said.topic
-        return True
-    label = " ".join(
-        n.text for n in role.phrase.own if not n.things and n.word not in ("new", *_PASSING)
-    )
-    label += "".join(
-        " ".join(
-            ["", p.prep, *(u.things[0].name if u.cls == Class.NAME else u.text for u in p.units)]
-        )
-        for p in role.further
-    )
-    owned = bool(role.phrase.possessor) and not role.phrase.names
-    beside = role.aside or clause.form == Form.APPOSITION
-    listed = is_role_noun(state, head) and len(label.split()) < 9 and (owned or not beside)
-    plain = listed or (False if beside else None)
-    written = f"the {label} is {said.value.text}"
-    claim = give_value(state, clause, said, role.stance, written, match, plain=plain)
-    if head.lemma in TITLES or head.lemma in _PEOPLE:
+
+
+def _imply_links(role: Role, owner: Mention) -> None:
+    """A supplier is used, and the contact at a firm works there."""
+    state, holder, head = role.state, role.holders[0], role.nouns[-1].lemma
+    if head in TITLES or head in _PEOPLE:
         state.linker.settle(holder, EntityKind.PERSON)
-    if role.stance not in OVER:
-        owner = claim.subject if role.scopes or state.home.id == US.id else state.home
-        if head.lemma in _SERVICES and not state.is_surely_person(holder):
-            link(state, clause, (owner, "uses", holder), role.stance)
-        theirs = (
-            claim.subject.id != US.id
-            and not state.is_home(claim.subject)
-            and state.kind(claim.subject) in _FIRMS
-        )
-        if head.lemma in _COUNTERPARTS and theirs and not state.links("works_at", subject=holder):
-            link(state, clause, (holder, "works_at", claim.subject), Stance.HOLDS)
+    if role.stance in OVER:
+        return
+    if head in _SERVICES and not state.is_surely_person(holder):
+        user = owner if role.scopes or state.home.id == US.id else state.home
+        link(state, role.clause, (user, "uses", holder), role.stance)
+    theirs = not state.is_home(owner) and state.kind(owner) in _FIRMS
+    if head in _COUNTERPARTS and theirs and not state.links("works_at", subject=holder):
+        link(state, role.clause, (holder, "works_at", owner), Stance.HOLDS)
     _employer(role)
-    return True

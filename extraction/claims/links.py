@@ -13,7 +13,7 @@ from extraction.entities.topics import Topic
 from extraction.text.clauses import Clause
 from extraction.text.phrases import Act
 from extraction.text.units import Class
-from extraction.vocabulary.lexicon import KIND_WORDS
+from extraction.vocabulary.lexicon import KIND_WORDS, word_list
 from graph.claims import EntityKind, MemoryType, Stance
 
 OVER = (Stance.ENDS, Stance.DENIES)
@@ -103,19 +103,9 @@ def with_dates(state: ReadingState, clause: Clause, candidate: Candidate, event:
 
 def memory_type(clause: Clause) -> MemoryType:
     lemmas = {unit.lemma for unit in (*clause.lead, *clause.units)}
-    if lemmas & {
-        "prefer",
-        "preference",
-        "like",
-        "love",
-        "hate",
-        "dislike",
-        "favourite",
-        "favorite",
-    }:
+    if lemmas & word_list("preferring"):
         return MemoryType.PREFERENCE
-    decided = lemmas & {"decide", "decision", "choose", "select", "agree", "settle"}
-    return MemoryType.DECISION if decided else MemoryType.FACT
+    return MemoryType.DECISION if lemmas & word_list("deciding") else MemoryType.FACT
 
 
 def link(
@@ -128,24 +118,9 @@ def link(
     successor: Candidate | None = None,
 ) -> Candidate:
     subject, predicate, thing = triple
-    for mention, kind in zip((subject, thing), _KINDS.get(predicate, (None, None)), strict=True):
-        if kind:
-            state.linker.settle(mention, kind)
-    if predicate in ("owns", "leads") and state.is_person(thing):
-        # Firms and projects are often named after people, but nobody owns a person.
-        account = clause.says("account", "accounts")
-        state.linker.settle(thing, _ORGANISATION if account else EntityKind.THING)
+    _settle_kinds(state, clause, triple)
     if predicate == "uses" and state.is_home(subject):
-        # It may be known of a team, or from before the organisation's name was.
-        users = [fact.subject for fact in state.links("uses", object=thing)]
-        said = any(
-            u.cls == Class.NAME and subject.id in (t.id for t in u.things) for u in clause.units
-        )
-        users = [user for user in users if user.id == US.id or not said or user.id == subject.id]
-        if users and subject.id not in (user.id for user in users) and (stance in OVER or not said):
-            subject = users[0]
-        elif subject.id == US.id and not users:
-            subject = state.user
+        subject = _user_of(state, clause, subject, thing, stance)
     subject, thing = state.linker.current(subject), state.linker.current(thing)
     home = state.named_home
     candidate = Candidate(
@@ -163,12 +138,32 @@ def link(
         plain=is_plain_link(state, clause, predicate),
     )
     clause.read = True
-    # Much that is taken for "uses" is only a name beside a preposition.
-    listed = predicate in state.context.policy.vocabulary and (
-        predicate != "uses" or stance in OVER
-    )
-    clause.understood = clause.understood or listed
     return state.add(with_dates(state, clause, candidate, event))
+
+
+def _settle_kinds(
+    state: ReadingState, clause: Clause, triple: tuple[Mention, str, Mention]
+) -> None:
+    subject, predicate, thing = triple
+    for mention, kind in zip((subject, thing), _KINDS.get(predicate, (None, None)), strict=True):
+        if kind:
+            state.linker.settle(mention, kind)
+    if predicate in ("owns", "leads") and state.is_person(thing):
+        # Firms and projects are often named after people, but nobody owns a person.
+        account = clause.says("account", "accounts")
+        state.linker.settle(thing, _ORGANISATION if account else EntityKind.THING)
+
+
+def _user_of(
+    state: ReadingState, clause: Clause, home: Mention, thing: Mention, stance: Stance
+) -> Mention:
+    """What "we" use may be known of a team, or from before the organisation's name was."""
+    said = any(u.cls == Class.NAME and home.id in (t.id for t in u.things) for u in clause.units)
+    users = [fact.subject for fact in state.links("uses", object=thing)]
+    users = [user for user in users if not said or user.id in (US.id, home.id)]
+    if users and home.id not in (user.id for user in users) and (stance in OVER or not said):
+        return users[0]
+    return state.user if home.id == US.id and not users else home
 
 
 def restate(
@@ -194,5 +189,5 @@ def restate(
         gist=fact.gist,
         doubt=doubt_about(state, clause, (fact.subject, *fact.about)),
     )
-    clause.read = clause.understood = True
+    clause.read = True
     return state.add(with_dates(state, clause, candidate, event=False))

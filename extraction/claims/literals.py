@@ -6,20 +6,17 @@ from extraction.candidates import Candidate, Mention, Value, ValueType
 from extraction.claims.links import OVER, doubt_about, link, memory_type, restate, with_dates
 from extraction.claims.matching import ENOUGH, Match, Said, matches
 from extraction.claims.plainness import is_plain_value
-from extraction.claims.slots import Slot, is_polar
-from extraction.claims.wording import labelled, nouns_of, predicate_for, standing_alone
+from extraction.claims.slots import Slot
+from extraction.claims.wording import labelled, predicate_for, standing_alone
 from extraction.context import KnownFact, Standing
 from extraction.entities.reading_state import US, ReadingState
 from extraction.entities.topics import ideas, weight
 from extraction.text.clauses import Clause
-from extraction.text.units import Class
 from extraction.values import in_unit_of
 from extraction.values.finder import text_key
-from extraction.vocabulary.lexicon import KIND_WORDS
 from graph.claims import EntityKind, Stance
 
 _ENOUGH_FOR_NEWS = 0.5
-_ENOUGH_TO_CHECK = 1.0
 
 
 def name_value(state: ReadingState, thing: Mention) -> Value:
@@ -66,28 +63,11 @@ def give_value(
     stance: Stance,
     written: str | None = None,
     match: Match | None = None,
-    aligned: bool = False,
     plain: bool | None = None,
 ) -> Candidate:
-    """`written` is the clause's own wording, if that states this value and no other.
-
-    With `aligned`, the caller has looked for the slot, and no match means a new one.
-    """
-    match = match if aligned else match or best_match(state, said)
+    """`written` is the clause's own wording, if that states this value and no other."""
     slot = match.slot if match else _new_slot(state, said)
-    known = slot.with_value(said.value, said.thing) if slot.facts else None
-    value = said.value
-    if known and known.value and _adds_nothing(value, known.value):
-        value = known.value
-    elif slot.facts:
-        value = in_unit_of(value, slot.value)
-    named = [m for name in said.topic.names for m in state.linker.find(name)[:1]]
-    about = [
-        state.linker.current(m) for m in (said.thing, *named, *state.parties, state.named_home) if m
-    ]
-    if slot.facts and not slot.value.key.startswith("text:"):
-        # A new figure concerns the same parties as the old one.
-        about += slot.facts[0].about
+    value, about = _in_slot(said, slot), _about(state, said, slot)
     subject = state.linker.current(slot.subject)
     candidate = Candidate(
         subject=subject,
@@ -103,21 +83,27 @@ def give_value(
         plain=is_plain_value(state, clause, said.topic, value) if plain is None else plain,
     )
     before = slot.holding
-    clause.read, state.topic = True, said.topic
-    clause.understood = clause.understood or bool(slot.facts)
-    weighed = said.topic.own_ideas
-    for unit in clause.units:
-        kind = any(unit.lemma in words for words in KIND_WORDS.values())
-        if unit.cls in (Class.NOUN, Class.ADJ) and (
-            kind
-            or not nouns_of([unit])
-            or not ideas([unit.lemma, unit.word]).keys().isdisjoint(weighed)
-        ):
-            unit.used = True
+    clause.read = True
     candidate = state.add(with_dates(state, clause, candidate, event=False))
     if said.thing and stance not in OVER:
         _end_use(state, clause, before, candidate)
     return candidate
+
+
+def _in_slot(said: Said, slot: Slot) -> Value:
+    """As the slot has it already, or in the slot's unit."""
+    known = slot.with_value(said.value, said.thing)
+    if known and known.value and _adds_nothing(said.value, known.value):
+        return known.value
+    return in_unit_of(said.value, slot.value) if slot.facts else said.value
+
+
+def _about(state: ReadingState, said: Said, slot: Slot) -> list[Mention]:
+    named = [m for name in said.topic.names for m in state.linker.find(name)[:1]]
+    about = [state.linker.current(m) for m in (said.thing, *named, state.named_home) if m]
+    # A new figure concerns the same parties as the old one.
+    figure = slot.facts and not slot.value.key.startswith("text:")
+    return [*about, *slot.facts[0].about] if figure else about
 
 
 def _content(
@@ -127,16 +113,9 @@ def _content(
     subject = state.linker.current(slot.subject)
     unnamed = not said.topic.names and not (match and slot.topic.names)
     owner = US if unnamed and subject.id == state.employer.id else subject
-    if written and (not match or is_polar(said.value) or _names_attribute(written, match)):
+    if written and (not match or _names_attribute(written, match)):
         return standing_alone(written, owner)
-    label = slot.predicate
-    if (
-        match
-        and len(said.topic.naming) > 1
-        and said.topic.key_ideas.keys().isdisjoint(slot.topic.narrow_ideas)
-    ):
-        label = "_".join((re.sub(r"_(value|\d)$", "", label), *said.topic.naming))
-    return labelled(owner, label, said.value.text)
+    return labelled(owner, slot.predicate, said.value.text)
 
 
 def _names_attribute(written: str, match: Match) -> bool:

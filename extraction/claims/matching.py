@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from extraction.candidates import Mention, Value, ValueType
 from extraction.claims.sides import are_opposed
 from extraction.claims.slots import Slot, is_polar, slots_of
-from extraction.entities.reading_state import US, ReadingState
+from extraction.entities.reading_state import ReadingState
 from extraction.entities.topics import (
     CONTRASTS,
     GENERIC,
@@ -14,19 +14,16 @@ from extraction.entities.topics import (
     SPECIAL,
     Topic,
     name_ideas,
-    same_root,
     topic_in,
     weight,
 )
-from extraction.text import english
 from extraction.values import agrees, comparable
 from extraction.values.amounts import Amount
-from extraction.vocabulary.lexicon import TITLES, concept
+from extraction.vocabulary.lexicon import concept
 from graph.claims import EntityKind
 
 ENOUGH = 1.4
 """The least score at which two wordings are taken for one attribute."""
-ALIKE = 0.56
 _PERIODS = frozenset(map(concept, ("hour", "day", "week", "month", "quarter", "annual")))
 _LIMIT, _TARGET = concept("limit"), concept("target")
 _AIMS = frozenset(map(concept, ("target", "minimum", "capacity")))
@@ -43,7 +40,6 @@ class Said:
     """The entity that the value names."""
     old: tuple[Value, ...] = ()
     """Values that it says are being replaced."""
-    quoted: tuple[Value, ...] = ()
     news: bool = False
 
 
@@ -58,10 +54,6 @@ class Match:
     missing: dict[str, str]
     aliens: tuple[str, ...]
     """Names said that the slot knows nothing of."""
-    named: bool
-    guessed: tuple[str, ...] = ()
-    """Words that only their likeness ties to the slot's: enough to find it, but "brass" is like
-    "copper" too."""
 
 
 def matches(state: ReadingState, said: Said) -> list[Match]:
@@ -83,7 +75,7 @@ def _near(state: ReadingState, said: Said) -> Iterator[Slot]:
         )
         if not (related or (i < 30 and said.news) or slot.facts[1:]):
             continue
-        if is_polar(said.value) == is_polar(slot.value) and is_comparable(said.value, slot.value):
+        if not is_polar(slot.value) and is_comparable(said.value, slot.value):
             yield slot
 
 
@@ -105,7 +97,6 @@ class _Comparison:
         self.has_value = slot.with_value(said.value, said.thing) is not None
         self.has_old = any(slot.with_value(old) for old in said.old)
         self.mine = self.topic.own_ideas.keys() | self.topic.named_ideas
-        self.guessed: tuple[str, ...] = ()
 
     def match(self) -> Match | None:
         names = self._names()
@@ -126,7 +117,7 @@ class _Comparison:
         )
         score -= sum(0.7 * weight(idea) for idea in missing)
         score += 0.8 * bool(narrow and narrow.keys() == self.slot.topic.narrow_ideas.keys())
-        return Match(self.slot, score, shared, extra, missing, aliens, name_score > 1, self.guessed)
+        return Match(self.slot, score, shared, extra, missing, aliens)
 
     def _is_other_attribute(
         self, name_score: float, shared: float, extra: dict[str, str], missing: dict[str, str]
@@ -174,61 +165,55 @@ class _Comparison:
         )
 
     def _names(self) -> tuple[float, tuple[str, ...]] | None:
+        """A score and the names that the slot knows nothing of, or None if one rules it out."""
         slot, home = self.slot, name_ideas(self.state.home.name)
+        subject = name_ideas(self.state.linker.current(slot.subject).name)
         theirs = [n for n in map(name_ideas, slot.topic.names) if n != home]
-        if slot.topic.names and slot.subject.id != US.id and not self.state.is_home(slot.subject):
-            theirs[:1] = [name_ideas(self.state.linker.current(slot.subject).name)]
+        if slot.topic.names and not self.state.is_home(slot.subject):
+            theirs[:1] = [subject]
         mine = [*map(name_ideas, self.topic.names), frozenset(self.topic.own_ideas)]
         absent = [name for name in theirs if not _is_among(name, mine)]
         hinted = name_ideas(slot.topic.hint) if slot.topic.hint else frozenset()
-        known = slot.named.union(
-            slot.words,
-            slot.topic.section_ideas,
-            hinted,
-            name_ideas(self.state.linker.current(slot.subject).name),
-        )
+        known = slot.named.union(slot.words, slot.topic.section_ideas, hinted, subject)
         score, aliens = 1.5 * (len(absent) < len(theirs)), []
         for name in self.topic.names:
             words = name_ideas(name)
-            if words == home and not (
-                absent and not self.topic.names[1:] and not words <= slot.around
-            ):
-                score = max(score, 1.5 * (slot.subject.id == self.state.home.id))
-                continue
-            if any(
-                own != words and not own.isdisjoint(words) and not (own < words or words < own)
-                for own in absent
-            ):
-                return None
-            if words <= known or any(
-                own < words and own for own in (*theirs, hinted) if not _numbered(words - own)
-            ):
-                score = max(score, 1.5)
-            elif (
-                absent
-                or (not theirs and self._is_ours_not_theirs(name))
-                or (hinted and hinted != home and not words <= slot.around)
-                or (theirs and score and any(not own.isdisjoint(words) for own in theirs))
-            ):
-                return None
-            elif words <= slot.around:
-                score += 0.5
-            elif not theirs and self._goes_without_saying(name):
-                continue
-            else:
-                aliens.append(name)
-        score -= 0.5 * len(absent) + (1.0 if score else 2.2) * bool(aliens)
-        if not self.topic.names and self.topic.hint:
-            hint = name_ideas(self.topic.hint)
-            mentioned = any(name <= self.topic.around_ideas for name in (*theirs, hinted) if name)
-            shared = not slot.around.isdisjoint(hint)
-            foreign = (theirs or hinted) and hint != home and not mentioned and not shared
-            score += (
-                1.5 if hint <= known else 0.7 if mentioned else -self._foreign() if foreign else 0
+            strange = not words <= slot.around
+            longer = any(
+                own and own < words and not _numbered(words - own) for own in (*theirs, hinted)
             )
-        elif absent and not self.topic.names:
-            score += 0.7 * any(not name.isdisjoint(self.topic.around_ideas) for name in absent)
-        return score, tuple(aliens)
+            if words == home and not (absent and strange and not self.topic.names[1:]):
+                score = max(score, 1.5 * (slot.subject.id == self.state.home.id))
+            elif any(_are_siblings(own, words) for own in absent):
+                return None
+            elif words <= known or longer:
+                score = max(score, 1.5)
+            elif absent or (hinted and hinted != home and strange) or self._is_rival(name, theirs):
+                return None
+            elif strange:
+                aliens.append(name)
+            else:
+                score += 0.5
+        score -= 0.5 * len(absent) + (1.0 if score else 2.2) * bool(aliens)
+        return score + self._hint([name for name in (*theirs, hinted) if name], known), tuple(
+            aliens
+        )
+
+    def _is_rival(self, name: str, theirs: list[frozenset[str]]) -> bool:
+        alike = any(not own.isdisjoint(name_ideas(name)) for own in theirs)
+        return alike if theirs else self._is_ours_not_theirs(name)
+
+    def _hint(self, theirs: list[frozenset[str]], known: frozenset[str]) -> float:
+        """A clause that names nobody is of what its message speaks of."""
+        if self.topic.names or not self.topic.hint:
+            return 0
+        hint = name_ideas(self.topic.hint)
+        if hint <= known:
+            return 1.5
+        if any(name <= self.topic.around_ideas for name in theirs):
+            return 0.7
+        ours = hint == name_ideas(self.state.home.name)
+        return -self._foreign() if theirs and not ours and self.slot.around.isdisjoint(hint) else 0
 
     def _foreign(self) -> float:
         """A name that has attributes is likelier to own this one than a name in passing."""
@@ -244,16 +229,6 @@ class _Comparison:
             for firm in state.linker.find(name)
         )
         return ours and name == self.topic.names[0] and any(ties)
-
-    def _goes_without_saying(self, name: str) -> bool:
-        """Whether a fact that names nobody can be taken to be about this: its author's own team."""
-        linker, author = self.state.linker, self.slot.facts[0].author
-        meant = [m.id for m in linker.named(name)] + [m.id for m in linker.find(name)]
-        own = ("works_at", "leads", "member_of", "owns")
-        ties = [
-            f.object.id for f in self.state.links(*own) if f.object and f.subject.name == author
-        ]
-        return len(set(ties)) < 3 and not set(meant).isdisjoint(ties)
 
     def _tags(self) -> float | None:
         mine, theirs = self.topic.tags, self.slot.topic.tags
@@ -323,70 +298,20 @@ class _Comparison:
                 continue
             elif idea in first.section_ideas:
                 shared += 1.6 * max(weight(idea), 0.5)
-            elif kin := next((i for i, w in slot.words.items() if same_root(word, w)), None):
-                shared += 1.6 * weight(kin)
-                missing.pop(kin, None)
-            elif kin := self._alike(idea, word):
-                shared += 1.0 * weight(idea)
-                if idea in self.topic.narrow_ideas and kin in missing and word[:3] != kin[:3]:
-                    self.guessed += (word,)
-                missing.pop(kin, None)
-            elif idea not in slot.around or self._belongs_elsewhere(idea):
-                extra[idea] = word
-            else:
+            elif idea in slot.around and not (
+                weight(idea) == 1 and idea in self.topic.narrow_ideas
+            ):
                 shared += 0.3 * weight(idea)
+            else:
+                extra[idea] = word
         for idea in missing.keys() & self.topic.around_ideas:
             shared += 0.7 * weight(idea)
             del missing[idea]
         return shared, extra, missing
 
-    def _belongs_elsewhere(self, idea: str, anywhere: bool = False) -> bool:
-        """Whether a word names another attribute: of the same message, or `anywhere`."""
-        if weight(idea) < 1 or idea not in self.topic.narrow_ideas:
-            return False
-        stated = self.slot.facts[0].stated_at
-        for fact in self.state.facts:
-            if (
-                fact.value
-                and fact.predicate != self.slot.predicate
-                and (anywhere or fact.stated_at == stated)
-            ):
-                other = topic_in(fact.gist, fact.predicate, "")
-                if (idea in other.narrow_ideas or idea in other.section_ideas) and is_comparable(
-                    fact.value, self.slot.value
-                ):
-                    return True
-        return False
-
-    def _alike(self, idea: str, word: str) -> str | None:
-        """The slot's concept that a new word may stand for. Worth asking only with other signs."""
-        if weight(idea) < 1 or idea in MEASURES or self._belongs_elsewhere(idea, anywhere=True):
-            return None
-        if (self.said.value.type == ValueType.TEXT or word in TITLES) and self._swaps_subject(idea):
-            return None
-        if not (self.has_value or (self.said.news and self._is_small())):
-            return None
-        others = [(i, w) for i, w in self.slot.words.items() if i not in self.mine]
-        if clipped := [
-            i
-            for i, w in others
-            if w[2:] and word[2:] and (word.startswith(w) or w.startswith(word))
-        ]:
-            return clipped[0]
-        best = max(((english.likeness(word, w), i) for i, w in others), default=(0.0, ""))
-        return best[1] if best[0] >= ALIKE else None
-
-    def _swaps_subject(self, idea: str) -> bool:
-        """Cats are like dogs, and with no figure in common nothing shows that dogs are meant."""
-        return [idea] == list(self.topic.key_ideas) and len(self.slot.topic.key_ideas) == 1
-
-    def _is_small(self) -> bool:
-        return len(self.state.facts) < 100 or not self.mine.isdisjoint(self.slot.named)
-
     def _value(self) -> float:
         said, slot = self.said, self.slot
         score = 1.3 * self.has_value + 4.0 * self.has_old
-        score += 2.5 * any(slot.with_value(value) for value in said.quoted)
         new, old = Amount.of(said.value.key), Amount.of(slot.value.key)
         if new and old:
             counted = new.unit and old.unit and new.type == ValueType.NUMBER and is_count(new)
@@ -399,6 +324,11 @@ class _Comparison:
             previous = self.state.previous
             score += 1.2 + 0.6 * bool(previous and previous.stated_at == latest)
         return score
+
+
+def _are_siblings(one: frozenset[str], other: frozenset[str]) -> bool:
+    """ "Elm North" and "Elm Quay" share a word, and neither is short for the other."""
+    return bool(one & other and one - other and other - one)
 
 
 def _numbered(words: frozenset[str]) -> bool:

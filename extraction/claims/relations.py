@@ -41,7 +41,6 @@ def read_relation(frame: Frame) -> bool:
         and frame.rest[1].prep in ("of", "for", "on", "at")
     ):
         # "Took over ownership of Atlas".
-        head.used = True
         words = (
             (*frame.words, "run")
             if head.lemma not in ("ownership", "responsibility")
@@ -80,8 +79,6 @@ def subjects_of(frame: Frame, predicate: str) -> tuple[Mention, ...]:
     if predicate == "based_in" and subject.head and subject.head.lemma in _SEATS:
         owners = subject.names or ([subject.possessor] if subject.possessor else [])
         if subject.head.lemma != "office" or "head" in (noun.word for noun in subject.nouns):
-            for noun in subject.nouns:
-                noun.used = True
             return owners[0].things if owners else (state.home,)
     if (
         subject.head
@@ -99,8 +96,6 @@ def objects_of(state: ReadingState, phrase: Phrase, predicate: str) -> tuple[Men
         if all(
             noun.lemma in KIND_WORDS[kinds[predicate]] or noun.lemma in _SEATS for noun in nouns
         ):
-            for noun in phrase.nouns:
-                noun.used = True
             name = phrase.names[0]
             return (
                 _places(state, name.text, name.things) if predicate == "based_in" else name.things
@@ -217,7 +212,7 @@ def assert_pairs(
         and predicate in _WHEREABOUTS
         and (is_fleeting(clause) or _is_away(frame, pairs[0][0]))
     ):
-        clause.read = clause.understood = True
+        clause.read = True
         return True
     event = (worded or frame.wording.stance) == Stance.CHANGES
     for subject, thing in pairs:

@@ -14,7 +14,6 @@ from extraction.values.finder import text_key
 from extraction.vocabulary.lexicon import concept
 from graph.policy import NOTE
 
-YES, NO = Value("yes", text_key("yes")), Value("no", text_key("no"))
 _MONEY = frozenset(
     map(concept, ("pay", "cost", "price", "fee", "budget", "rent", "worth", "salary"))
 )
@@ -127,4 +126,5 @@ def slot_of(state: ReadingState, fact: KnownFact) -> Slot:
 
 
 def is_polar(value: Value) -> bool:
-    return value.key in (YES.key, NO.key)
+    """A stored yes or no is rival to no name."""
+    return value.key in (text_key("yes"), text_key("no"))

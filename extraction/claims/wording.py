@@ -8,9 +8,9 @@ from dataclasses import replace
 
 from extraction.candidates import Mention, Value, ValueType
 from extraction.claims.links import with_article
+from extraction.claims.matching import is_count
 from extraction.claims.sides import sides_of
 from extraction.clauses.timing import is_timing, word_before
-from extraction.entities.linking import GROUP_WORDS
 from extraction.entities.reading_state import US, ReadingState
 from extraction.entities.references import is_spoken_to
 from extraction.entities.topics import GENERIC, MEASURES, Topic, ideas, is_empty
@@ -24,12 +24,6 @@ from graph.policy import NOTE
 _NARROWING = ("for", "on", "of", "per", "during")
 _AGENTS = AUDIENCE | {"management", "finance", "legal", "procurement", "council", "landlord"}
 _MOVEMENTS = ("rise", "increase", "decrease", "hike", "bump", "move", "switch")
-_MEASURED = {
-    "celsius": ("temperature",),
-    "fahrenheit": ("temperature",),
-    "pascal": ("pressure",),
-    "storey": ("height", "building"),
-}
 _MOST_AROUND = 40
 _LONGEST_PREDICATE = 56
 _SUFFIXES = {ValueType.MONEY: "value", ValueType.DATE: "date", ValueType.TIME: "time"}
@@ -72,15 +66,37 @@ def topic_of(
     state: ReadingState, clause: Clause, value: Collection[Unit], skipped: Collection[Unit] = ()
 ) -> Topic:
     """What the clause says the value is of. `skipped` units play another part."""
-    agent = _is_agent(state, clause)
-    body = phrases(clause.body)
-    left_out = {id(unit) for unit in (*value, *skipped, *(clause.subject if agent else ()))}
-    naming: list[str] = []
-    scope: list[str] = []
-    nouns: list[str] = list(nouns_of(clause.subject)) if agent else []
-    for phrase in [*clause.subjects, *body]:
-        units = [unit for unit in phrase.units if id(unit) not in left_out]
-        words = phrase_words(units)
+    agent = clause.subject if _is_agent(state, clause) else []
+    left_out = {*value, *skipped, *agent}
+    naming, scope, nouns = _nouns_by_part(clause, value, left_out)
+    nouns = [*nouns_of(agent), *nouns]
+    verbs = [_term(act.verb) for act in clause.acts if not _cued(act.verb) and act.verb.text]
+    verbs += [word for unit in value for word in _implied(clause, unit)]
+    conditions = (u for u in clause.condition if u.cls in (Class.NOUN, Class.VERB))
+    verbs += [_term(unit) for unit in conditions if unit.lemma not in AUDIENCE]
+    if not (naming or scope or nouns) and (clause.opener == ":" or ideas(verbs).keys() <= GENERIC):
+        naming += nouns_of(clause.lead)
+    units = [unit for unit in (*clause.lead, *clause.units) if unit not in left_out]
+    tags = (u for u in units if _is_tag(clause, u) or _is_occasion(clause, u, value))
+    topic = Topic(
+        names=tuple(dict.fromkeys(thing.name for thing in topic_things(state, clause, units))),
+        tags=tuple((unit.text, unit.value.key) for unit in tags if unit.value),
+        naming=tuple(naming),
+        scope=tuple(scope),
+        nouns=tuple(nouns),
+        verbs=tuple(verb for verb in verbs if not is_empty(verb) or verb == "hold"),
+        sides=sides_of(state, clause, value),
+    )
+    return in_context(state, clause, topic)
+
+
+def _nouns_by_part(
+    clause: Clause, value: Collection[Unit], left_out: Collection[Unit]
+) -> tuple[list[str], list[str], list[str]]:
+    """Those that name the attribute, those that narrow it, and the rest."""
+    naming, scope, nouns = list[str](), list[str](), list[str]()
+    for phrase in [*clause.subjects, *phrases(clause.body)]:
+        words = phrase_words([unit for unit in phrase.units if unit not in left_out])
         own = any(unit in value for unit in phrase.units)
         direct = not phrase.preps and clause.form != Form.COMMAND and not naming
         people = phrase.head is not None and phrase.head.lemma in AUDIENCE and not phrase.own[1:]
@@ -91,41 +107,19 @@ def topic_of(
         else:
             (scope if phrase.prep in _NARROWING else nouns).extend(words)
     scope += [word for p in phrases(clause.lead) if _is_case(p) for word in phrase_words(p.units)]
-    units = [unit for unit in (*clause.lead, *clause.units) if id(unit) not in left_out]
-    verbs = [_term(act.verb) for act in clause.acts if not _cued(act.verb) and act.verb.text]
-    verbs += _implied(clause, value)
-    verbs += [
-        _term(u)
-        for u in clause.condition
-        if u.cls in (Class.NOUN, Class.VERB) and u.lemma not in AUDIENCE
-    ]
-    if any(u.word == "until" for u in clause.body) and any(
-        u.value and u.value.type == ValueType.TIME for u in value
-    ):
-        # To be open until ten is to close at ten.
-        naming, nouns, verbs = ([w for w in ws if w != "open"] for ws in (naming, nouns, verbs))
-        verbs.append("close")
-    if not naming:
-        plain = (
-            not scope and not nouns and (clause.opener == ":" or not ideas(verbs).keys() - GENERIC)
-        )
-        naming += nouns_of(clause.lead) if plain else []
-    topic = Topic(
-        names=tuple(
-            dict.fromkeys(_as_named(thing, units) for thing in topic_things(state, clause, units))
-        ),
-        tags=tuple(
-            (u.text, u.value.key)
-            for u in units
-            if u.value and (_is_tag(clause, u) or _is_occasion(clause, u, value))
-        ),
-        naming=tuple(naming),
-        scope=tuple(scope),
-        nouns=tuple(nouns),
-        verbs=tuple(verb for verb in verbs if not is_empty(verb) or verb == "hold"),
-        sides=sides_of(state, clause, value),
-    )
-    return in_context(state, clause, _with_shared(state, clause, topic))
+    return naming, scope, nouns
+
+
+def _implied(clause: Clause, unit: Unit) -> list[str]:
+    """Concepts that the value itself, or a small word beside it, brings."""
+    amount = Amount.of(unit.value.key) if unit.value else None
+    words = sorted(amount.per) if amount else []
+    if amount and amount.unit and is_count(amount):
+        words += re.findall("[a-z]{4,}", unit.word.split(" per ")[0])[-1:]
+    before = [u.word for u in clause.body if u.start < unit.start][-2:]
+    words += ["payment", "term"] if unit.word.startswith("net") else []
+    words += ["limit"] if before == ["up", "to"] and clause.says("can", "may") else []
+    return words + ["minimum"] * (before == ["at", "least"])
 
 
 def _is_case(lead: Phrase) -> bool:
@@ -139,45 +133,6 @@ def phrase_words(units: list[Unit]) -> list[str]:
     kinds = KIND_WORDS["PLACE"] | KIND_WORDS["PROJECT"] - {"launch", "trial", "job"}
     after_name = {id(b) for a, b in itertools.pairwise(units) if a.cls == Class.NAME}
     return list(nouns_of(u for u in units if not (id(u) in after_name and u.lemma in kinds)))
-
-
-def _as_named(thing: Mention, units: list[Unit]) -> str:
-    """ "Elm" may stand for the Elm campaign, but says nothing of a campaign."""
-    written = next(
-        (u.text for u in units if u.cls == Class.NAME and u.things[0].id == thing.id), ""
-    )
-    tail = thing.name.removeprefix(written).split()
-    return (
-        written
-        if written and tail and all(word.islower() and word not in GROUP_WORDS for word in tail)
-        else thing.name
-    )
-
-
-def _implied(clause: Clause, value: Collection[Unit]) -> list[str]:
-    """Concepts that the value itself, or a small word beside it, brings."""
-    words = []
-    for unit in value:
-        amount = Amount.of(unit.value.key) if unit.value else None
-        if amount:
-            words += sorted(amount.per)
-            words += _MEASURED.get(amount.unit, ())
-            counted = amount.type == ValueType.NUMBER and amount.unit not in ("second", "month")
-            words += (
-                re.findall("[a-z]{4,}", unit.word.split(" per ")[0])[-1:]
-                if counted and amount.unit
-                else []
-            )
-        words += ["plan"] if unit.things and clause.says("upgraded", "downgraded") else []
-        payable = clause.says("payable") and amount is not None and amount.unit == "second"
-        words += ["payment", "term"] if unit.word.startswith("net") or payable else []
-        after = next((u.word for u in clause.body if u.start > unit.start), "")
-        before = [u.word for u in clause.body if u.start < unit.start][-3:]
-        words += ["discount"] if after == "off" else []
-        words += ["limit"] if before[-2:] == ["up", "to"] and clause.says("can", "may") else []
-        words += ["limit"] if before[-2:] == ["more", "than"] and clause.says("no", "not") else []
-        words += ["minimum"] if before[-2:] == ["at", "least"] else []
-    return words
 
 
 def _is_tag(clause: Clause, unit: Unit) -> bool:
@@ -235,34 +190,12 @@ def topic_things(state: ReadingState, clause: Clause, units: Iterable[Unit]) -> 
     return sorted(own, key=state.is_home) or introduced[-1:]
 
 
-def _with_shared(state: ReadingState, clause: Clause, topic: Topic) -> Topic:
-    """ "£30 on weekdays and £40 at weekends": the second leaves out what the first said."""
-    last = state.topic
-    if not last or not clause.sibling or clause.form != Form.FRAGMENT:
-        return topic
-    if any(idea in MEASURES or idea in GENERIC for idea in topic.key_ideas):
-        return replace(topic, names=topic.names or last.names[:1], around=last.naming)
-    if topic.names and last.names and topic.names != last.names:
-        return replace(topic, naming=topic.naming or last.naming, verbs=last.verbs)
-    names = tuple(dict.fromkeys(last.names[:1] + topic.names))
-    if topic.naming:
-        return replace(topic, names=names, nouns=topic.nouns + last.naming)
-    return replace(
-        topic, names=names, naming=last.naming, scope=topic.scope + topic.nouns, nouns=()
-    )
-
-
 def in_context(state: ReadingState, clause: Clause, topic: Topic) -> Topic:
     """Adds what the rest of the message says about it."""
     place = state.clauses.index(clause)
-    nearby = [clause, *reversed(state.clauses[max(0, place - 4) : place]), state.clauses[0]]
-    titles = {id(other.section[0]) for other in state.clauses if other.section}
-    if len(titles) > 1:
-        nearby = [
-            other
-            for other in nearby
-            if other.section[:1] == clause.section[:1] and id(other.sentence[0]) not in titles
-        ]
+    nearby = [clause, *reversed(state.clauses[max(0, place - 4) : place])]
+    nearby = [other for other in nearby if other.section[:1] == clause.section[:1]]
+    nearby += [] if state.has_sections else state.clauses[:1]
     nearby += [c for c in state.clauses[place + 1 : place + 3] if c.sentence is clause.sentence]
     around = list(topic.around)
     for other in nearby:
@@ -273,7 +206,7 @@ def in_context(state: ReadingState, clause: Clause, topic: Topic) -> Topic:
                 around.append(_term(unit))
     own = set(topic.naming + topic.scope + topic.nouns + topic.verbs)
     around = [word for word in dict.fromkeys(around) if word not in own and ideas([word])]
-    hint = None if topic.names else state.focus or state.heading or _asked_about(state)
+    hint = None if topic.names else state.focus or state.heading
     if hint and state.links("uses", object=hint) and not state.heading and clause.stance != "HOLDS":
         hint = None
     if hint and clause.subject[:1] and clause.subject[0].word == "our" and not clause.says("there"):
@@ -287,18 +220,12 @@ def in_context(state: ReadingState, clause: Clause, topic: Topic) -> Topic:
     )
 
 
-def _asked_about(state: ReadingState) -> Mention | None:
-    named = (t for units in state.asked for u in units if u.cls == Class.NAME for t in u.things)
-    return next((thing for thing in named if not state.is_person(thing)), None)
-
-
 def predicate_for(state: ReadingState, topic: Topic, value: Value, taken: Collection[str]) -> str:
     """A name for a new attribute, unlike any that its subject has."""
     main = topic.naming + topic.scope
     verbs = topic.verbs[:1] if not main or value.type in (ValueType.NAME, ValueType.TEXT) else ()
     words = [*topic.names[1:], *(text for text, _ in topic.tags), *(main or topic.nouns), *verbs]
-    sections = {clause.section[0].start for clause in state.clauses if clause.section}
-    words = [*topic.section, *words] if len(sections) > 1 else words
+    words = [*topic.section, *words] if state.has_sections else words
     said = {concept(word) for word in words}
     if value.type in _SUFFIXES and said.isdisjoint(GENERIC | MEASURES):
         words.append(_SUFFIXES[value.type])

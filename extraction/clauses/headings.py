@@ -53,7 +53,6 @@ def _enter_section(state: ReadingState, clause: Clause) -> None:
         thing = state.linker.add(title, EntityKind.THING)
     state.heading = state.focus = state.thing = thing or state.named_home
     state.person = people[0] if people else state.person
-    state.topic = None
 
 
 def _note_title(state: ReadingState, clause: Clause) -> None:
@@ -62,13 +61,11 @@ def _note_title(state: ReadingState, clause: Clause) -> None:
     named = _named(state, units or (clause.subject if clause.form == Form.PAIR else []))
     if not named or state.named_home:
         return
-    state.parties = tuple(thing for _, thing in named)
     if clause.form == Form.FRAGMENT and not any(u.value and not u.is_date for u in units):
         state.heading = state.focus = named[-1][1]
-    sections = {id(other.section) for other in state.clauses if other.section}
     for phrase, thing in named:
         open_question = state.is_home(thing) or state.home.id == US.id
-        owner = phrase.prep == "at" or (bool(core(thing.name)[1:]) and len(sections) < 2)
+        owner = phrase.prep == "at" or (bool(core(thing.name)[1:]) and not state.has_sections)
         if state.kind(thing) in _FIRMS and open_question and owner:
             state.named_home = thing
             return

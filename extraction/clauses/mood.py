@@ -6,7 +6,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from extraction.clauses.stances import cues_in, judge_stances
-from extraction.clauses.timing import start_under, takes_effect
+from extraction.clauses.timing import start_under
 from extraction.entities.reading_state import ReadingState
 from extraction.text.clauses import Clause, Form
 from extraction.text.phrases import phrases
@@ -39,18 +39,8 @@ def judge_mood(doc: Doc) -> Doc:
         _scope(clauses, state)
         _disclaimers(clauses, sentences[i - 1] if i else [], doc.user_data["text"])
     judge_stances(state)
-    for clause in state.clauses:
-        # However politely it is put, "from today" is meant.
-        clause.tentative |= not clause.asserted and _is_decree(clause)
     _under_headings(state, doc.user_data["text"])
     return doc
-
-
-def _is_decree(clause: Clause) -> bool:
-    said = cues_in(clause.sentence)
-    guessed = "disclaimer" in said or clause.says("would", "might", "maybe", "if")
-    asks = clause.sentence[-1].text == "?" and not clause.says("please")
-    return takes_effect(clause) and not (guessed or asks or clause.opener in _CONDITIONS)
 
 
 def _cues(clause: Clause) -> frozenset[str]:

@@ -29,10 +29,6 @@ def find_clauses(doc: Doc) -> Doc:
     return doc
 
 
-def split_sentence(units: list[Unit]) -> list[Clause]:
-    return _Splitter(units).split(units)
-
-
 def _without_asides(units: list[Unit]) -> list[Unit]:
     """Drops brackets that only say which is meant: "Sam (the tall one, not Sam Lee)"."""
     start = next((i for i, unit in enumerate(units) if unit.text == "("), None)

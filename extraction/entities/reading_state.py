@@ -1,7 +1,7 @@
 """The state of one reading: who speaks, what is known, what was just said, the claims so far."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from functools import cached_property
@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 from extraction.candidates import Candidate, Mention, Message, Span
 from extraction.context import Context, KnownFact, Standing, expected_fact
 from extraction.entities.linking import EntityLinker, core
-from extraction.entities.topics import Topic, home_in
+from extraction.entities.topics import home_in
 from extraction.text import english
 from extraction.text.units import Unit
 from graph.claims import Claim, EntityKind, SourceKind, Stance, entity_id, name_key
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 US = Mention("Our organisation", EntityKind.ORGANISATION, entity_id("Our organisation"))
 """Stands for "we" until the organisation's name is known."""
+SHORT = 50
+"""Up to this many words, a text with no title is about one thing."""
 _OWN_FACTS = 120
 """How far back a long message builds on itself, so that reading stays linear in its length."""
 SAME_CONVERSATION = timedelta(hours=12)
@@ -44,8 +46,6 @@ class ReadingState:
     named_home: Mention | None = None
     """The organisation that this message says it comes from."""
     heading: Mention | None = None
-    parties: tuple[Mention, ...] = ()
-    """Those that a document names in its title."""
     focus: Mention | None = None
     """What the last clause was about, for those that name nothing."""
     person: Mention | None = None
@@ -58,21 +58,12 @@ class ReadingState:
     """What "it" or "they" would be."""
     noun: list[Unit] = field(default_factory=list)
     """The same, when it has no name."""
-    topic: Topic | None = None
-    """The last topic that was given a value."""
-
     chatty: bool | None = None
     """Whether the message is small talk, once that has been judged."""
     founded: dict[str, set[str]] = field(default_factory=dict)
     """The predicates that this message has used of each subject."""
     nicknames: list[tuple[Mention, str, Span]] = field(default_factory=list)
     _made: set[tuple[Claim, bool]] = field(default_factory=set)
-    questions: Callable[[], list[list[Unit]]] = list
-    """Parses the question before, which is seldom needed."""
-
-    @cached_property
-    def asked(self) -> list[list[Unit]]:
-        return self.questions()
 
     @classmethod
     def of(cls, doc: Doc) -> "ReadingState":
@@ -97,6 +88,14 @@ class ReadingState:
     def author(self) -> Mention | None:
         spoken = self.message.kind == SourceKind.PERSON
         return self.linker.author(self.message.author) if spoken else None
+
+    @cached_property
+    def is_long_document(self) -> bool:
+        return self.message.kind == SourceKind.DOCUMENT and len(self.message.text.split()) > SHORT
+
+    @cached_property
+    def has_sections(self) -> bool:
+        return len({clause.section[0].start for clause in self.clauses if clause.section}) > 1
 
     @cached_property
     def speakers(self) -> set[str]:
@@ -242,13 +241,6 @@ class ReadingState:
         if not candidate.doubt:
             self._expect(expected_fact(self.message, candidate), claim)
         return candidate
-
-    def withdraw(self, candidate: Candidate) -> None:
-        """Takes back a claim of this message."""
-        self.candidates.remove(candidate)
-        self.founded.get(candidate.subject.id, set()).discard(candidate.predicate)
-        told = len(self.context.facts)
-        self.facts[told:] = [fact for fact in self.facts[told:] if fact.claim != candidate.claim]
 
     def amend(self, candidate: Candidate, **changes: Any) -> None:
         for i, mine in enumerate(self.candidates):

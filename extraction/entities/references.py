@@ -278,8 +278,6 @@ def things_in(state: ReadingState, phrase: Phrase, *, loosely: bool = False) -> 
         found = names[0].things if names else _definite(state, nouns[-1].lemma, owner)
     else:
         found = _by_words(state, own, loosely)
-    for unit in own if found else ():
-        unit.used = True
     return found
 
 

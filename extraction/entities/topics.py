@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from functools import cached_property, lru_cache
 
 from extraction.entities.linking import core
-from extraction.vocabulary.lexicon import TITLES, concept, entries, listed, stem, table
+from extraction.vocabulary.lexicon import TITLES, concept, entries, listed, table
 
 _EMPTY = listed("topics", "lists", "empty")
 GENERIC, FAINT, MEASURES, SPECIAL = (
@@ -49,16 +49,6 @@ def ideas(words: Iterable[str]) -> dict[str, str]:
 @lru_cache(20_000)
 def name_ideas(name: str) -> frozenset[str]:
     return frozenset(map(concept, core(name)))
-
-
-def same_root(one: str, other: str) -> bool:
-    """For what the stemmer misses: "cleaner" and "cleaning", "supply" and "supplier"."""
-    short, long = sorted((stem(one), stem(other)), key=len)
-    return (
-        len(short) > 3
-        and long.startswith(short[:-1] if len(short) > 5 else short)
-        and len(long) - len(short) < 4
-    )
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ def tellings(state: ReadingState) -> Iterator[Telling]:
 
 
 def _tells(state: ReadingState, clause: Clause) -> bool:
-    if clause.evidence or clause.form == Form.APPOSITION or clause.sentence[-1].text == "?":
+    if clause.form == Form.APPOSITION or clause.sentence[-1].text == "?":
         return False
     if state.message.kind == _DOCUMENT:
         # "If you are ill, tell your lead" gives no claim, and is a rule all the same.

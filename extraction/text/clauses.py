@@ -50,13 +50,7 @@ class Clause:
     cues: frozenset[str] = frozenset()
     since: datetime | None = None
     """When it takes effect, if another clause says so."""
-    evidence: Span | None = None
-    """For the words of a question, the reply that makes them the author's."""
-    tentative: bool = False
-    """Whether it may raise a doubt, but gives no claim."""
     read: bool = False
-    understood: bool = False
-    """Whether it gave a listed relationship or spoke of a known attribute: more than `read`."""
 
     @cached_property
     def acts(self) -> list[Act]:
@@ -71,9 +65,9 @@ class Clause:
     def units(self) -> list[Unit]:
         return [*self.subject, *self.body]
 
-    @property
+    @cached_property
     def span(self) -> Span:
-        return self.evidence or extent(self.sentence)
+        return extent(self.sentence)
 
     def says(self, *words: str) -> bool:
         return any(unit.word in words for unit in (*self.lead, *self.subject, *self.body))

@@ -27,8 +27,6 @@ def mark_questions(clauses: list[Clause]) -> None:
         start = 0
     for clause in clauses[start:]:
         clause.asserted = False
-        # "Did you see that Ada has left?" takes it for granted.
-        clause.tentative = clause.opener == "that" and clauses[start].says("see", "know", "notice")
 
 
 def _is_inverted(clause: Clause) -> bool:

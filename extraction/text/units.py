@@ -95,7 +95,7 @@ class Unit:
     """The known entities that an ambiguous name could mean."""
     value: Value | None = None
     used: bool = False
-    """Whether a claim accounts for it."""
+    """Whether a claim accounts for this value."""
 
     @property
     def is_date(self) -> bool:

@@ -87,6 +87,7 @@ TITLES = listed("grammar", "lists", "titles")
 KIND_WORDS = {kind: frozenset(entries(text)) for kind, text in table("grammar")["kinds"].items()}
 
 
+@cache
 def word_list(name: str) -> frozenset[str]:
     return listed("words", name)
 
@@ -114,18 +115,19 @@ def concept(word: str) -> str:
     return _CONCEPTS.get(root, root)
 
 
+_NOUN_LISTS = ("ties", "services", "people", "last_day", "leading", "charges")
+
+
 def _known_verbs() -> frozenset[str]:
     wordings = [
         entry
         for name, section in table("relations").items()
         for key, text in section.items()
-        if "roles" not in key
-        and key not in ("ties", "services", "people", "last_day", "farewells", "leading", "charges")
+        if name != "outright" and "roles" not in key and key not in _NOUN_LISTS
         for entry in entries(text)
     ]
     wordings += entries(table("cues")["change_verbs"])
-    measuring = "cost, charge, pay, open, close, launch, renew, expire, need, require, seat, ship"
-    return frozenset(entry.split()[0] for entry in wordings + entries(measuring))
+    return frozenset(entry.split()[0] for entry in wordings) | word_list("measuring")
 
 
 VERBS = _known_verbs()
