@@ -6,7 +6,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from extraction.candidates import Candidate, Mention, Reading, Value, ValueType
-from extraction.changes.endings import read_last_day
+from extraction.changes.endings import read_last_day, welcome
 from extraction.changes.events import follow_through, read_frame
 from extraction.claims.amounts import read_amounts
 from extraction.claims.frames import read_verbs
@@ -32,6 +32,7 @@ def find_claims(doc: Doc) -> Doc:
         if clause.asserted and _may_be_kept(state, clause):
             _read(state, clause)
         remember(state, clause)
+    welcome(state)
     _keep_nicknames(state)
     _drop_returns(state)
     _note_missed(state)

@@ -15,7 +15,7 @@ from extraction.entities.topics import ideas, name_ideas, topic_in
 from extraction.text.clauses import Clause
 from extraction.text.phrases import Phrase, phrases
 from extraction.text.units import Class
-from extraction.vocabulary.lexicon import Phrasebook, event_words, word_list
+from extraction.vocabulary.lexicon import NEWCOMERS, Phrasebook, event_words, word_list
 from graph.claims import EntityKind, Stance
 from graph.policy import ROLES
 
@@ -174,3 +174,18 @@ def read_last_day(state: ReadingState, clause: Clause) -> bool:
     if thing and state.kind(thing) in (EntityKind.TEAM, EntityKind.PROJECT):
         return bool(link(state, clause, (people[0], "member_of", thing), stance))
     return depart(state, clause, people[0], stance, thing)
+
+
+def welcome(state: ReadingState) -> None:
+    """After "two new starters at Elm", the people described work there."""
+    for i, clause in enumerate(state.clauses):
+        found = phrases(clause.lead + clause.units)
+        if not clause.asserted or not any(n.lemma in NEWCOMERS for p in found for n in p.nouns):
+            continue
+        firms = [
+            t for p in found if p.prep in ("at", "to") for t in p.named if not state.is_person(t)
+        ]
+        people = (t for later in state.clauses[i:] for p in later.subjects[:1] for t in p.named)
+        for person in filter(state.is_person, people) if firms else ():
+            if person.id not in state.linker.known and state.kind(firms[0]) != EntityKind.TEAM:
+                link(state, clause, (person, "works_at", firms[0]), Stance.HOLDS)

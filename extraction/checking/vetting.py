@@ -11,8 +11,8 @@ from functools import cached_property
 
 from extraction.candidates import Candidate, Mention, Message, Reading, ValueType
 from extraction.checking.glosses import glossed
-from extraction.checking.naming import is_distinctive, is_name, is_paper
 from extraction.context import Context, KnownFact
+from extraction.entities.naming import is_distinctive, is_name, is_paper
 from extraction.entities.reading_state import SHORT, US
 from extraction.models.judge.pairs import Pair, Scores
 from extraction.models.judge.running import Judge
@@ -40,7 +40,7 @@ def vetted(
     """The judge is loaded only if a claim needs it."""
     claims = _without_prohibitions(reading, message, context)
     vetting = _Vetting(message, context, judge)
-    kept = [vetting.admit(claim) for claim in claims if vetting.passes(claim)]
+    kept = [vetting.trimmed(claim) for claim in claims if vetting.passes(claim)]
     if message.kind == SourceKind.DOCUMENT:
         kept = _without_rivals(kept, context)
     return replace(reading, candidates=tuple(kept))
@@ -65,7 +65,6 @@ class _Vetting:
         self._spoken = message.kind != SourceKind.DOCUMENT
         self._known = {context.policy.slot(fact.claim): fact for fact in context.facts}
         self._entities = {US.id, *(entity.id for entity in context.entities)}
-        self._founded: set[str] = set()
 
     @cached_property
     def _page(self) -> Page:
@@ -87,9 +86,8 @@ class _Vetting:
         sure = not claim.doubt and self._may_found(claim) and self._stands_alone(claim)
         return sure and self._is_said(claim, SAID)
 
-    def admit(self, claim: Candidate) -> Candidate:
+    def trimmed(self, claim: Candidate) -> Candidate:
         """Only its own subject, object and value found an entity."""
-        self._founded |= {party.id for party in (claim.subject, claim.object) if party}
         value = claim.value.text if claim.value else None
         about = (
             m
@@ -104,16 +102,8 @@ class _Vetting:
         new = [m for m in parties if m and m.id not in self._entities]
         if claim.object and claim.object.id == claim.subject.id:
             return False
-        guessed = claim.value and claim.subject in new and claim.subject.id not in self._founded
-        if guessed and self._message.kind == SourceKind.PERSON and not self._is_written(claim):
-            return False
         between_known = not new and claim.predicate in self._context.policy.vocabulary
         return (claim.plain or between_known) and all(self._is_name(m, claim) for m in new)
-
-    def _is_written(self, claim: Candidate) -> bool:
-        words = set(name_key(claim.span.of(self._message.text)).split())
-        spelled = not words.isdisjoint(name_key(claim.subject.name).split())
-        return spelled or is_distinctive(claim.subject)
 
     def _is_name(self, mention: Mention, claim: Candidate) -> bool:
         if name_key(mention.name) in name_key(self._message.author):

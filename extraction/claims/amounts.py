@@ -16,9 +16,10 @@ from extraction.clauses.timing import dated_value, is_timing, word_before
 from extraction.entities.reading_state import ReadingState
 from extraction.entities.topics import ideas
 from extraction.text.clauses import Clause, Form
+from extraction.text.layout import quoted_words
 from extraction.text.phrases import Phrase, phrases
 from extraction.text.units import Unit
-from extraction.values import comparable
+from extraction.values import comparable, find_values
 from extraction.values.amounts import Amount
 from extraction.vocabulary.lexicon import concept, listed, word_list
 from graph.claims import Stance
@@ -170,7 +171,10 @@ def _read_one(
         u.is_date and u is not unit and is_timing(clause, u) for u in clause.lead + clause.units
     )
     news = stance != Stance.HOLDS or bool(olds) or dated
-    said = Said(topic=topic, value=value, old=olds, news=news)
+    quoted = find_values(quoted_words(state.message.text), state.day) if news else ()
+    said = Said(
+        topic=topic, value=value, old=olds, quoted=tuple(q.value for q in quoted), news=news
+    )
     if news and not olds and is_transaction(clause, unit):
         return  # "They have now paid £900" changes no rate.
     match = best_match(state, said)

@@ -9,6 +9,7 @@ from extraction.claims.plainness import is_plain_value
 from extraction.claims.slots import Slot
 from extraction.claims.wording import labelled, predicate_for, standing_alone
 from extraction.context import KnownFact, Standing
+from extraction.entities.naming import is_distinctive
 from extraction.entities.reading_state import US, ReadingState
 from extraction.entities.topics import ideas, weight
 from extraction.text.clauses import Clause
@@ -83,7 +84,7 @@ def give_value(
         plain=is_plain_value(state, clause, said.topic, value) if plain is None else plain,
     )
     before = slot.holding
-    clause.read = True
+    clause.read, state.topic = True, said.topic
     candidate = state.add(with_dates(state, clause, candidate, event=False))
     if said.thing and stance not in OVER:
         _end_use(state, clause, before, candidate)
@@ -133,8 +134,13 @@ def _adds_nothing(said: Value, known: Value) -> bool:
 
 def _new_slot(state: ReadingState, said: Said) -> Slot:
     topic = said.topic
-    owners = (m for name in (*topic.names, topic.hint) if name for m in state.linker.find(name))
-    subject = next(owners, state.employer)
+    owners = [m for name in topic.names for m in state.linker.find(name)]
+    # In talk, what was last mentioned may be anything with a capital.
+    hinted = state.linker.find(topic.hint) if topic.hint else []
+    owners += [
+        m for m in hinted if not state.author or m.id in state.linker.known or is_distinctive(m)
+    ]
+    subject = next(iter(owners), state.employer)
     vocabulary = state.context.policy.vocabulary.values()
     for predicate in (declared for declared in vocabulary if declared.literal):
         wordings = (predicate.name.replace("_", " "), *predicate.phrases)

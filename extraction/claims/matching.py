@@ -40,6 +40,7 @@ class Said:
     """The entity that the value names."""
     old: tuple[Value, ...] = ()
     """Values that it says are being replaced."""
+    quoted: tuple[Value, ...] = ()
     news: bool = False
 
 
@@ -298,9 +299,7 @@ class _Comparison:
                 continue
             elif idea in first.section_ideas:
                 shared += 1.6 * max(weight(idea), 0.5)
-            elif idea in slot.around and not (
-                weight(idea) == 1 and idea in self.topic.narrow_ideas
-            ):
+            elif idea in slot.around and not self._names_another(idea):
                 shared += 0.3 * weight(idea)
             else:
                 extra[idea] = word
@@ -309,9 +308,22 @@ class _Comparison:
             del missing[idea]
         return shared, extra, missing
 
+    def _names_another(self, idea: str) -> bool:
+        """Whether a word names another attribute that the slot's message gave."""
+        stated = self.slot.facts[0].stated_at
+        others = (
+            topic_in(fact.gist, fact.predicate, "")
+            for fact in self.state.facts
+            if fact.stated_at == stated and fact.predicate != self.slot.predicate
+            if fact.value and is_comparable(fact.value, self.slot.value)
+        )
+        telling = weight(idea) == 1 and idea in self.topic.narrow_ideas
+        return telling and any(idea in other.narrow_ideas | other.section_ideas for other in others)
+
     def _value(self) -> float:
         said, slot = self.said, self.slot
         score = 1.3 * self.has_value + 4.0 * self.has_old
+        score += 2.5 * any(slot.with_value(value) for value in said.quoted)
         new, old = Amount.of(said.value.key), Amount.of(slot.value.key)
         if new and old:
             counted = new.unit and old.unit and new.type == ValueType.NUMBER and is_count(new)

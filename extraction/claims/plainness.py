@@ -37,12 +37,12 @@ def is_plain_value(state: ReadingState, clause: Clause, topic: Topic, value: Val
     if clause.form in (Form.PAIR, Form.FRAGMENT):
         recorded = state.message.kind != SourceKind.PERSON and clause.form == Form.PAIR
         telling = topic.names or any(weight(idea) == 1 for idea in topic.key_ideas)
-        keyed = clause.form == Form.PAIR or len(clause.body) < 4
+        keyed = clause.form == Form.PAIR or len(clause.body) < (7 if clause.sibling else 4)
         return recorded or bool(keyed and telling and topic.naming and value.type in _PRICES)
     if clause.form != Form.FULL or not clause.subjects or len(clause.acts) != 1:
         return False
     subject, priced = clause.subjects[0], value.type in _PRICES
-    recalled = clause.body[0].word in ("was", "were") and bool(topic.tags)
+    recalled = clause.body[0].tag == "VBD" and bool(topic.tags) and not subject.named
     if not (_is_lasting(clause) or recalled) or not (subject.nouns or subject.named):
         return False
     if not priced and (subject.indefinite or subject.units[0].word in ("i", "my")):

@@ -87,7 +87,18 @@ def topic_of(
         verbs=tuple(verb for verb in verbs if not is_empty(verb) or verb == "hold"),
         sides=sides_of(state, clause, value),
     )
+    if state.topic and clause.sibling and clause.form == Form.FRAGMENT:
+        topic = _with_shared(topic, state.topic)
     return in_context(state, clause, topic)
+
+
+def _with_shared(topic: Topic, last: Topic) -> Topic:
+    """ "£30 on weekdays and £40 at weekends": the second leaves out what the first said."""
+    if topic.names and topic.names != last.names:
+        return replace(topic, naming=topic.naming or last.naming, verbs=last.verbs)
+    if topic.naming:
+        return replace(topic, names=last.names[:1], around=last.naming)
+    return replace(topic, names=last.names[:1], naming=last.naming, scope=topic.scope + topic.nouns)
 
 
 def _nouns_by_part(
@@ -117,7 +128,7 @@ def _implied(clause: Clause, unit: Unit) -> list[str]:
     if amount and amount.unit and is_count(amount):
         words += re.findall("[a-z]{4,}", unit.word.split(" per ")[0])[-1:]
     before = [u.word for u in clause.body if u.start < unit.start][-2:]
-    words += ["payment", "term"] if unit.word.startswith("net") else []
+    words += ["payment", "term"] if unit.word.startswith("net") or clause.says("payable") else []
     words += ["limit"] if before == ["up", "to"] and clause.says("can", "may") else []
     return words + ["minimum"] * (before == ["at", "least"])
 
@@ -206,7 +217,7 @@ def in_context(state: ReadingState, clause: Clause, topic: Topic) -> Topic:
                 around.append(_term(unit))
     own = set(topic.naming + topic.scope + topic.nouns + topic.verbs)
     around = [word for word in dict.fromkeys(around) if word not in own and ideas([word])]
-    hint = None if topic.names else state.focus or state.heading
+    hint = None if topic.names else state.focus or state.heading or state.asked_about
     if hint and state.links("uses", object=hint) and not state.heading and clause.stance != "HOLDS":
         hint = None
     if hint and clause.subject[:1] and clause.subject[0].word == "our" and not clause.says("there"):

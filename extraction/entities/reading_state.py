@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 from extraction.candidates import Candidate, Mention, Message, Span
 from extraction.context import Context, KnownFact, Standing, expected_fact
 from extraction.entities.linking import EntityLinker, core
-from extraction.entities.topics import home_in
+from extraction.entities.topics import Topic, home_in
 from extraction.text import english
 from extraction.text.units import Unit
 from graph.claims import Claim, EntityKind, SourceKind, Stance, entity_id, name_key
@@ -58,6 +58,8 @@ class ReadingState:
     """What "it" or "they" would be."""
     noun: list[Unit] = field(default_factory=list)
     """The same, when it has no name."""
+    topic: Topic | None = None
+    """The last topic that was given a value."""
     chatty: bool | None = None
     """Whether the message is small talk, once that has been judged."""
     founded: dict[str, set[str]] = field(default_factory=dict)
@@ -123,6 +125,12 @@ class ReadingState:
             meant = whole or ([] if bearers[1:] or english.is_ordinary(word) else bearers)
             found |= {m.id: m for m in meant if m.id in self.linker.known}
         return list(found.values())
+
+    @cached_property
+    def asked_about(self) -> Mention | None:
+        """What the message before names, if it was a question."""
+        asked = self.lately_named if self.previous and "?" in self.previous.text else ()
+        return next((thing for thing in asked if not self.is_person(thing)), None)
 
     @cached_property
     def facts(self) -> list[KnownFact]:
