@@ -1,4 +1,4 @@
-"""Events in which one takes the place of another: handovers and replacements."""
+"""Events in which one takes the place of another: handovers, replacements and swaps."""
 
 from collections.abc import Callable
 
@@ -128,6 +128,26 @@ def _switches(frame: Frame) -> bool:
     return _supersede(frame, old, new, purpose + qualifiers_of(frame, target))
 
 
+def _swaps(frame: Frame) -> bool:
+    state, clause, pair = frame.state, frame.clause, frame.actors
+    if len(pair) != 2 or not frame_stance(frame, Stance.CHANGES):
+        return False
+    # If the sentence goes on to say who has what, that is the safer account.
+    if any(c.sentence is clause.sentence for c in state.clauses[state.clauses.index(clause) + 1 :]):
+        for later in state.clauses[state.clauses.index(clause) + 1 :]:
+            later.stance = Stance.CHANGES
+    held = [
+        (fact, old, new)
+        for old, new in (pair, pair[::-1])
+        for fact in state.live("leads", "owns", subject=old)
+    ]
+    if len(held) != 2:
+        return False
+    for fact, old, new in held:
+        put_in_place(state, clause, fact, old, new, Stance.CHANGES)
+    return True
+
+
 def _hands(frame: Frame) -> bool:
     """ "Handed Atlas to Ada", "Atlas goes to Ada", "moved Ada to the Ops team"."""
     state, verb = frame.state, frame.words[0]
@@ -179,6 +199,7 @@ _READERS: dict[str, Callable[[Frame], bool]] = {
     "affiliation": read_affiliation,
     "replaces": _replaces,
     "switches": _switches,
+    "swaps": _swaps,
     "hands": _hands,
     "severs": read_severance,
     "lapses": read_lapse,

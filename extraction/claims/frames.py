@@ -15,7 +15,7 @@ from graph.claims import Stance
 from graph.policy import Predicate
 
 _STANCES = {"holds": Stance.HOLDS, "begins": Stance.CHANGES, "ends": Stance.ENDS}
-_EVENTS = ("replaces", "switches", "hands", "severs", "lapses", "departs")
+_EVENTS = ("replaces", "switches", "swaps", "hands", "severs", "lapses", "departs")
 _UNSPOKEN = (Class.ADV, Class.NEG, Class.DET, Class.POSS, Class.FILLER)
 _PARTICLES = ("over", "up", "down", "across", "on", "off", "out", "in")
 
@@ -59,14 +59,14 @@ class Frame:
 
 def _built_in() -> Iterator[tuple[str, Wording]]:
     sections = table("relations")
-    for event in _EVENTS[:2]:
+    for event in _EVENTS[:3]:
         yield from ((entry, Wording(event)) for entry in entries(sections["events"][event]))
     for name, section in sections.items():
         for key, text in section.items():
             if stance := _STANCES.get(key.removeprefix("inverse_")):
                 wording = Wording(name, stance, key.startswith("inverse_"))
                 yield from ((entry, wording) for entry in entries(text))
-    for event in _EVENTS[2:]:
+    for event in _EVENTS[3:]:
         yield from ((entry, Wording(event)) for entry in entries(sections["events"][event]))
 
 

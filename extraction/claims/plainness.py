@@ -39,7 +39,9 @@ def is_plain_value(state: ReadingState, clause: Clause, topic: Topic, value: Val
         telling = topic.names or any(weight(idea) == 1 for idea in topic.key_ideas)
         keyed = clause.form == Form.PAIR or len(clause.body) < (7 if clause.sibling else 4)
         return recorded or bool(keyed and telling and topic.naming and value.type in _PRICES)
-    if clause.form != Form.FULL or not clause.subjects or len(clause.acts) != 1:
+    # The tagger may take a word of the subject for a verb: "panel count is 40".
+    single = len(clause.acts) == 1 or [act.verb.tag for act in clause.acts[1:]] == ["VBZ"]
+    if clause.form != Form.FULL or not clause.subjects or not single:
         return False
     subject, priced = clause.subjects[0], value.type in _PRICES
     recalled = clause.body[0].tag == "VBD" and bool(topic.tags) and not subject.named
@@ -53,7 +55,7 @@ def is_plain_value(state: ReadingState, clause: Clause, topic: Topic, value: Val
 
 
 def _gives_figure(clause: Clause, value: Value) -> bool:
-    act = clause.acts[0]
+    act = clause.acts[-1]
     found = [p for p in phrases(act.rest) if p.units[-1].cls != Class.ADJ]
     given = [p for p in found if not p.is_date or value.type == ValueType.DATE]
     place = next((i for i, p in enumerate(given) if any(u.value == value for u in p.units)), None)
@@ -69,7 +71,7 @@ def _gives_figure(clause: Clause, value: Value) -> bool:
 
 def _names_holder(clause: Clause, value: Value) -> bool:
     """A name is given outright, or as the means or the doer."""
-    act, subject = clause.acts[0], clause.subjects[0]
+    act, subject = clause.acts[-1], clause.subjects[0]
     rest = [phrase for phrase in phrases(act.rest) if not phrase.is_date]
     if subject.named and subject.units[-1].text in value.text:
         return act.verb.tag == "VBZ" and act.verb.lemma != "be"
@@ -92,7 +94,7 @@ def _is_lasting(clause: Clause) -> bool:
     first = next((unit for unit in clause.body if unit.cls == Class.VERB), None)
     if not first or (clause.stance != Stance.HOLDS and "change_verbs" in clause.cues):
         return True
-    verb = clause.acts[0].verb
+    verb = clause.acts[-1].verb
     perfect = first.lemma == "have" and first is not verb
     return (first.tag in ("VBZ", "VBP") or first.word in _RULING) and not (
         perfect or verb.tag == "VBG"

@@ -1,57 +1,40 @@
 """Relationships that a verb states: "works at", "looks after", "has joined", "went with"."""
 
-import re
 from dataclasses import replace
 
 from extraction.candidates import Candidate, Mention
 from extraction.claims.frames import Frame
-from extraction.claims.links import OVER, link, restate, stance_of
+from extraction.claims.links import OVER, link, stance_of
 from extraction.claims.purposes import read_purpose
 from extraction.claims.slots import is_valued
 from extraction.clauses.timing import is_fleeting, period, takes_effect
-from extraction.entities.linking import core, marked_kind
+from extraction.entities.linking import core
 from extraction.entities.reading_state import ReadingState
 from extraction.entities.references import things_in
-from extraction.text import english
 from extraction.text.clauses import Form
 from extraction.text.phrases import Phrase, phrases
-from extraction.vocabulary.lexicon import KIND_WORDS, event_words
+from extraction.vocabulary.lexicon import KIND_WORDS, event_words, word_list
 from graph.claims import EntityKind, Stance
 from graph.policy import Cardinality
 
 _LEADING, _FAINT = event_words("leading"), event_words("faint")
 _CHARGES = event_words("charges")
-_SEATS = ("headquarters", "hq", "office", "base")
 GROUPS = (EntityKind.TEAM, EntityKind.PROJECT)
-_HOSTING = re.compile(r"\b(hosted|runs?) on\b")
 _WHEREABOUTS = ("works_at", "based_in")
 _PERSONAL = ("works_at", "reports_to", "member_of")
 
 
 def read_relation(frame: Frame) -> bool:
-    meaning = frame.wording.meaning
+    meaning, head = frame.wording.meaning, frame.object and frame.object.head
     if not frame.object:
         return False
-    head = frame.object.head
-    if (
-        meaning in ("charge", "owns", "leads")
-        and head
-        and head.lemma in _CHARGES
-        and frame.rest[1:]
-        and frame.rest[1].prep in ("of", "for", "on", "at")
-    ):
+    of = frame.rest[1:] and frame.rest[1].prep in ("of", "for", "on", "at")
+    if meaning in ("charge", "owns", "leads") and head and head.lemma in _CHARGES and of:
         # "Took over ownership of Atlas".
-        words = (
-            (*frame.words, "run")
-            if head.lemma not in ("ownership", "responsibility")
-            else (*frame.words, "own")
-        )
-        frame = replace(
-            frame, words=words, rest=[replace(frame.rest[1], preps=()), *frame.rest[2:]]
-        )
-    if meaning == "charge":
-        return _charge(frame)
-    return _stated(frame, meaning)
+        verb = "own" if head.lemma in ("ownership", "responsibility") else "run"
+        rest = [replace(frame.rest[1], preps=()), *frame.rest[2:]]
+        frame = replace(frame, words=(*frame.words, verb), rest=rest)
+    return _charge(frame) if meaning == "charge" else _stated(frame, meaning)
 
 
 def frame_stance(frame: Frame, worded: Stance | None = None) -> Stance | None:
@@ -68,54 +51,27 @@ def frame_stance(frame: Frame, worded: Stance | None = None) -> Stance | None:
 
 def subjects_of(frame: Frame, predicate: str) -> tuple[Mention, ...]:
     state, subject = frame.state, frame.subject
-    if frame.clause.form == Form.COMMAND and not subject:
-        return (
-            (state.home,) if (predicate == "uses" and frame.clause.stance != Stance.HOLDS) else ()
-        )
-    if predicate == "uses" and not subject:
-        return (state.home,)
+    if not subject and predicate == "uses":
+        ordered = frame.clause.form == Form.COMMAND and frame.clause.stance == Stance.HOLDS
+        return () if ordered else (state.home,)
     if not subject or subject.named:
         return frame.actors
-    if predicate == "based_in" and subject.head and subject.head.lemma in _SEATS:
+    if predicate == "based_in" and subject.head and subject.head.lemma in ("headquarters", "hq"):
         owners = subject.names or ([subject.possessor] if subject.possessor else [])
-        if subject.head.lemma != "office" or "head" in (noun.word for noun in subject.nouns):
-            return owners[0].things if owners else (state.home,)
-    if (
-        subject.head
-        and subject.head.lemma in ("company", "firm", "business", "everyone")
-        and not subject.own[1:]
-    ):
-        return (state.home,)
+        return owners[0].things if owners else (state.home,)
     return things_in(state, subject) if predicate not in _PERSONAL or frame.wording.inverse else ()
 
 
 def objects_of(state: ReadingState, phrase: Phrase, predicate: str) -> tuple[Mention, ...]:
-    nouns = [noun for noun in phrase.nouns if noun.word not in ("new", "same", "head", "main")]
-    if phrase.names and predicate in ("based_in", "works_at", "uses"):
-        kinds = {"based_in": "PLACE", "uses": "PRODUCT", "works_at": "ORGANISATION"}
-        if all(
-            noun.lemma in KIND_WORDS[kinds[predicate]] or noun.lemma in _SEATS for noun in nouns
-        ):
+    kind = {"based_in": "PLACE", "uses": "PRODUCT", "works_at": "ORGANISATION"}.get(predicate)
+    if kind and phrase.names:
+        words = KIND_WORDS[kind] | word_list("beside_a_name")
+        if all(noun.lemma in words for noun in phrase.nouns):
             name = phrase.names[0]
-            return (
-                _places(state, name.text, name.things) if predicate == "based_in" else name.things
-            )
-    if predicate in ("based_in", "works_at", "uses", "reports_to", "customer_of"):
-        return phrase.named or uncapitalised_name(state, phrase, predicate)
+            return _places(state, name.text, name.things) if kind == "PLACE" else name.things
+    if kind or predicate in ("reports_to", "customer_of"):
+        return phrase.named
     return things_in(state, phrase, loosely=predicate in ("owns", "leads", "member_of"))
-
-
-def uncapitalised_name(state: ReadingState, phrase: Phrase, predicate: str) -> tuple[Mention, ...]:
-    """A name in lower case that is also an ordinary word: "based in bath"."""
-    own = phrase.own
-    if not own or len(own) > 2 or own[0] is not phrase.units[0] or own != phrase.nouns:
-        return ()
-    written = " ".join(unit.text for unit in own)
-    if found := state.linker.find(written):
-        return (found[0],)
-    like = english.resembles(own[0].text.title())
-    wanted = {"based_in": EntityKind.PLACE, "reports_to": EntityKind.PERSON}.get(predicate)
-    return (state.linker.add(written.title(), like),) if like and like == wanted else ()
 
 
 def _places(state: ReadingState, written: str, things: tuple[Mention, ...]) -> tuple[Mention, ...]:
@@ -137,34 +93,16 @@ def _stated(frame: Frame, predicate: str) -> bool:
     else:
         objects = objects_of(state, frame.object, predicate)
         pairs = [(subject, thing) for subject in subjects for thing in objects]
-    if (
-        predicate == "customer_of"
-        and frame.words[-1] == "from"
-        and frame.subject
-        and frame.subject.units[0].word == "we"
-    ):
+    we = frame.subject and frame.subject.units[0].word == "we"
+    if predicate == "customer_of" and frame.words[-1] == "from" and we:
         predicate = "uses"
     elif predicate == "uses" and any(state.is_home(thing) for _, thing in pairs):
         predicate = "customer_of"
-    if predicate == "uses" and frame.words[0] in ("choose", "select", "pick", "go", "bring"):
+    elif predicate == "uses" and frame.words[0] in ("choose", "select", "pick", "go", "bring"):
         pairs = [(state.home, thing) for _, thing in pairs if not state.is_person(thing)]
-    if predicate == "works_at" and inverse and frame.subject and frame.subject.units[0].word == "i":
-        pairs = [(person, state.home) for person, _ in pairs]
-    if (
-        predicate == "owns"
-        and any(state.links("part_of", subject=thing) for _, thing in pairs)
-        and not any(state.is_person(s) for s, _ in pairs)
-    ):
-        predicate, pairs = "part_of", [(thing, subject) for subject, thing in pairs]
+    elif predicate == "works_at" and inverse:
+        pairs = [(who, state.home if state.is_person(firm) else firm) for who, firm in pairs]
     pairs = [pair for pair in pairs if _fits(frame, predicate, *pair)]
-    if (
-        pairs
-        and predicate == "part_of"
-        and frame.words[0] == "sell"
-        and (buyer := frame.after("to"))
-        and buyer.named
-    ):
-        assert_pairs(frame, predicate, [(pairs[0][0], buyer.named[0])], Stance.CHANGES)
     return bool(pairs) and assert_pairs(frame, predicate, pairs)
 
 
@@ -221,7 +159,6 @@ def assert_pairs(
         new = link(state, clause, (subject, predicate, thing), stance, event=event)
         if stance not in OVER:
             _end_replaced(frame, new)
-            _end_hosting(frame, new)
     return True
 
 
@@ -236,50 +173,18 @@ def _end_replaced(frame: Frame, new: Candidate) -> None:
     """Ends what "from Elm", "instead of Bo" or ", not Bo" puts aside."""
     state, clause = frame.state, frame.clause
     assert new.object
-    former = [p for p in frame.rest[1:] if p.prep in ("from", "instead of")] + phrases(
-        clause.rejected
-    )
+    former = [p for p in frame.rest[1:] if p.prep in ("from", "instead of")]
     by_object = state.context.policy.cardinality(new.claim) == Cardinality.ONE_PER_OBJECT
-    for phrase in former:
+    for phrase in former + phrases(clause.rejected):
+        wrong = clause.stance == Stance.CORRECTS and not phrase.prep
         for old in objects_of(state, phrase, new.predicate):
             holder = by_object and state.is_person(old)
-            triple = (
-                (old, new.predicate, new.object) if holder else (new.subject, new.predicate, old)
-            )
-            if (
-                new.predicate == "member_of"
-                and phrase.prep == "from"
-                and not state.links("member_of", object=old)
-                and not marked_kind(old.name)
-            ):
-                continue
-            wrong = clause.stance == Stance.CORRECTS and not phrase.prep
-            other = old.id not in (new.subject.id, new.object.id)
-            rival = other and (holder or _is_like(state, old, new.object))
-            if rival and (
-                not wrong or state.links(new.predicate, subject=triple[0], object=triple[2])
-            ):
-                link(state, clause, triple, Stance.DENIES if wrong else Stance.ENDS, successor=new)
-
-
-def _end_hosting(frame: Frame, new: Candidate) -> None:
-    """Many things can be used at once, but a thing that "now runs on" Oak has left Elm."""
-    state, clause = frame.state, frame.clause
-    hosted = new.predicate == "uses" and not {"run", "hosted"}.isdisjoint(frame.words)
-    if not hosted or not clause.says("now") or "addition" in clause.cues:
-        return
-    for fact in state.live("uses", subject=new.subject):
-        if fact.claim != new.claim and _HOSTING.search(fact.wording):
-            restate(state, clause, fact, Stance.ENDS, new)
-
-
-def _is_like(state: ReadingState, one: Mention, other: Mention) -> bool:
-    kinds = {state.kind(one), state.kind(other)}
-    return (
-        not kinds - {state.kind(other), EntityKind.THING}
-        or kinds <= set(GROUPS)
-        or one.id not in state.linker.known
-    )
+            subject, thing = (old, new.object) if holder else (new.subject, old)
+            known = state.links(new.predicate, subject=subject, object=thing)
+            alike = not wrong and (holder or state.kind(old) == state.kind(new.object))
+            if old.id not in (new.subject.id, new.object.id) and (known or alike):
+                stance = Stance.DENIES if wrong else Stance.ENDS
+                link(state, clause, (subject, new.predicate, thing), stance, successor=new)
 
 
 def holding_predicate(state: ReadingState, thing: Mention, leading: bool = False) -> str:
@@ -298,43 +203,26 @@ def _charge(frame: Frame) -> bool:
     state, phrase = frame.state, frame.object
     assert phrase
     holders = [actor for actor in frame.actors if not state.is_home(actor)]
-    if not holders or any(
-        state.kind(h) not in (EntityKind.PERSON, EntityKind.THING, EntityKind.TEAM) for h in holders
-    ):
+    kinds = {state.kind(holder) for holder in holders}
+    if not holders or kinds - {EntityKind.PERSON, EntityKind.THING, EntityKind.TEAM}:
         return False
-    if frame.wording.stance == Stance.ENDS and frame.words[0] == "hand" and frame.after("to"):
+    if (frame.words[0] == "hand" and frame.after("to")) or phrase.units[0].tag == "VBG":
         return False
     faint = " ".join(frame.words) in _FAINT
-    sure = all(map(state.is_person, holders)) and not any(
-        is_valued(f, holders[0]) for f in state.facts if not phrase.names
-    )
-    if (phrase.units[0].word in ("it", "that", "them") and not phrase.named) or phrase.units[
-        0
-    ].tag == "VBG":
-        return False
-    things = things_in(state, phrase, loosely=sure and not faint and not phrase.indefinite)
+    valued = not phrase.names and any(is_valued(fact, holders[0]) for fact in state.facts)
+    sure = kinds == {EntityKind.PERSON} and not valued
     account = any(noun.lemma == "account" for noun in phrase.nouns)
-    leading = not _LEADING.isdisjoint(frame.words) and not account
     done = False
-    for thing in things:
-        held = state.links("leads", "owns", object=thing)
-        if state.is_person(thing) and not held and not account:
-            if frame.words[0] in ("manage", "oversee") or (
-                "over" in frame.words and state.links("reports_to", subject=thing)
-            ):
+    for thing in things_in(state, phrase, loosely=sure and not faint and not phrase.indefinite):
+        held = account or state.links("leads", "owns", object=thing)
+        if state.is_person(thing) and not held:
+            if frame.words[0] in ("manage", "oversee"):
                 done = assert_pairs(frame, "reports_to", [(thing, holder) for holder in holders])
-        elif (
-            held
-            or account
-            or (not faint and (sure or phrase.names or state.kind(thing) == EntityKind.TEAM))
-        ):
+        elif held or (not faint and (sure or phrase.names or state.kind(thing) in GROUPS)):
+            leading = not _LEADING.isdisjoint(frame.words) and not account
             predicate = holding_predicate(state, thing, leading)
-            member = state.live("member_of", subject=holders[0], object=thing)
-            if (
-                frame.wording.stance == Stance.ENDS
-                and member
-                and not state.live(predicate, subject=holders[0], object=thing)
-            ):
+            own = {f.predicate for f in state.live(subject=holders[0], object=thing)}
+            if frame.wording.stance == Stance.ENDS and own == {"member_of"}:
                 predicate = "member_of"
             done = assert_pairs(frame, predicate, [(holder, thing) for holder in holders])
             state.thing = thing

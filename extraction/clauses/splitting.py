@@ -11,10 +11,10 @@ from extraction.text.clauses import RELATIVES, Clause, Form
 from extraction.text.phrases import Phrase, phrases
 from extraction.text.segments import Segment, segments_of
 from extraction.text.units import IN_PHRASE, NOMINAL, Class, Unit, made_up
+from extraction.vocabulary.lexicon import word_list
 
 _SILENT = (Class.ADV, Class.NEG, Class.FILLER)
 _ASIDES = (",", "(", "-", "–", "—", "[")
-_ANY = ("a", "an", "you", "anyone", "someone", "they", "any", "your")
 
 
 @Language.component("clauses")
@@ -98,100 +98,63 @@ class _Splitter:
 
     def _is_rule(self, segment: Segment, verb: int) -> bool:
         """ "If a guest cancels" says when a rule applies. It does not put the rule in doubt."""
-        subject = _spoken(segment.units[:verb])
-        if segment.opener not in ("if", "when", "once", "whenever") or any(
-            u.things for u in subject
-        ):
+        subject, tag = _spoken(segment.units[:verb]), segment.units[verb].tag
+        named = any(unit.things for unit in subject)
+        if named or segment.opener not in ("if", "when", "once", "whenever"):
             return False
-        general = (
-            not subject
-            or subject[0].word in _ANY
-            or (subject[0].cls == Class.NOUN and subject[-1].tag == "NNS")
-        )
-        lasting = segment.units[verb].tag in ("VBZ", "VBP") or (
-            not subject and segment.units[verb].tag == "VBN"
-        )
+        general = not subject or subject[0].word in word_list("anyone") or subject[-1].tag == "NNS"
+        lasting = tag in ("VBZ", "VBP") or (not subject and tag == "VBN")
         modal = any(unit.word in ("would", "could", "might") for unit in self.sentence)
         if not general or not lasting or modal:
             return False
         if self.main:
             self.main.condition += segment.units
-            self.main.body += [
-                unit for unit in segment.units if unit.value and not _has_amount(self.main.units)
-            ]
         else:
             self.condition += segment.units
         return True
 
     def _clause(self, segment: Segment, verb: int) -> None:
         front, subject = _fronted(segment.units[:verb])
-        body, opener = segment.units[verb:], segment.opener
-        sibling, form = None, Form.FULL
-        if subject and opener == "and" and self.waiting and _is_bare(self.waiting[-1].units):
+        clause = Clause(
+            Form.FULL, segment.opener, subject, segment.units[verb:], self.sentence, front
+        )
+        if not subject:
+            self._supply_subject(clause)
+        elif clause.opener == "and" and self.waiting and _is_bare(self.waiting[-1].units):
             first = self.waiting.pop()
-            subject = [*first.units, made_up("and", Class.CONJ, subject[0].start), *subject]
-            opener = first.opener
-        if subject:
-            opener = self.waiting[0].opener or opener if self.waiting else opener
-        elif opener in RELATIVES and self.last:
-            subject = _last_phrase(self.last.units)
-        elif self.waiting and _is_bare(self.waiting[-1].units) and not _commands(body, opener):
-            first = self.waiting.pop()
-            (before, subject), opener = _fronted(first.units), first.opener
-            front = before + front
-        elif (
-            opener == "and"
-            and self.clauses
-            and self.clauses[-1].opener == "who"
-            and self.last
-            and self.last.opener == "who"
-        ):
-            sibling = self.clauses[-1]
-            subject = sibling.subject
-        elif (
-            self.main
-            and opener == ","
-            and body[0].tag == "VBD"
-            and self.main.body[0].tag in ("VBZ", "VBP")
-            and body[1:]
-            and body[1].cls in (Class.DET, Class.PRON)
-        ):
-            # "…, saw it on the slides" is the author's doing.
-            pass
-        elif self.main and self.main.subject and (body[0].tag != "VB" or opener == "and"):
-            sibling = self.main
-            described = body[0].tag in ("VBN", "VBG") and opener in _ASIDES and self.last
-            named = _last_phrase(self.last.units) if described and self.last else []
-            copular = sibling.acts and sibling.acts[0].verb.lemma in ("be", "welcome")
-            subject = named if copular and named and named[-1].things else sibling.subject
-        elif body[0].tag in ("VB", "VBP") and body[0].lemma not in ("be", "have"):
-            form = Form.COMMAND
-        elif self.main and self.last and body[0].tag in ("VBN", "VBG"):
-            subject = _last_phrase(self.last.units)
-        if opener == "whose" and subject and self.last and (owner := _last_phrase(self.last.units)):
-            subject = [*owner, made_up("'s", Class.GENITIVE, subject[0].start), *subject]
-        if opener == "where" and subject and self.last and (place := _last_phrase(self.last.units)):
-            body = (
-                [*body, made_up("in", Class.PREP, body[-1].end), *place]
-                if place[-1].things
-                else body
-            )
-        lead = [] if opener in RELATIVES and self.waiting else self._take_lead()
-        clause = self._add(form, opener, subject, body)
-        clause.lead, clause.sibling = lead + front, sibling
-        if (
-            sibling
-            and opener == "and"
-            and sibling.body[-1].cls == Class.VERB
-            and body[1:]
-            and body[1].cls == Class.PREP
-        ):
-            # "Lives and works in York".
-            sibling.body += body[1:]
-        if segment.embedded or (opener == "that" and subject and subject[0] in segment.units):
+            clause.subject = [*first.units, made_up("and", Class.CONJ, subject[0].start), *subject]
+            clause.opener = first.opener
+        if subject and self.waiting:
+            clause.opener = self.waiting[0].opener or clause.opener
+        relative = clause.opener in RELATIVES
+        clause.lead = ([] if relative else self._take_lead()) + clause.lead
+        clause.condition, self.condition = self.condition, []
+        self.clauses.append(clause)
+        if segment.embedded or (clause.opener == "that" and subject):
             clause.parent = self.main
-        if opener not in RELATIVES or clause.parent:
+        if not relative or clause.parent:
             self.main = clause
+
+    def _supply_subject(self, clause: Clause) -> None:
+        verb, opener, main = clause.body[0], clause.opener, self.main
+        before = _last_phrase(self.last.units) if self.last else []
+        if opener in RELATIVES:
+            clause.subject = before
+        elif self.waiting and _is_bare(self.waiting[-1].units) and not _commands(verb, opener):
+            first = self.waiting.pop()
+            front, clause.subject = _fronted(first.units)
+            clause.lead, clause.opener = front + clause.lead, first.opener
+        elif opener == "and" and self.last and self.last.opener == "who" and self.clauses:
+            clause.sibling = self.clauses[-1]
+            clause.subject = clause.sibling.subject
+        elif main and main.subject and (verb.tag != "VB" or opener == "and"):
+            described = (
+                verb.tag in ("VBN", "VBG") and opener in _ASIDES and before and before[-1].things
+            )
+            copular = main.acts and main.acts[0].verb.lemma in ("be", "welcome")
+            clause.sibling, clause.subject = main, before if described and copular else main.subject
+        elif verb.tag in ("VB", "VBP") and verb.lemma not in ("be", "have"):
+            clause.form = Form.COMMAND
 
     def _is_key(self, segment: Segment, later: list[Segment]) -> bool:
         following = later[0]
@@ -244,20 +207,16 @@ class _Splitter:
         if main and (units[0].cls == Class.NEG or units[0].word == "instead of"):
             main.rejected += units[1:]
             return
-        introduces = following is not None and (
-            following.opener == ":"
-            or (
-                following.verb is not None
-                and segment.opener not in _ASIDES
-                and not _has_amount(units)
-            )
+        aside = segment.opener in _ASIDES or _has_amount(units)
+        introduces = following and (
+            following.opener == ":" or (following.verb is not None and not aside)
         )
         if self.waiting and segment.opener in ("and", "&") and not _has_amount(units):
             self.waiting[-1].units += [made_up("and", Class.CONJ, units[0].start), *segment.units]
         elif not main or self.waiting or segment.opener == ";" or introduces:
             self.waiting.append(segment)
         elif gapped := _gapped(units, main):
-            self._add(Form.FULL, segment.opener, *gapped).sibling = main
+            self._add(Form.FULL, segment.opener, main.subject, gapped).sibling = main
         elif self._stands_apart(segment, main):
             self._add(Form.FRAGMENT, segment.opener, [], segment.units).sibling = main
         else:
@@ -292,35 +251,20 @@ def _is_bare(units: list[Unit]) -> bool:
     return bool(words) and words[0].cls in IN_PHRASE and not words[0].is_date
 
 
-def _gapped(units: list[Unit], main: Clause) -> tuple[list[Unit], list[Unit]] | None:
-    """The subject and body of "…and Oak for payroll" or "…and Bo to Ada", with the verb."""
+def _gapped(units: list[Unit], main: Clause) -> list[Unit]:
+    """The body of "…and Oak for payroll", with the verb that it leaves out."""
     found, before = phrases(units), phrases(main.body)
-    if len(found) < 2 or not before or found[0].preps or not found[0].named or _has_amount(units):
-        return None
-    verbs = [
-        replace(u) for u in main.body[: main.body.index(before[0].units[0])] if u.cls != Class.PREP
-    ]
-    if (
-        before[0].named
-        and not before[0].preps
-        and before[1:]
-        and found[1].preps
-        and not found[1].named
-    ):
-        return main.subject, [*verbs, *units]
-    if (
-        found[1].names
-        and found[1].preps == before[0].preps
-        and main.subject
-        and main.subject[-1].things
-    ):
-        return found[0].units, [*verbs, *units[len(found[0].units) :]]
-    return None
+    if not (found[1:] and before[1:] and found[1].preps) or found[1].named or _has_amount(units):
+        return []
+    if not all(first.named and not first.preps for first in (found[0], before[0])):
+        return []
+    verbs = main.body[: main.body.index(before[0].units[0])]
+    return [*(replace(unit) for unit in verbs if unit.cls != Class.PREP), *units]
 
 
-def _commands(body: list[Unit], opener: str) -> bool:
+def _commands(verb: Unit, opener: str) -> bool:
     """ "Ada, send it over" has no subject."""
-    return body[0].tag == "VB" or (body[0].tag == "VBP" and opener == "," and body[0].lemma != "be")
+    return verb.tag == "VB" or (verb.tag == "VBP" and opener == "," and verb.lemma != "be")
 
 
 def _fronted(units: list[Unit]) -> tuple[list[Unit], list[Unit]]:

@@ -8,19 +8,10 @@ from extraction.candidates import Mention
 from extraction.entities.reading_state import ReadingState
 from extraction.text import english
 from extraction.text.units import AUXILIARIES, Class, Unit, joined, made_up
-from extraction.vocabulary.lexicon import IDENTITY_KEYS, TITLES
+from extraction.vocabulary.lexicon import IDENTITY_KEYS, TITLES, entries, table
 from graph.claims import EntityKind, SourceKind
 
 Sentence = list[Unit]
-
-_KINDS = {
-    **dict.fromkeys(
-        ("account", "customer", "client", "company", "vendor", "supplier"), EntityKind.ORGANISATION
-    ),
-    **dict.fromkeys(("employee", "person", "worker", "member", "contact"), EntityKind.PERSON),
-    "project": EntityKind.PROJECT,
-    "team": EntityKind.TEAM,
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,17 +91,15 @@ class Outline:
         if self.record and label != self.record_key and not renames:
             return [_field(self.record, key, value)]
         self.record_key = self.record_key if self.record else label
-        name = (
-            value[0] if value[0].things and not value[1:] else joined(value, self.text, Class.NAME)
-        )
-        linker = self.state.linker
-        name.things = (
-            name.things
-            or tuple(linker.named(name.text)[:1])
-            or (linker.add(name.text, EntityKind.THING),)
-        )
-        if kind := _KINDS.get(key[0].word):
-            linker.settle(name.things[0], kind)
+        linker, whole = self.state.linker, value[0].things and not value[1:]
+        name = value[0] if whole else joined(value, self.text, Class.NAME)
+        if not whole:
+            name.things = (
+                (linker.named(name.text) or [linker.add(name.text, EntityKind.THING)])[0],
+            )
+        for kind, keys in table("grammar")["record_keys"].items():
+            if key[0].word in entries(keys):
+                linker.settle(name.things[0], EntityKind(kind))
         self.record = [name]
         return []
 
@@ -160,13 +149,8 @@ def _field(record: Sentence, key: Sentence, value: Sentence) -> Sentence:
         # "reports to: Ada" is a clause already.
         tag = "VBN" if key[0].word.endswith("ed") else "VBZ"
         helper = [made_up("be", Class.VERB, key[0].start, "VBZ")] if tag == "VBN" else []
-        return [
-            *owner,
-            *helper,
-            replace(key[0], cls=Class.VERB, lemma=verb, tag=tag, things=()),
-            *key[1:],
-            *value,
-        ]
+        doing = replace(key[0], cls=Class.VERB, lemma=verb, tag=tag, things=())
+        return [*owner, *helper, doing, *key[1:], *value]
     return _pair([*owner, made_up("'s", Class.GENITIVE, key[0].start), *_as_nouns(key)], value)
 
 

@@ -10,22 +10,14 @@ from extraction.entities.reading_state import ReadingState
 from extraction.text.clauses import Clause
 from extraction.text.units import Class, Unit
 from extraction.values import find_values
-from extraction.vocabulary.lexicon import CUES
+from extraction.vocabulary.lexicon import CUES, word_list
 from graph.claims import Stance
 from graph.clocks import start_of
 
 _BEGINNING = ("from", "since", "effective", "starting", "beginning", "commencing", "after")
 _FROM_NOW = ("from", "going", "moving", "effective", "with", "as of", "starting", "hence")
 _ENDING = ("until", "through", "thru")
-_NEAR = (
-    "today",
-    "yesterday",
-    "this morning",
-    "this afternoon",
-    "tonight",
-    "this week",
-    "overnight",
-)
+_NEAR = word_list("near_days")
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,16 +1,11 @@
 """Second names that a text gives to an entity."""
 
-import re
-
 from extraction.candidates import Mention
-from extraction.entities.linking import core
 from extraction.entities.reading_state import ReadingState
 from extraction.text import english
 from extraction.text.units import Class, Unit, extent
 from extraction.vocabulary.lexicon import Phrasebook, listed
-from graph.claims import EntityKind
 
-_PET_NAME = re.compile(r"([a-z]+?([a-z]))\2?(?:o|y|ie|ers)")
 _NAMING = listed("grammar", "lists", "naming")
 _NICKNAMING = Phrasebook(
     (entry, True) for entry in sorted(listed("grammar", "lists", "nicknaming"))
@@ -24,10 +19,8 @@ def note_introductions(state: ReadingState, text: str, units: list[Unit]) -> Non
         names = [u for u in aside if u.cls == Class.NAME]
         if len(names) != 1 or names[0].things[0].id in state.linker.known - {unit.things[0].id}:
             continue
-        short, others = (
-            names[0],
-            {u.word for u in aside if u.text[0].isalpha()} - {names[0].word},
-        )
+        short = names[0]
+        others = {u.word for u in aside if u.text[0].isalpha()} - {short.word}
         quoted = text[short.start - 1] == '"'
         initials = short.text.isupper() and short.text[0] == unit.text[0]
         personal = state.is_person(unit.things[0]) and " " not in short.text
@@ -73,13 +66,8 @@ def note_nickname(state: ReadingState, units: list[Unit], people: list[Mention])
         return
     if short.things and short.things[0].id != person.id:
         state.linker.forget(short.things[0])
-    state.nicknames.append(
-        (
-            state.linker.alias(person, short.text.capitalize()),
-            short.text.capitalize(),
-            extent(units),
-        )
-    )
+    nickname = short.text.capitalize()
+    state.nicknames.append((state.linker.alias(person, nickname), nickname, extent(units)))
     for unit in (*units[start:end], short):
         unit.cls, unit.things = Class.FILLER, ()
 
@@ -89,23 +77,3 @@ def _aside(units: list[Unit]) -> list[Unit]:
     units = units[1:] if units and units[0].word == "here" else units
     end = next((i for i, unit in enumerate(units) if unit.text == ")"), None)
     return units[: end + 1] if end and units[0].text == "(" else []
-
-
-def familiarly(state: ReadingState, name: str) -> Mention | None:
-    """The one known person whom colleagues might call this: initials, or a pet name."""
-    words = name.lower().split()
-    people = (m for m in state.linker.by_id.values() if m.kind == EntityKind.PERSON)
-    found = [p for p in people if p.id in state.linker.known and _is_pet_name(words, p.name)]
-    return found[0] if len(found) == 1 else None
-
-
-def _is_pet_name(words: list[str], name: str) -> bool:
-    parts = core(name)
-    pet = _PET_NAME.fullmatch(words[0])
-    if not parts[1:] or words[2:]:
-        return False
-    if words[1:]:
-        return bool(pet and words[1] == parts[-1] and parts[0].startswith(pet[1]))
-    if pet and len(pet[1]) > 2:
-        return parts[0].startswith(pet[1])
-    return 1 < len(words[0]) < 4 and words[0] in "".join(part[0] for part in parts)

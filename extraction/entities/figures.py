@@ -9,20 +9,11 @@ from extraction.entities.reading_state import ReadingState
 from extraction.text.units import OPEN, Class, Unit, joined
 from extraction.values import Found
 from extraction.values.finder import literal, text_key
-from extraction.vocabulary.lexicon import listed
+from extraction.vocabulary.lexicon import listed, table
 
 _WORDINGS = listed("grammar", "lists", "wordings")
+_EVERY: dict[str, str] = table("grammar")["frequencies"]
 _QUOTATION = re.compile(r'(?<!\w)"(\w[^"\n]{1,80}?)[.,]?"(?!\w)')
-_EVERY = {
-    "hourly": "1 hour",
-    "daily": "1 day",
-    "weekly": "1 week",
-    "fortnightly": "2 weeks",
-    "monthly": "1 month",
-    "quarterly": "1 quarter",
-    "annually": "1 year",
-    "yearly": "1 year",
-}
 
 
 def with_values(
@@ -39,7 +30,7 @@ def with_values(
             or ("@" in found.value.text and all(units[i].cls == Class.FILLER for i in inside))
         ):
             continue
-        if _is_namesake_of_month(state, units, inside) or _begins_name(units[inside[0]], found):
+        if _is_namesake_of_month(state, units, inside):
             continue
         value = joined([units[i] for i in inside], text, Class.VALUE)
         if found.value.type == "NAME" and (known := state.linker.named(value.text)):
@@ -69,13 +60,6 @@ def _is_namesake_of_month(state: ReadingState, units: list[Unit], inside: list[i
     dated = i and units[i - 1].word in ("in", "from", "until", "since", "of", "by")
     known = any(map(state.is_person, state.linker.with_word(units[i].word)))
     return bool(surname or (known and not dated))
-
-
-def _begins_name(unit: Unit, found: Found) -> bool:
-    """The "Sun" of "Sun-mi" is no Sunday."""
-    rest = unit.text.removeprefix(f"{found.value.text}-")
-    weekday = found.value.text in ("Sun", "Mon", "Sat")
-    return weekday and rest != unit.text and rest.isalpha() and rest.islower()
 
 
 def quotations_in(text: str) -> list[Found]:

@@ -1,10 +1,9 @@
 """Where a name begins and ends, by its shape, its capitals and the names that are known."""
 
 import re
-from itertools import takewhile
 
 from extraction.candidates import Mention
-from extraction.entities.aliases import familiarly
+from extraction.dates.named import MONTH_NAME, WEEKDAY_NAME
 from extraction.entities.linking import GROUP_WORDS, core
 from extraction.entities.reading_state import ReadingState
 from extraction.entities.topics import is_general
@@ -23,10 +22,8 @@ _IDENTIFIER = re.compile(r"[a-z][a-z0-9]*([-_.][a-z0-9]+)+")
 _YEAR = re.compile(r"20\d\d")
 _HOUSE_NUMBER = re.compile(r"\d{1,4}[a-z]?")
 _LABEL_NUMBER = re.compile(r"\d{1,4}[A-Za-z]?|[A-HJ-Z]\d{0,3}")
-_CALENDAR = re.compile(
-    r"jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?"
-    r"|oct(ober)?|nov(ember)?|dec(ember)?|(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?|net"
-)
+
+_CALENDAR = re.compile(f"{MONTH_NAME}|{WEEKDAY_NAME}|net")
 
 Sentence = list[Unit]
 
@@ -56,8 +53,9 @@ class Spotters:
 
     def numbered(self, units: Sentence, i: int) -> int:
         """ "Ward 7" and "Atlas 2": names that differ by a number are different things."""
-        if length := _coded(units, i):
-            return length
+        aged = units[i + 1 :] and re.fullmatch(r"\d\ds", units[i + 1].text)
+        if aged and units[i].text in ("Under", "Over"):
+            return 2
         last = i
         while (
             last + 2 < len(units)
@@ -80,11 +78,13 @@ class Spotters:
         unit, number = units[i], units[i + 1]
         after = units[i + 2] if i + 2 < len(units) else None
         wordy = unit.cls in OPEN or unit.text == "Well"
-        if not unit.text.isalpha() or not wordy or _is_calendar(unit.word):
+        if not unit.text.isalpha() or not wordy or _CALENDAR.fullmatch(unit.word):
             return False
         if after and after.start == number.end and after.text in ("%", "-", "/"):
             return False
-        if after and (_is_calendar(after.word) or after.word in ("k", "am", "pm", "percent")):
+        if after and (
+            _CALENDAR.fullmatch(after.word) or after.word in ("k", "am", "pm", "percent")
+        ):
             return False
         counted = (
             after is not None
@@ -101,7 +101,7 @@ class Spotters:
         small = number.text.isdigit() and len(number.text) < 3
         if not alone and _YEAR.fullmatch(number.text):
             return after is None or after.cls not in (Class.NOUN, Class.ADJ) or after.lemma in VERBS
-        if _capital(unit) and alone and len(number.text) == 3 and _is_room(units, i):
+        if _capital(unit) and alone and len(number.text) == 3 and not _opens(units, i):
             return not counted and (closed or (after is not None and after.cls not in IN_PHRASE))
         opening = _capital(unit) and unit.word not in ACTS and after is not None and after.tensed
         return (proper or opening or (unit.tag == "NNP" and _capital(unit))) and closed and small
@@ -129,9 +129,8 @@ class Spotters:
         unit = units[i]
         if not _IDENTIFIER.fullmatch(unit.text):
             return 0
-        return int(
-            _is_identity(units, i) or any(m.name == unit.text for m in self.linker.named(unit.text))
-        )
+        keyed = i > 1 and units[i - 1].text in (":", "=") and units[i - 2].word in IDENTITY_KEYS
+        return int(keyed or any(m.name == unit.text for m in self.linker.named(unit.text)))
 
     def capitals(self, units: Sentence, i: int) -> int:
         if not self._may_be_name(units, i):
@@ -174,17 +173,6 @@ class Spotters:
         if unit.cls not in OPEN:
             mid_sentence = not _opens(units, i) and unit.text.istitle() and unit.word != "the"
             return mid_sentence and " " not in unit.word
-        beside = (
-            u for u in (*units[i - 1 : i], *units[i + 1 : i + 2]) if u.value and not u.is_date
-        )
-        if (
-            unit.text.isupper()
-            and len(unit.text) == 3
-            and any(beside)
-            and not self.linker.with_word(unit.word)
-        ):
-            # A currency or unit that is not known is still no name.
-            return False
         shouted = unit.text.isupper() and len(unit.text) > 3 and english.is_ordinary(unit.word)
         return not shouted or bool(self.linker.with_word(unit.word))
 
@@ -201,11 +189,11 @@ class Spotters:
         return 2 if linking and i + 1 < len(units) and self._may_be_name(units, i + 1) else 0
 
     def _joined_by(self, units: Sentence, i: int) -> int:
-        """How far "of" or "for" carries a name on: "Centre for Ageing", "Songs of the Sea"."""
+        """How far "of" or "for" carries a name on: "Centre for Ageing"."""
         before, step = units[i - 1], 2 if units[i + 1 :] and units[i + 1].text == "the" else 1
         if i + step >= len(units) or not self._may_be_name(units, i + step):
             return 0
-        last, opening = units[i + step], _opens(units, i - 1)
+        last = units[i + step]
         if before.word in _INSTITUTIONS and units[i].text == "of" and step == 1:
             return 2
         if self.linker.named(self._written(units[i - 1 : i + step + 1])):
@@ -213,13 +201,8 @@ class Spotters:
         if before.word in TITLES or self.linker.find(last.text):
             return 0
         alone = i < 2 or not _capital(units[i - 2]) or units[i - 2].word == "the"
-        if before.word in _INSTITUTIONS:
-            return step + 1 if alone and not _is_calendar(last.word) else 0
-        plural = before.word.endswith("s") and english.lemma_as(before.word, "noun") is not None
-        fresh = alone and not self.linker.with_word(before.word) and not is_general(before.lemma)
-        placed = units[i].text == "of" or (not opening and units[i - 2].word in ("at", "joined"))
-        titled = plural and fresh and placed and english.is_ordinary(last.word)
-        return step + 1 if titled and (step == 2 or not opening) else 0
+        joins = before.word in _INSTITUTIONS and alone and not _CALENDAR.fullmatch(last.word)
+        return step + 1 if joins else 0
 
     def _opens_with_name(self, units: Sentence, i: int, run: Sentence) -> bool:
         """Whether the capital that opens a sentence belongs to a name."""
@@ -283,24 +266,13 @@ class Spotters:
         if found := self._short_form(units, i):
             single = len(core(found[0].name)) == 1 and self.state.is_person(found[0])
             return 2 if single and after and _is_strange(after) else 1
-        if unit.word == "project" and after and after.tag == "NNP" and not is_general(after.lemma):
-            return 2
-        if (
-            not english.is_ordinary(unit.word)
-            and unit.word not in _ACRONYMS
-            and familiarly(self.state, unit.word)
-        ):
-            return 1
         if not _is_strange(unit):
             return 0
-        proper = after is not None and after.text.islower() and after.cls == Class.NOUN
-        if proper and after and after.word not in TITLES:
-            firm = after.word in KIND_WORDS["ORGANISATION"] and not is_general(after.lemma)
-            surname = (
-                after.tag == "NNP" and not is_general(after.lemma) and after.lemma not in VERBS
-            )
-            return 2 if _is_strange(after) or firm or surname else 1
-        return 1
+        if not after or not after.text.islower() or after.cls != Class.NOUN or after.word in TITLES:
+            return 1
+        proper = after.tag == "NNP" or after.word in KIND_WORDS["ORGANISATION"]
+        common = is_general(after.lemma) or after.lemma in VERBS
+        return 2 if _is_strange(after) or (proper and not common) else 1
 
 
 def _capital(unit: Unit) -> bool:
@@ -313,44 +285,8 @@ def _opens(units: Sentence, i: int) -> bool:
     return not before or before.text in (":", "|", "-", "–", "—") or (i == 1 and before.text == '"')
 
 
-def _coded(units: Sentence, i: int) -> int:
-    """ "Under 11s" and "5G Rollout" hold no amount."""
-    first, second = units[i], units[i + 1] if units[i + 1 :] else None
-    if second and first.text in ("Under", "Over") and re.fullmatch(r"\d\ds", second.text):
-        return 2
-    if second and first.text in ("Under", "Over") and units[i + 2 :] and units[i + 2].text == "s":
-        return 3
-    run = list(takewhile(lambda unit: unit.text.istitle() and unit.cls in OPEN, units[i + 1 :]))
-    if first.text in ("2", "3", "4", "5") and run[1:] and run[0].text in ("G", "D"):
-        return 1 + len(run) if first.end == run[0].start else 0
-    return 1 + len(run) if run and re.fullmatch("[2-5][GD]", first.text) else 0
-
-
-def _is_room(units: Sentence, i: int) -> bool:
-    """Whether a name and a number stand where a place would: "room: Darwin 204"."""
-    before = [unit.word for unit in units[:i] if unit.cls != Class.MARK]
-    return before[-1:] in (
-        ["room"],
-        ["to"],
-        ["in"],
-        ["into"],
-        ["from"],
-        ["venue"],
-        ["location"],
-    ) or ("room" in before and before[-1] == "is")
-
-
 def _is_word(unit: Unit | None) -> bool:
     return unit is not None and unit.text[0].isalnum()
-
-
-def _is_identity(units: Sentence, i: int) -> bool:
-    """As in "service: orders-db"."""
-    return i > 1 and units[i - 1].text in (":", "=") and units[i - 2].word in IDENTITY_KEYS
-
-
-def _is_calendar(word: str) -> bool:
-    return bool(_CALENDAR.fullmatch(word))
 
 
 def _is_strange(unit: Unit) -> bool:

@@ -7,17 +7,15 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from extraction.candidates import Mention
-from extraction.entities.aliases import familiarly, note_introductions, note_nickname
+from extraction.entities.aliases import note_introductions, note_nickname
 from extraction.entities.figures import quotations_in, with_frequency, with_values
 from extraction.entities.linking import GROUP_WORDS
 from extraction.entities.name_spans import Spotters
 from extraction.entities.reading_state import ReadingState
 from extraction.text.units import Class, Unit, joined
 from extraction.values import Found, find_values
-from extraction.vocabulary.lexicon import KIND_WORDS
 from graph.claims import EntityKind
 
-_PREMISES = KIND_WORDS["PLACE"] - {"office", "floor", "room", "location"}
 _ADDRESS = re.compile(r"(?:,? ?[(<]| at |, )([\w.+-]+@[\w-]+(?:\.[\w-]+)+)[)>]?")
 
 Sentence = list[Unit]
@@ -82,21 +80,7 @@ class _Finder:
                 part.cls, part.value = Class.FILLER, None
         elif kind:
             found = self.linker.named(name) or [self.linker.add(name, kind)]
-        elif person := self._familiar(unit, name):
-            found = [person]
         else:
             found = self.linker.resolve(name, unit.label)
-        premises = following[:1] and following[0].text.islower() and following[0].word in _PREMISES
-        if (
-            premises
-            and len(found) == 1
-            and found[0].kind in (EntityKind.THING, EntityKind.PROJECT, EntityKind.ORGANISATION)
-        ):
-            found = [self.linker.alias(found[0], f"{name} {following[0].word}")]
         unit.things = (found[0],)
         unit.rivals = tuple(found) if found[1:] else ()
-
-    def _familiar(self, unit: Unit, name: str) -> Mention | None:
-        """A lone word with a capital is likelier somebody new than a pet name."""
-        informal = unit.text.islower() or " " in name
-        return familiarly(self.state, name) if informal and not self.linker.find(name) else None

@@ -8,9 +8,9 @@ from extraction.entities.linking import GROUP_WORDS, core, marked_kind
 from extraction.entities.reading_state import ReadingState
 from extraction.entities.topics import is_empty, is_general
 from extraction.text.clauses import Clause, Form
-from extraction.text.phrases import Phrase, phrases
+from extraction.text.phrases import Phrase
 from extraction.text.units import Class, Unit
-from extraction.vocabulary.lexicon import KIND_WORDS, listed, stem
+from extraction.vocabulary.lexicon import KIND_WORDS, listed, stem, word_list
 from graph.claims import EntityKind
 
 DEPARTMENTS = listed("grammar", "lists", "departments")
@@ -24,8 +24,6 @@ _HE_OR_SHE = ("he", "him", "his", "she", "her", "hers")
 _IT_OR_THEY = ("it", "its", "they", "them", "their", "theirs", "there")
 # After a name, these leave it the same thing.
 _TRANSPARENT = GROUP_WORDS | {"account", "client", "customer", "relationship", "side", "staff"}
-_PAPERS = ("list", "note", "log", "record", "detail", "info", "update", "news")
-"""Who has the Elm list does not have Elm."""
 _BODIES = ("board", "council", "committee", "management", "exec", "leadership")
 _HELD = ("leads", "owns", "member_of")
 
@@ -105,45 +103,24 @@ def _antecedent(
         if unit.word == "their" and named:
             return named[-1]
         meant = state.thing if unit.word == "it" else state.focus or state.thing
-        if not meant and unit.word == "it" and not state.noun and _is_handed(clause, unit):
-            return _just_named(state, False)
-        return meant or (_recent(state, False) if unit.word != "it" else None)
+        if unit.word == "it":
+            handed = (
+                unit in clause.body or clause.says("mine") or any(u.things for u in clause.body)
+            )
+            return meant or (state.asked_about if handed else None)
+        return meant or _recent(state, False)
     return None
 
 
-def _is_handed(clause: Clause, it: Unit) -> bool:
-    """Whether "it" is something that a person has or gives, and so no dummy subject."""
-    people = (unit for unit in clause.units if unit is not it)
-    return it in clause.body or any(u.word == "mine" or u.cls == Class.NAME for u in people)
-
-
 def _recent(state: ReadingState, person: bool) -> Mention | None:
-    """Who or what the last message was about."""
-    if (
-        state.previous
-        and state.previous.stated_at
-        > max((fact.stated_at for fact in state.context.facts), default=state.previous.stated_at)
-        and state.lately_named
-    ):
-        return _just_named(state, person)
-    named = (
-        m
-        for fact in (*state.last_stated(), *reversed(state.context.facts[-5:]))
-        for m in (fact.subject, fact.object, *fact.about)
-        if m
-    )
+    """Who or what the last message was about. One that stated nothing has changed the subject."""
+    facts, previous = state.context.facts, state.previous
+    idle = previous and all(fact.stated_at < previous.stated_at for fact in facts)
+    stated = (*state.last_stated(), *reversed(facts[-5:]))
+    named = [m for fact in stated for m in (fact.subject, fact.object, *fact.about) if m]
+    named = state.lately_named if idle and state.lately_named else named
     fitting = (m for m in named if state.is_person(m) == person and not state.is_home(m))
     return next((m for m in fitting if not state.author or m.id != state.author.id), None)
-
-
-def _just_named(state: ReadingState, person: bool) -> Mention | None:
-    """From a message that stated nothing, such as a question. It has changed the subject."""
-    others = (m for m in state.lately_named if not state.author or m.id != state.author.id)
-    fitting = [m for m in others if state.is_person(m) == person and not state.is_home(m)]
-    if fitting or not person:
-        return next(iter(fitting), None)
-    held = [f for thing in state.lately_named for f in state.live("leads", "owns", object=thing)]
-    return held[0].subject if len(held) == 1 else None
 
 
 def _addressee(state: ReadingState, clause: Clause) -> Mention | None:
@@ -193,59 +170,40 @@ def remember(state: ReadingState, clause: Clause) -> None:
     addressed = named if clause.form == Form.COMMAND else named[::-1]
     people = [thing for thing in (*subject, *addressed) if state.is_person(thing)]
     others = [thing for thing in (*subject, *named) if not state.is_person(thing)]
-    # After "the fee is £5" or "the venue is Elm Hall", "it" goes by the topic instead.
-    valued = (
-        clause.read
-        and any(u.value or u.things for u in clause.body)
-        and clause.body[0].lemma == "be"
-    )
-    head = clause.subjects[0] if clause.subjects else None
-    body = head and head.head and head.head.lemma in _BODIES and others
-    if (
-        head
-        and head.head
-        and head.head.cls == Class.NOUN
-        and not (valued or body)
-        and _is_telling(head)
-    ):
-        state.noun = [unit for unit in head.units if not unit.value]
-    elif others or valued:
-        state.noun = []
-    if people:
-        state.person = people[0]
-    held = [
-        c.object
-        for c in state.candidates[-1:]
-        if c.object and c.predicate in _HELD and c.span == clause.span
-    ]
-    if others or held:
-        state.thing = (held or others)[0]
-        state.noun = [] if held else state.noun
-    spoken_of = [
-        p
-        for p in phrases(clause.lead + clause.body)
-        if p.units[0].word == "the" and _is_telling(p) and not p.names
-    ]
-    if spoken_of and not (others or held or valued or state.noun):
-        state.noun = [unit for unit in spoken_of[0].units if not unit.value]
+    claims = [claim for claim in state.candidates[-1:] if claim.span == clause.span]
+    held = [claim.object for claim in claims if claim.object and claim.predicate in _HELD]
+    state.noun = [] if held else _noun_of(state, clause, named=bool(others))
+    state.person = next(iter(people), state.person)
     state.people = [*people, *state.people][:4]
+    state.thing = next(iter(held + others), state.thing)
     values = {
-        t.id for c in state.candidates if c.value and c.value.type == "NAME" for t in c.about[:1]
+        t.id
+        for c in state.candidates[-9:]
+        if c.value and c.value.type == "NAME"
+        for t in c.about[:1]
     }
-    places = (EntityKind.PLACE,) if state.focus else ()
-    labels = {
-        t.id for t in others if any(c.isdigit() for c in t.name) and t.id not in state.linker.known
-    }
-    others = sorted(others, key=lambda thing: thing.id in labels)
+    topics = [t for t in others if t.id not in values]
     topics = [
-        t for t in others if t.id not in values and (t in subject or state.kind(t) not in places)
+        t for t in topics if t in subject or not state.focus or state.kind(t) != EntityKind.PLACE
     ]
-    if (
-        topics
-        and clause.form != Form.PAIR
-        and (topics[0] in subject or not state.focus or not clause.subject or not clause.read)
-    ):
+    aside = state.focus and clause.subject and clause.read
+    if topics and clause.form != Form.PAIR and (topics[0] in subject or not aside):
         state.focus = topics[0]
+
+
+def _noun_of(state: ReadingState, clause: Clause, named: bool) -> list[Unit]:
+    """The plain noun that "it" would be. After "the fee is £5", it goes by the topic instead."""
+    if (
+        clause.read
+        and clause.body[0].lemma == "be"
+        and any(u.value or u.things for u in clause.body)
+    ):
+        return []
+    for subject in clause.subjects[:1]:
+        noun = subject.head and subject.head.cls == Class.NOUN
+        if noun and _is_telling(subject) and not (named and clause.says(*_BODIES)):
+            return [unit for unit in subject.units if not unit.value]
+    return [] if named else state.noun
 
 
 def _is_telling(phrase: Phrase) -> bool:
@@ -264,7 +222,7 @@ def things_in(state: ReadingState, phrase: Phrase, *, loosely: bool = False) -> 
     """What a phrase stands for. Loosely, plain nouns may name something new: "the night shift"."""
     if phrase.named:
         return phrase.named
-    if phrase.head and phrase.head.lemma in _PAPERS:
+    if phrase.head and phrase.head.lemma in word_list("papers"):
         return ()
     own = [u for u in phrase.own if u.cls == Class.NAME or not is_empty(u.lemma)]
     names = [unit for unit in own if unit.cls == Class.NAME]
@@ -283,26 +241,22 @@ def things_in(state: ReadingState, phrase: Phrase, *, loosely: bool = False) -> 
 
 def _definite(state: ReadingState, noun: str, owner: Unit | None) -> tuple[Mention, ...]:
     """ "The account", "her team": the one last spoken of."""
-    if owner and owner.things and not state.is_home(owner.things[0]):
-        holder = owner.things[0]
-        if not state.is_person(holder):
-            return owner.things
-        wanted = ("owns",) if noun not in GROUP_WORDS else ("leads", "member_of")
-        held = {f.object.id: f.object for f in state.links(*wanted, subject=holder) if f.object}
-        return tuple(held.values()) if noun == "account" or len(held) == 1 else ()
-    kinds = (
-        (EntityKind.TEAM,)
-        if noun in KIND_WORDS["TEAM"]
-        else tuple(set(EntityKind) - {EntityKind.TEAM})
-    )
-    spoken = [t for t in (state.focus, state.thing) if t and not state.is_home(t)]
-    stated = {
+    holder = next((t for t in (owner.things if owner else ()) if not state.is_home(t)), None)
+    if holder and not state.is_person(holder):
+        return (holder,)
+
+    def fits(thing: Mention) -> bool:
+        return (state.kind(thing) == EntityKind.TEAM) == (noun in KIND_WORDS["TEAM"])
+
+    spoken = [t for t in (state.focus, state.thing) if t and fits(t) and not state.is_home(t)]
+    held = {
         f.object.id: f.object
-        for f in state.links(*_HELD)
-        if f.object and state.kind(f.object) in kinds
+        for f in state.links(*_HELD, subject=holder)
+        if f.object and fits(f.object)
     }
-    fitting = [thing for thing in spoken if state.kind(thing) in kinds]
-    return tuple(fitting[:1] or (stated.values() if len(stated) == 1 else ()))
+    if spoken and not holder:
+        return (spoken[0],)
+    return tuple(held.values()) if len(held) == 1 or (holder and noun == "account") else ()
 
 
 def _by_words(state: ReadingState, own: list[Unit], loosely: bool) -> tuple[Mention, ...]:
@@ -314,35 +268,16 @@ def _by_words(state: ReadingState, own: list[Unit], loosely: bool) -> tuple[Ment
     held = {f.object.id: f.object for f in state.links(*_HELD) if f.object}
     held |= {m.id: m for m in state.linker.with_word(core(written)[0]) if m.kind == EntityKind.TEAM}
     alike = [m for m in held.values() if {stem(word) for word in core(m.name)} == words]
-    if not alike:
-        alike = [m for m in held.values() if _overlaps(words, {stem(w) for w in core(m.name)}, own)]
+    # "The migration" is the payroll migration.
+    alike = alike or [m for m in held.values() if words < {stem(word) for word in core(m.name)}]
     if len(alike) == 1:
         return (alike[0],)
     kind = marked_kind(written) or (EntityKind.TEAM if written.lower() in DEPARTMENTS else None)
     premises = named and kind in (EntityKind.PLACE, EntityKind.PROJECT) and len(own) == 2
-    if (
-        premises
-        and state.kind(named[0].things[0]) not in (EntityKind.PLACE, EntityKind.PERSON)
-        and not state.links("customer_of", "works_at", object=named[0].things[0])
-        and kind == EntityKind.PLACE
-    ):
-        return (state.linker.alias(named[0].things[0], written),)
+    if premises and state.links(*_HELD, object=named[0].things[0]):
+        return named[0].things
     if not (loosely or premises or kind == EntityKind.TEAM) or len(own) > 4:
         return ()
     if not named and all(is_general(u.lemma) for u in own) and not own[1:] and not kind:
         return ()
     return (state.linker.add(written, kind or EntityKind.THING),)
-
-
-def _overlaps(said: set[str], known: set[str], own: list[Unit]) -> bool:
-    """ "The migration" is the payroll migration, and "the Atlas rollout" is Atlas."""
-    if said < known:
-        return True
-    kind_words = {stem(u.lemma) for u in own if any(u.lemma in ws for ws in KIND_WORDS.values())}
-    return known < said and said - known <= kind_words | {
-        "work",
-        "contract",
-        "deal",
-        "case",
-        "matter",
-    }

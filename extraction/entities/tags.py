@@ -23,7 +23,6 @@ def mend_classes(doc: Doc) -> Doc:
     state, text = ReadingState.of(doc), doc.user_data["text"]
     for units in doc.user_data["sentences"]:
         _vocative(units, state)
-        _cleft(units)
         words = [unit for unit in units if unit.cls != Class.FILLER]
         _genitives(words)
         _false_verbs(words)
@@ -47,20 +46,6 @@ def _vocative(units: list[Unit], state: ReadingState) -> None:
     )
     if present and words[-3].cls != Class.NAME and words[-3].lemma not in TITLES:
         words[-1].cls, words[-1].things = Class.FILLER, ()
-
-
-def _cleft(units: list[Unit]) -> None:
-    """ "What has changed is that" asks nothing. It brings in news."""
-    if units[0].word != "what" or units[-1].text == "?":
-        return
-    for i in range(2, min(len(units) - 2, 9)):
-        if units[i].word == "is" and units[i + 1].word in ("that", ":"):
-            news = any(unit.lemma in ("change", "new", "different") for unit in units[:i])
-            if news or any(unit.lemma in ("mean", "decide", "agree") for unit in units[:i]):
-                for unit in units[: i + 2]:
-                    unit.cls, unit.word, unit.lemma = Class.FILLER, "", ""
-                units[i].cls, units[i].word, units[i].lemma = Class.ADV, "now", "now"
-            return
 
 
 def _shared_subject(stretch: list[Unit], sentence: list[Unit]) -> None:
@@ -132,40 +117,18 @@ def _false_verbs(units: list[Unit]) -> None:
     for i, unit in enumerate(units):
         before = units[i - 1] if i else None
         after = units[i + 1] if i + 1 < len(units) else None
-        if (
-            unit.cls == Class.ADJ
-            and unit.word.endswith("ed")
-            and before
-            and before.cls in NOMINAL
-            and after
-            and after.tag == "VBG"
-        ):
-            _make_verb(unit, english.lemma_as(unit.word, "verb") or unit.word, "VBD")
-        elif unit.word in ("this", "that") and unit.cls != Class.NAME:
+        if unit.word in ("this", "that") and unit.cls != Class.NAME:
             unit.cls = _demonstrative(unit, before, after)
         elif unit.word in ("as", "since", "after", "before", "until") and unit.cls == Class.SUB:
-            if not any(
-                later.tensed and later.word not in TITLES for later in _stretches(units[i + 1 :])[0]
-            ):
+            if not any(u.tensed and u.word not in TITLES for u in _stretches(units[i + 1 :])[0]):
                 unit.cls = Class.PREP
-        elif unit.word in ("back", "up", "down") and before and before.cls in _BEFORE_NOUN:
-            unit.cls = Class.ADJ
         elif unit.word in _FROM and after and (after.is_date or after.word in ("on", "from", "in")):
             if not (before and before.lemma == "be"):
                 unit.cls = Class.PREP
-        elif unit.word == "till":
-            timed = after is not None and (
-                after.cls == Class.VALUE or after.word in ("then", "the", "further")
-            )
-            unit.cls, unit.word = (Class.PREP, "until") if timed else (Class.NOUN, "till")
-        elif before and before.cls == Class.NAME and unit.word in ("full-time", "part-time"):
-            unit.cls = unit.cls if after and after.cls == Class.NOUN else Class.ADV
+        elif unit.word == "till" and after and after.cls == Class.VALUE:
+            unit.cls, unit.word = Class.PREP, "until"
         elif before and before.cls == Class.NAME and after and (unit.word, after.word) in _HOURS:
             unit.cls = after.cls = Class.ADV
-        elif unit.word == "gone" and i > 1 and units[i - 2].is_date and units[i - 1].word == "just":
-            unit.cls, unit.word, unit.lemma = Class.ADV, "past", "past"
-        elif _describes(units, i):
-            unit.cls = Class.ADJ
         elif unit.word == "her":
             owns = after is not None and after.cls in (Class.NOUN, Class.ADJ)
             unit.cls = Class.POSS if owns else Class.PRON
@@ -174,14 +137,6 @@ def _false_verbs(units: list[Unit]) -> None:
                 _make_noun(unit)
             elif unit.tag == "VBZ":
                 unit.lemma = english.lemma_as(unit.word, "verb") or unit.lemma
-
-
-def _describes(units: list[Unit], i: int) -> bool:
-    """As "polished" does in "the floor is now polished concrete"."""
-    if units[i].tag != "VBN" or units[i].lemma in VERBS or i < 2 or units[i - 1].word != "now":
-        return False
-    rest = _stretches(units[i + 1 :])[0]
-    return units[i - 2].lemma == "be" and [unit.cls for unit in rest] == [Class.NOUN]
 
 
 def _demonstrative(unit: Unit, before: Unit | None, after: Unit | None) -> Class:
@@ -218,15 +173,7 @@ def _is_noun(units: list[Unit], i: int) -> bool:
         return False
     # After another verb, only a verb of saying or thinking can bring in a second clause.
     earlier = [u for u in _stretches(units[:i])[-1] if u.cls == Class.VERB]
-    if (
-        earlier
-        and any(u.word == "as" for u in units[units.index(earlier[-1]) : i])
-        and unit.word in TITLES
-    ):
-        return True
-    if earlier and not any(
-        u.lemma in REPORTING or u.word in ("do", "does", "did") for u in earlier
-    ):
+    if earlier and not any(u.lemma in REPORTING or u.lemma == "do" for u in earlier):
         return earlier[-1].tag != "VBN" or earlier[0].tensed
     plural = before.word.endswith("s") or len(_stretches(units[:i])[-1]) < i
     return unit.tag != "VBZ" and not plural and unit.lemma not in VERBS
@@ -285,12 +232,7 @@ def _missed_verb(stretch: list[Unit], sentence: list[Unit]) -> None:
         place = sentence.index(stretch[0])
         joint = place > 0 and sentence[place - 1].cls == Class.CONJ
         plural = joint or subject[-1].word in ("i", "we", "they") or _is_plural(subject[-1])
-        if (
-            unit.word == lemma
-            and plural
-            and listed
-            and (named or unit.cls == Class.VERB or _is_plural(subject[-1]))
-        ):
+        if unit.word == lemma and plural and listed and (named or unit.cls == Class.VERB):
             _make_verb(unit, lemma, "VBP")
             return
 
