@@ -20,6 +20,7 @@ from extraction.statements.telling import tellings
 from extraction.text.clauses import Clause, Form
 from extraction.text.units import Class, extent
 from extraction.values.finder import text_key
+from extraction.vocabulary.lexicon import word_list
 from graph.claims import Stance, entity_id
 
 
@@ -48,8 +49,15 @@ def _read(state: ReadingState, clause: Clause) -> None:
         read_roles(state, clause)
         read_verbs(state, clause, read_frame)
         read_amounts(state, clause)
-    if not clause.read and not read_named_value(state, clause):
+    if (not clause.read or _names_beside_figure(clause)) and not read_named_value(state, clause):
         read_other_verb(state, clause)
+
+
+def _names_beside_figure(clause: Clause) -> bool:
+    """ "Elm supplies them at £2" also names the supplier, and "is on Pro with 4 seats" the plan."""
+    priced = any(unit.value and unit.used and not unit.is_date for unit in clause.body)
+    lemmas = {unit.lemma for unit in clause.body}
+    return bool(lemmas & {"upgrade", "downgrade"} or (priced and lemmas & word_list("sourcing")))
 
 
 def _may_be_kept(state: ReadingState, clause: Clause) -> bool:

@@ -12,9 +12,11 @@ from extraction.dispatch import reading_of
 from extraction.entities.reading_state import ReadingState
 from extraction.text.layout import own_words
 from extraction.text.sections import LONGEST_SECTION, Section, sections
+from extraction.text.units import Unit
 from graph.claims import SourceKind
 
 Parse = Doc
+_ASKED = 300
 
 
 def warm() -> None:
@@ -42,7 +44,18 @@ def parse(messages: Sequence[Message]) -> list[Parse]:
 def interpret(parsed: Parse, message: Message, context: Context) -> Reading:
     if not parsed.user_data["sentences"]:
         return Reading()
-    return reading_of(pipeline.interpret(parsed, ReadingState(message, context)))
+    state = ReadingState(message, context)
+    state.questions = lambda: _question(state)
+    return reading_of(pipeline.interpret(parsed, state))
+
+
+def _question(state: ReadingState) -> list[Unit]:
+    """The first that the message before asked."""
+    text = state.previous.text if state.previous else ""
+    sentences = (
+        pipeline.parse([text[:_ASKED]])[0].user_data["sentences"] if "?" in text[:_ASKED] else []
+    )
+    return next((units for units in sentences if units[-1].text == "?"), [])
 
 
 def read_statement(text: str, at: datetime, context: Context) -> Reading:

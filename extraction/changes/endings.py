@@ -1,4 +1,4 @@
-"""Ties that end: departures and cancellations. The judge finds those in rarer words."""
+"""Departures, cancellations and returns. The judge finds those that are told in rarer words."""
 
 from collections.abc import Sequence
 
@@ -151,6 +151,17 @@ def read_departure(frame: Frame) -> bool:
         depart(state, frame.clause, person, frame_stance(frame, Stance.ENDS)) for person in people
     ]
     return any(ended)
+
+
+def read_return(frame: Frame) -> bool:
+    """ "Elm is back" revives the tie that had ended."""
+    state, back = frame.state, frame.clause.says("back") or frame.words[0] in ("return", "rejoin")
+    for actor in frame.actors if back and not (frame.object or frame.clause.negated) else ():
+        ties = state.links("works_at", "customer_of", subject=actor)
+        ties += state.links("uses", object=actor)
+        if ties and not any(map(state.counts, ties)):
+            return bool(restate(state, frame.clause, ties[0], Stance.CHANGES))
+    return False
 
 
 def read_last_day(state: ReadingState, clause: Clause) -> bool:

@@ -8,6 +8,7 @@ from extraction.changes.endings import (
     qualifiers_of,
     read_departure,
     read_lapse,
+    read_return,
     read_severance,
     valued_by,
 )
@@ -203,5 +204,6 @@ _READERS: dict[str, Callable[[Frame], bool]] = {
     "hands": _hands,
     "severs": read_severance,
     "lapses": read_lapse,
+    "returns": read_return,
     "departs": read_departure,
 }

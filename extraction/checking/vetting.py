@@ -12,6 +12,7 @@ from functools import cached_property
 from extraction.candidates import Candidate, Mention, Message, Reading, ValueType
 from extraction.checking.glosses import glossed
 from extraction.context import Context, KnownFact
+from extraction.entities.linking import marked_kind
 from extraction.entities.naming import is_distinctive, is_name, is_paper
 from extraction.entities.reading_state import SHORT, US
 from extraction.models.judge.pairs import Pair, Scores
@@ -102,14 +103,25 @@ class _Vetting:
         new = [m for m in parties if m and m.id not in self._entities]
         if claim.object and claim.object.id == claim.subject.id:
             return False
-        between_known = not new and claim.predicate in self._context.policy.vocabulary
+        listed = claim.predicate in self._context.policy.vocabulary
+        between_known = (
+            listed and not new and (claim.predicate != "uses" or claim.stance in _CLOSING)
+        )
         return (claim.plain or between_known) and all(self._is_name(m, claim) for m in new)
 
+    def _is_author(self, mention: Mention) -> bool:
+        return f" {name_key(mention.name)} " in f" {name_key(self._message.author)} "
+
     def _is_name(self, mention: Mention, claim: Candidate) -> bool:
-        if name_key(mention.name) in name_key(self._message.author):
+        if self._is_author(mention):
             return True
         held = mention is claim.object and claim.predicate in ("owns", "leads")
-        if mention.name.islower() and mention.name.isalpha():
+        words = mention.name.split()
+        if (
+            all(w.isalpha() and w.islower() for w in words)
+            and len(words) != 2
+            and not marked_kind(mention.name)
+        ):
             return held and bool(_OWNING.search(claim.span.of(self._message.text)))
         return is_name(mention) and (held or not is_paper(mention))
 
@@ -117,6 +129,12 @@ class _Vetting:
         """In a longer text, what a sentence leaves out cannot be guessed from the rest."""
         line = next((s for s in self._page.statements if s.span.meets(claim.span)), None)
         if not line or not self._is_named(claim.subject, claim):
+            return False
+        if (
+            claim.subject.id not in self._entities
+            and not self._is_author(claim.subject)
+            and not is_distinctive(claim.subject)
+        ):
             return False
         if _UNREAL.search(" ".join((self._page.title, *line.headings, line.lead, line.text))):
             return False
@@ -126,7 +144,10 @@ class _Vetting:
             return self._is_named(other, claim)
         short = len(line.text.split()) <= PLAIN_SENTENCE or self._spoken
         typed = claim.value is not None and claim.value.type != ValueType.TEXT
-        return short and typed and claim.predicate.count("_") < PLAIN_PREDICATE
+        spelled = not set(name_key(claim.subject.name).split()).isdisjoint(
+            name_key(line.text).split()
+        )
+        return short and typed and spelled and claim.predicate.count("_") < PLAIN_PREDICATE
 
     def _is_named(self, mention: Mention, claim: Candidate) -> bool:
         """By a proper name in the sentence itself: a heading or a guess is not put in its place."""
@@ -171,8 +192,6 @@ class _Vetting:
 def _is_outright(claim: Candidate, line: Statement, known: Collection[str]) -> bool:
     """In a document. The judge passes almost any claim that is made of its sentence's words."""
     subject, other, value = claim.subject, claim.object, claim.value
-    if subject.id not in known and not is_distinctive(subject):
-        return False
     if line.row:
         cells = {name_key(cell.rpartition(": ")[2]) for cell in line.text.split("; ")}
         whole = all(name_key(party.name) in cells for party in (subject, other) if party)

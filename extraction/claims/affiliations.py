@@ -89,7 +89,9 @@ def affiliation_of(
     premises = bool(phrase.names and phrase.nouns) and phrase.nouns[-1].lemma in KIND_WORDS["PLACE"]
     named = phrase.names[0].things if premises else things_in(state, phrase)
     pointed = phrase.head and phrase.head.cls == Class.PRON and phrase.head.word != "us"
-    if not named or (pointed and frame.wording.stance == Stance.HOLDS):
+    if not named or (
+        pointed and frame.wording.stance == Stance.HOLDS and not frame.clause.says("back")
+    ):
         return "", ()
     thing = named[0]
     kind = EntityKind.PLACE if premises else state.kind(thing)
@@ -150,6 +152,8 @@ def _of_person(frame: Frame, subject: Mention, thing: Mention, kind: EntityKind,
     if led or prep in ("on", "onto", "in", "into", "of"):
         unsure = kind == EntityKind.ORGANISATION if led else frame.words == ("be", "in")
         return "" if unsure else "member_of"
+    if verb in word_list("travelling") and kind != EntityKind.ORGANISATION:
+        return "works_at" if verb == "leave" else ""
     if prep == "to" and kind == EntityKind.THING and verb in ("move", "transfer", "relocate"):
         had = {fact.predicate for fact in state.live(subject=subject)}
         return next((p for p in ("member_of", "works_at", "based_in") if p in had), "member_of")

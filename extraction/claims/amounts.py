@@ -1,5 +1,7 @@
 """Clauses that give an amount, a date, a time or a code."""
 
+from dataclasses import replace
+
 from extraction.candidates import ValueType
 from extraction.claims.happenings import (
     is_bygone,
@@ -11,7 +13,7 @@ from extraction.claims.happenings import (
 from extraction.claims.links import OVER, stance_of
 from extraction.claims.literals import best_match, give_value
 from extraction.claims.matching import Said, is_count
-from extraction.claims.wording import as_written, is_condition, topic_of
+from extraction.claims.wording import as_written, is_condition, phrase_words, topic_of
 from extraction.clauses.timing import dated_value, is_timing, word_before
 from extraction.entities.reading_state import ReadingState
 from extraction.entities.topics import ideas
@@ -166,6 +168,8 @@ def _read_one(
     if moved and stance == Stance.HOLDS:
         stance = Stance.CHANGES
     topic = topic_of(state, clause, [unit], skipped)
+    asked = _asked(state) if clause.body[:1] == [unit] and not topic.narrow_ideas else ()
+    topic = replace(topic, naming=asked or topic.naming)
     olds = tuple(u.value for u in old if u.value and comparable(u.value, value))
     dated = any(
         u.is_date and u is not unit and is_timing(clause, u) for u in clause.lead + clause.units
@@ -195,4 +199,12 @@ def _read_one(
     )
     left_out = [phrase for phrase in phrases(clause.body) if any(u in old for u in phrase.units)]
     written = as_written(state, clause, left_out) if alone and topic.own_ideas else None
-    give_value(state, clause, said, stance, written, match)
+    give_value(state, clause, said, stance, written, match, plain=bool(asked) or None)
+
+
+def _asked(state: ReadingState) -> tuple[str, ...]:
+    """What a bare figure is of, if the message before asked for one."""
+    units = state.questions() if len(state.clauses) < 4 else []
+    if not any(unit.word in ("what", "how") for unit in units[:3]):
+        return ()
+    return next((tuple(words) for p in phrases(units) if (words := phrase_words(p.units))), ())

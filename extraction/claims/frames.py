@@ -15,7 +15,7 @@ from graph.claims import Stance
 from graph.policy import Predicate
 
 _STANCES = {"holds": Stance.HOLDS, "begins": Stance.CHANGES, "ends": Stance.ENDS}
-_EVENTS = ("replaces", "switches", "swaps", "hands", "severs", "lapses", "departs")
+_EVENTS = ("replaces", "switches", "swaps", "hands", "severs", "lapses", "departs", "returns")
 _UNSPOKEN = (Class.ADV, Class.NEG, Class.DET, Class.POSS, Class.FILLER)
 _PARTICLES = ("over", "up", "down", "across", "on", "off", "out", "in")
 

@@ -199,7 +199,7 @@ def _title(role: Role) -> bool:
         link(state, role.clause, (state.home, "uses", holder), role.stance)
         return True
     # "You're a star" gives no job title.
-    if not is_role_noun(state, role.nouns[-1]):
+    if role.nouns[-1].lemma not in TITLES | _PEOPLE:
         return False
     state.linker.settle(holder, EntityKind.PERSON)
     title = " ".join(noun.text for noun in role.nouns)
@@ -234,7 +234,9 @@ def _attribute(role: Role) -> bool:
         words += [phrase.prep, *full]
     beside = role.aside or clause.form == Form.APPOSITION
     owned = bool(role.phrase.possessor) and not role.phrase.names
-    plain = (listed and len(words) < 9 and (owned or not beside)) or (False if beside else None)
+    titled = head.lemma in TITLES | _PEOPLE | _SERVICES and len(words) < 9
+    stated = clause.form != Form.COMMAND and "please" not in (u.word for u in clause.sentence)
+    plain = (titled and stated and (owned or not beside)) or (False if beside else None)
     written = f"the {' '.join(words)} is {said.value.text}"
     claim = give_value(state, clause, said, role.stance, written, match, plain=plain)
     _imply_links(role, claim.subject)

@@ -31,6 +31,8 @@ def best_match(state: ReadingState, said: Said) -> Match | None:
     if not found:
         return None
     best = found[0]
+    if said.thing and not (best.shared or said.old or best.slot.with_value(said.value, said.thing)):
+        return None  # Any name would fit any slot that holds one.
     # News is usually of something known, so it takes less to place it.
     plain = not best.aliens and not any(
         weight(i) == 1 and i in said.topic.key_ideas for i in best.extra
@@ -137,6 +139,7 @@ def _new_slot(state: ReadingState, said: Said) -> Slot:
     owners = [m for name in topic.names for m in state.linker.find(name)]
     # In talk, what was last mentioned may be anything with a capital.
     hinted = state.linker.find(topic.hint) if topic.hint else []
+    hinted = [m for m in hinted if state.heading or not state.links("uses", object=m)]
     owners += [
         m for m in hinted if not state.author or m.id in state.linker.known or is_distinctive(m)
     ]

@@ -4,11 +4,12 @@ Any other clause can still change what is known, since the known fact shows how 
 """
 
 from extraction.candidates import Value, ValueType
+from extraction.clauses.stances import cues_in
 from extraction.entities.reading_state import ReadingState
 from extraction.entities.topics import Topic, weight
 from extraction.text.clauses import Clause, Form
 from extraction.text.phrases import phrases
-from extraction.text.units import Class
+from extraction.text.units import AUXILIARIES, Class
 from extraction.vocabulary.lexicon import word_list
 from graph.claims import SourceKind, Stance
 
@@ -34,10 +35,19 @@ def is_plain_value(state: ReadingState, clause: Clause, topic: Topic, value: Val
     """ "The fee is £5", "Elm pays £5", "payroll runs on Oak", and the fields of a record."""
     if not _is_short(clause) or topic.names[2:] or clause.says(*_OF_THE_MESSAGE):
         return False
+    if clause.opener.isalpha() and clause.opener not in ("and", "but", "so") and not clause.parent:
+        return False
+    if _is_vague(clause, topic, value):
+        return False
     if clause.form in (Form.PAIR, Form.FRAGMENT):
         recorded = state.message.kind != SourceKind.PERSON and clause.form == Form.PAIR
         telling = topic.names or any(weight(idea) == 1 for idea in topic.key_ideas)
-        keyed = clause.form == Form.PAIR or len(clause.body) < (7 if clause.sibling else 4)
+        listing = clause.sibling and (clause.sibling.form != Form.FULL or clause.sibling.says("is"))
+        keyed = (
+            clause.body[1].value == value
+            if clause.form == Form.PAIR
+            else len(clause.body) < (7 if listing else 4)
+        )
         return recorded or bool(keyed and telling and topic.naming and value.type in _PRICES)
     # The tagger may take a word of the subject for a verb: "panel count is 40".
     single = len(clause.acts) == 1 or [act.verb.tag for act in clause.acts[1:]] == ["VBZ"]
@@ -52,6 +62,16 @@ def is_plain_value(state: ReadingState, clause: Clause, topic: Topic, value: Val
     if value.type in (ValueType.NAME, ValueType.PLACE):
         return _names_holder(clause, value)
     return bool(topic.own_ideas) and _gives_figure(clause, value)
+
+
+def _is_vague(clause: Clause, topic: Topic, value: Value) -> bool:
+    """ "The amount is 40" and "the course starts next week" mean nothing a day later."""
+    words = {*topic.naming, *topic.scope, *topic.nouns}
+    named = topic.names and any(unit.things for unit in (*clause.units, *clause.lead[:1]))
+    relative = value.type == ValueType.DATE and not word_list("relative").isdisjoint(
+        value.text.lower().split()
+    )
+    return relative or (not named and not topic.tags and words <= word_list("vague"))
 
 
 def _gives_figure(clause: Clause, value: Value) -> bool:
@@ -74,26 +94,39 @@ def _names_holder(clause: Clause, value: Value) -> bool:
     act, subject = clause.acts[-1], clause.subjects[0]
     rest = [phrase for phrase in phrases(act.rest) if not phrase.is_date]
     if subject.named and subject.units[-1].text in value.text:
-        return act.verb.tag == "VBZ" and act.verb.lemma != "be"
-    if not rest or subject.units[0].is_date:
+        return act.verb.tag == "VBZ" and act.verb.lemma not in AUXILIARIES
+    written = any(unit.cls == Class.NAME or unit.value == value for unit in act.rest)
+    if not rest or not written or subject.units[0].is_date:
         return False
     if act.verb.lemma in ("be", "become"):
-        return len(rest) == 1 and bool(subject.nouns or rest[0].nouns) and not rest[0].possessor
+        alone = len(rest) == 1 or (rest[1].prep == "with" and any(u.value for u in rest[1].units))
+        return alone and bool(subject.nouns or rest[0].nouns) and not rest[0].possessor
     last = rest[-1].prep
-    ours = bool(subject.named) and len(rest) == 2 and last in ("from", "to")
+    ours = (
+        bool(subject.named)
+        and len(rest) == 2
+        and (last == "from" or act.verb.word in ("send", "sends"))
+    )
     means = last in ("through", "via") or (act.passive and last == "by")
     return act.verb.lemma in _MEANS or ours or means
 
 
 def _is_short(clause: Clause) -> bool:
-    return len(clause.units) <= LONGEST_CLAUSE and len(clause.sentence) <= LONGEST_SENTENCE
+    """Nor is it one of the fields of a form that has lost its line breaks."""
+    run_together = clause.form == Form.FULL and sum(u.text == ":" for u in clause.sentence) > 2
+    return (
+        not run_together
+        and len(clause.units) <= LONGEST_CLAUSE
+        and len(clause.sentence) <= LONGEST_SENTENCE
+    )
 
 
 def _is_lasting(clause: Clause) -> bool:
     """In the simple present, or news of what will be so from now on."""
-    first = next((unit for unit in clause.body if unit.cls == Class.VERB), None)
-    if not first or (clause.stance != Stance.HOLDS and "change_verbs" in clause.cues):
-        return True
+    verbs = [unit for unit in clause.body if unit.cls == Class.VERB]
+    first = next((verb for verb in verbs if verb.tensed), verbs[0] if verbs else None)
+    if not first or (clause.stance != Stance.HOLDS and "change_verbs" in cues_in(verbs)):
+        return not clause.says("will") or any(unit.is_date for unit in clause.sentence)
     verb = clause.acts[-1].verb
     perfect = first.lemma == "have" and first is not verb
     return (first.tag in ("VBZ", "VBP") or first.word in _RULING) and not (

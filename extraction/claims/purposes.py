@@ -90,7 +90,9 @@ def read_named_value(state: ReadingState, clause: Clause) -> bool:
     left_out = [phrase for phrase in phrases(clause.body) if set(phrase.units) & set(old)]
     plain = stance not in OVER and clause.subject and value.word != "i"
     written = as_written(state, clause, left_out) if plain else None
-    _note_use(state, clause, value, give_value(state, clause, said, stance, written, match))
+    claim = give_value(state, clause, said, stance, written, match)
+    if stance not in OVER and (claim.plain or match):
+        _note_use(state, clause, value, claim)
     return True
 
 
@@ -141,10 +143,7 @@ def _named_last(state: ReadingState, clause: Clause, old: list[Unit]) -> Unit | 
 def _note_use(state: ReadingState, clause: Clause, value: Unit, claim: Candidate) -> None:
     """Whatever payroll runs on, or flour comes from, is used."""
     thing, user = value.things[0], claim.subject
-    news = claim.stance != Stance.HOLDS and state.links("uses", subject=user)
     phrase = next((p for p in phrases(clause.body) if value in p.units), None)
-    if claim.stance in OVER or not (claim.plain or news):
-        return
     if phrase and (phrase.prep in ("at", "") or phrase.nouns):
         return
     # A firm may sound like a person, but nothing runs "on" a person.

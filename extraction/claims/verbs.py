@@ -11,7 +11,12 @@ from extraction.text.units import AUXILIARIES, Class
 
 def read_other_verb(state: ReadingState, clause: Clause) -> None:
     """Only in the present tense, and with nothing in the clause but the two names."""
-    if clause.form != Form.FULL or len(clause.acts) != 1 or len(clause.subjects) != 1:
+    if (
+        clause.read
+        or clause.form != Form.FULL
+        or len(clause.acts) != 1
+        or len(clause.subjects) != 1
+    ):
         return
     act, subject = clause.acts[0], clause.subjects[0]
     rest = [phrase for phrase in phrases(act.rest) if not phrase.is_date]

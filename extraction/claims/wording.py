@@ -129,6 +129,7 @@ def _implied(clause: Clause, unit: Unit) -> list[str]:
         words += re.findall("[a-z]{4,}", unit.word.split(" per ")[0])[-1:]
     before = [u.word for u in clause.body if u.start < unit.start][-2:]
     words += ["payment", "term"] if unit.word.startswith("net") or clause.says("payable") else []
+    words += ["plan"] if unit.things and clause.says("upgraded", "downgraded") else []
     words += ["limit"] if before == ["up", "to"] and clause.says("can", "may") else []
     return words + ["minimum"] * (before == ["at", "least"])
 

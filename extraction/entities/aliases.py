@@ -1,11 +1,16 @@
 """Second names that a text gives to an entity."""
 
+import re
+
 from extraction.candidates import Mention
+from extraction.entities.linking import core
 from extraction.entities.reading_state import ReadingState
 from extraction.text import english
 from extraction.text.units import Class, Unit, extent
 from extraction.vocabulary.lexicon import Phrasebook, listed
+from graph.claims import EntityKind
 
+_PET_NAME = re.compile(r"([a-z]+?([a-z]))\2?(?:o|y|ie|ers)")
 _NAMING = listed("grammar", "lists", "naming")
 _NICKNAMING = Phrasebook(
     (entry, True) for entry in sorted(listed("grammar", "lists", "nicknaming"))
@@ -77,3 +82,23 @@ def _aside(units: list[Unit]) -> list[Unit]:
     units = units[1:] if units and units[0].word == "here" else units
     end = next((i for i, unit in enumerate(units) if unit.text == ")"), None)
     return units[: end + 1] if end and units[0].text == "(" else []
+
+
+def familiarly(state: ReadingState, name: str) -> Mention | None:
+    """The one known person whom colleagues might call this: initials, or a pet name."""
+    words = name.lower().split()
+    people = (m for m in state.linker.by_id.values() if m.kind == EntityKind.PERSON)
+    found = [p for p in people if p.id in state.linker.known and _is_pet_name(words, p.name)]
+    return found[0] if len(found) == 1 else None
+
+
+def _is_pet_name(words: list[str], name: str) -> bool:
+    parts = core(name)
+    pet = _PET_NAME.fullmatch(words[0])
+    if not parts[1:] or words[2:]:
+        return False
+    if words[1:]:
+        return bool(pet and words[1] == parts[-1] and parts[0].startswith(pet[1]))
+    if pet and len(pet[1]) > 2:
+        return parts[0].startswith(pet[1])
+    return 1 < len(words[0]) < 4 and words[0] in "".join(part[0] for part in parts)

@@ -4,6 +4,7 @@ import re
 
 from extraction.candidates import Mention
 from extraction.dates.named import MONTH_NAME, WEEKDAY_NAME
+from extraction.entities.aliases import familiarly
 from extraction.entities.linking import GROUP_WORDS, core
 from extraction.entities.reading_state import ReadingState
 from extraction.entities.topics import is_general
@@ -101,7 +102,7 @@ class Spotters:
         small = number.text.isdigit() and len(number.text) < 3
         if not alone and _YEAR.fullmatch(number.text):
             return after is None or after.cls not in (Class.NOUN, Class.ADJ) or after.lemma in VERBS
-        if _capital(unit) and alone and len(number.text) == 3 and not _opens(units, i):
+        if _capital(unit) and alone and len(number.text) == 3:
             return not counted and (closed or (after is not None and after.cls not in IN_PHRASE))
         opening = _capital(unit) and unit.word not in ACTS and after is not None and after.tensed
         return (proper or opening or (unit.tag == "NNP" and _capital(unit))) and closed and small
@@ -189,7 +190,7 @@ class Spotters:
         return 2 if linking and i + 1 < len(units) and self._may_be_name(units, i + 1) else 0
 
     def _joined_by(self, units: Sentence, i: int) -> int:
-        """How far "of" or "for" carries a name on: "Centre for Ageing"."""
+        """How far "of" or "for" carries a name on: "Centre for Ageing", "Songs of the Sea"."""
         before, step = units[i - 1], 2 if units[i + 1 :] and units[i + 1].text == "the" else 1
         if i + step >= len(units) or not self._may_be_name(units, i + step):
             return 0
@@ -201,7 +202,9 @@ class Spotters:
         if before.word in TITLES or self.linker.find(last.text):
             return 0
         alone = i < 2 or not _capital(units[i - 2]) or units[i - 2].word == "the"
-        joins = before.word in _INSTITUTIONS and alone and not _CALENDAR.fullmatch(last.word)
+        plural = before.word.endswith("s") and english.is_ordinary(before.word) and step == 2
+        headed = before.word in _INSTITUTIONS or (plural and not is_general(before.lemma))
+        joins = headed and alone and not _CALENDAR.fullmatch(last.word)
         return step + 1 if joins else 0
 
     def _opens_with_name(self, units: Sentence, i: int, run: Sentence) -> bool:
@@ -267,7 +270,8 @@ class Spotters:
             single = len(core(found[0].name)) == 1 and self.state.is_person(found[0])
             return 2 if single and after and _is_strange(after) else 1
         if not _is_strange(unit):
-            return 0
+            ordinary = english.is_ordinary(unit.word) or unit.word in _ACRONYMS
+            return int(not ordinary and familiarly(self.state, unit.word) is not None)
         if not after or not after.text.islower() or after.cls != Class.NOUN or after.word in TITLES:
             return 1
         proper = after.tag == "NNP" or after.word in KIND_WORDS["ORGANISATION"]

@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from extraction.candidates import Mention
-from extraction.entities.aliases import note_introductions, note_nickname
+from extraction.entities.aliases import familiarly, note_introductions, note_nickname
 from extraction.entities.figures import quotations_in, with_frequency, with_values
 from extraction.entities.linking import GROUP_WORDS
 from extraction.entities.name_spans import Spotters
@@ -80,7 +80,14 @@ class _Finder:
                 part.cls, part.value = Class.FILLER, None
         elif kind:
             found = self.linker.named(name) or [self.linker.add(name, kind)]
+        elif person := self._familiar(unit, name):
+            found = [person]
         else:
             found = self.linker.resolve(name, unit.label)
         unit.things = (found[0],)
         unit.rivals = tuple(found) if found[1:] else ()
+
+    def _familiar(self, unit: Unit, name: str) -> Mention | None:
+        """A lone word with a capital is likelier somebody new than a pet name."""
+        informal = unit.text.islower() or " " in name
+        return familiarly(self.state, name) if informal and not self.linker.find(name) else None

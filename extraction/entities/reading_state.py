@@ -1,7 +1,7 @@
 """The state of one reading: who speaks, what is known, what was just said, the claims so far."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from functools import cached_property
@@ -66,6 +66,9 @@ class ReadingState:
     """The predicates that this message has used of each subject."""
     nicknames: list[tuple[Mention, str, Span]] = field(default_factory=list)
     _made: set[tuple[Claim, bool]] = field(default_factory=set)
+
+    questions: Callable[[], list[Unit]] = list
+    """Parses the question before, which is seldom needed."""
 
     @classmethod
     def of(cls, doc: Doc) -> "ReadingState":

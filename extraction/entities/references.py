@@ -8,7 +8,7 @@ from extraction.entities.linking import GROUP_WORDS, core, marked_kind
 from extraction.entities.reading_state import ReadingState
 from extraction.entities.topics import is_empty, is_general
 from extraction.text.clauses import Clause, Form
-from extraction.text.phrases import Phrase
+from extraction.text.phrases import Phrase, phrases
 from extraction.text.units import Class, Unit
 from extraction.vocabulary.lexicon import KIND_WORDS, listed, stem, word_list
 from graph.claims import EntityKind
@@ -203,7 +203,10 @@ def _noun_of(state: ReadingState, clause: Clause, named: bool) -> list[Unit]:
         noun = subject.head and subject.head.cls == Class.NOUN
         if noun and _is_telling(subject) and not (named and clause.says(*_BODIES)):
             return [unit for unit in subject.units if not unit.value]
-    return [] if named else state.noun
+    if named or state.noun:
+        return [] if named else state.noun
+    spoken_of = (p for p in phrases(clause.lead + clause.body) if p.units[0].word == "the")
+    return next(([u for u in p.units if not u.value] for p in spoken_of if _is_telling(p)), [])
 
 
 def _is_telling(phrase: Phrase) -> bool:

@@ -23,6 +23,7 @@ def mend_classes(doc: Doc) -> Doc:
     state, text = ReadingState.of(doc), doc.user_data["text"]
     for units in doc.user_data["sentences"]:
         _vocative(units, state)
+        _cleft(units)
         words = [unit for unit in units if unit.cls != Class.FILLER]
         _genitives(words)
         _false_verbs(words)
@@ -46,6 +47,20 @@ def _vocative(units: list[Unit], state: ReadingState) -> None:
     )
     if present and words[-3].cls != Class.NAME and words[-3].lemma not in TITLES:
         words[-1].cls, words[-1].things = Class.FILLER, ()
+
+
+def _cleft(units: list[Unit]) -> None:
+    """ "What has changed is that" asks nothing. It brings in news."""
+    if units[0].word != "what" or units[-1].text == "?":
+        return
+    for i in range(2, min(len(units) - 2, 9)):
+        if units[i].word == "is" and units[i + 1].word in ("that", ":"):
+            news = any(unit.lemma in ("change", "new", "different") for unit in units[:i])
+            if news or any(unit.lemma in ("mean", "decide", "agree") for unit in units[:i]):
+                for unit in units[: i + 2]:
+                    unit.cls, unit.word, unit.lemma = Class.FILLER, "", ""
+                units[i].cls, units[i].word, units[i].lemma = Class.ADV, "now", "now"
+            return
 
 
 def _shared_subject(stretch: list[Unit], sentence: list[Unit]) -> None:

@@ -24,7 +24,7 @@ class Found:
     """For a date such as "in 30 days", the length of time that may be meant instead."""
 
 
-_START = re.compile(r"(?<![\w.'])(?<!\w-)(?<!\d[,:/])[\w$£€¥₹₩₦₪฿₫₴₱₺₽#+.-]")
+_START = re.compile(r"(?<![\w.'])(?<!\w-)(?<!\d[,:/])[\w$£€¥₹₩₦₪฿₫₴₱₺₽#+.(-]")
 _ADDRESS = re.compile(
     r"https?://[^\s<>\"]*[^\s<>\".,;:!?)\]']|(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"
 )
@@ -32,7 +32,10 @@ _VERSION = re.compile(
     r"(?:(?:v|version |ver\.? )(?P<named>\d+(?:\.\d+)*)|(?P<dotted>\d+(?:\.\d+){2,}))"
     r"(?P<suffix>\.x|-?(?:alpha|beta|rc)\.?\d*)?(?!\w|\.\d)"
 )
-_PHONE = re.compile(r"(?:\+\d{1,3}|0\d{2,4})(?:[ -]\d{2,8}){2,4}\b|(?:\d{3}-){1,2}\d{3}[1-9]\b")
+_PHONE = re.compile(
+    r"(?:\+\d{1,3}|0\d{2,4})(?:[ -]\d{2,8}){2,4}\b|(?:\d{3}-){1,2}\d{3}[1-9]\b"
+    r"|\(\d{3}\) ?\d{3}-\d{4}\b"
+)
 _CODE = re.compile(r"#?[^\W_]+(?:(?:[-_/:]|\.(?=\d))[^\W_]+)*")
 _HOURS_JOIN = re.compile(r" ?- ?| (?:to|until|till) ")
 _OPENING_HOUR = re.compile(
@@ -119,7 +122,7 @@ def _other(text: str, folded: str, at: int) -> Found | None:
         key = (version["named"] or version["dotted"]) + (version["suffix"] or "")
         readings.append((version.end(), f"version:{key.removesuffix('.x')}", ValueType.NAME))
     if phone := _PHONE.match(folded, at):
-        readings.append((phone.end(), text_key(re.sub("[ -]", "", phone[0])), ValueType.NAME))
+        readings.append((phone.end(), text_key(re.sub("[ ()-]", "", phone[0])), ValueType.NAME))
     # Leading zeros belong to an identifier: 007 is not 7.
     if not re.compile(r"0\d").match(folded, at) and (read := read_amount(text, folded, at)):
         readings.append((read[1], read[0].key, read[0].type))

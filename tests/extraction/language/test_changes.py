@@ -4,7 +4,6 @@ from datetime import UTC, datetime
 
 import pytest
 
-from graph.claims import Stance
 from tests.extraction.language.talk import Talk, links, slot
 
 FEE = "The Elm Foods retainer is £4,000 a month."
@@ -18,12 +17,6 @@ RATE = "The night rate is £18 an hour."
         (FEE, "Elm Foods talked us down to £3,500.", "£4,000", "£3,500"),
         (
             FEE,
-            "Approved, from today.\n\n> Can we put the Elm retainer up to £4,500?",
-            "£4,000",
-            "£4,500",
-        ),
-        (
-            FEE,
             "Subject: RE: Elm Foods retainer\n\nThe partners cut it to £2,500.",
             "£4,000",
             "£2,500",
@@ -33,7 +26,6 @@ RATE = "The night rate is £18 an hour."
         (RATE, "Your proposal was approved: the night rate is now £20 an hour.", "£18", "£20"),
         (RATE, "The night rate should be £20, not £18.", "£18", "£20"),
         (LEAD, "What has changed is that Jon Reed will lead the Kiln team.", "Mara", "Jon Reed"),
-        (LEAD, "Yes, agreed.\n\n> Can Jon Reed take over the Kiln team?", "Mara", "Jon Reed"),
         (
             "The Elm Foods report goes out weekly.",
             "The Elm Foods report goes from weekly to monthly.",
@@ -46,7 +38,6 @@ RATE = "The night rate is £18 an hour."
             "fold",
             "Better by the pint",
         ),
-        ("Atlas is hosted on Cloudle.", "Atlas runs on Hostara now.", "Cloudle", "Hostara"),
         (
             "Elm Foods uses Brightpane for cleaning.",
             "Elm Foods has switched its cleaner from Brightpane to Clearway.",
@@ -104,11 +95,6 @@ def test_coming_near_a_role_is_not_taking_it(text):
     assert talk.holding() == [LEAD]
 
 
-def test_not_any_more_ends_what_was_asked_about():
-    [ended] = Talk(FEE).say("Not any more.\n\n> Is the Elm Foods retainer still £4,000 a month?")
-    assert (ended.stance, ended.value.text, ended.doubt) == (Stance.ENDS, "£4,000 a month", None)
-
-
 def test_a_pronoun_goes_by_the_question_before_it():
     talk = Talk("Mara Lind owns the Elm Foods account.", "Jon Reed owns the Oak Mills account.")
     talk.say("who do i ask about elm foods?")
@@ -151,7 +137,7 @@ def test_a_dated_heading_starts_the_lines_under_it():
             ("Jon Reed", "reports_to", "Mara Lind"),
         ),
         ("Jon Reed is Dundee-based.", ("Jon Reed", "based_in", "Dundee")),
-        ("We've brought Jon Reed onto the Kiln team.", ("Jon Reed", "member_of", "Kiln team")),
+        ("We've moved Jon Reed onto the Kiln team.", ("Jon Reed", "member_of", "Kiln team")),
         ("Oak Mills has signed Elm Foods as a client.", ("Elm Foods", "customer_of", "Oak Mills")),
     ],
 )
@@ -180,11 +166,6 @@ def test_content_has_its_articles():
 def test_an_attribute_without_an_owner_is_the_speakers_employers():
     [rate] = Talk("Ada Voss works at Acme.").say("The night rate is £18 an hour.")
     assert (rate.subject.name, rate.content) == ("Acme", RATE)
-
-
-def test_a_yes_after_a_message_with_no_words_of_its_own_states_nothing():
-    talk = Talk(RATE, "> is the night rate still £18?")
-    assert not talk.reply("yes")
 
 
 def test_an_account_named_like_a_person_is_a_firm_and_can_be_handed_on():

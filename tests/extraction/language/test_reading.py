@@ -137,3 +137,8 @@ def test_the_return_after_a_cover_does_not_undo_it():
         "Jon Reed leads the Ops team from 1 May to 31 August, then it goes back to Mara Lind."
     )
     assert links(said) == {("Jon Reed", "leads", "Ops team")}
+
+
+def test_speech_with_no_full_stop_is_read_in_pieces():
+    reading = Talk().check("and then we went over the plan for the kiln " * 60)
+    assert max(span.end - span.start for span in reading.sentences) < 700

@@ -1,0 +1,90 @@
+"""What may found a fact or an entity, with the real models and no database."""
+
+from datetime import UTC, datetime
+
+import pytest
+
+from extraction import reader
+from extraction.candidates import Message
+from extraction.checking.vetting import vetted
+from extraction.context import Context
+from extraction.models.judge.running import judge
+from graph.claims import SourceKind
+from tests.extraction.language.talk import Talk, links
+
+
+def kept(text, kind=SourceKind.PERSON, context=None):
+    at, context = datetime(2026, 3, 11, tzinfo=UTC), context or Context()
+    message = Message(text=text, kind=kind, author="Ada Voss", stated_at=at)
+    return vetted(reader.read(message, context), message, context, judge).candidates
+
+
+def in_a_page(text):
+    return kept(f"# Handbook\n\n{text}", SourceKind.DOCUMENT)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We have sent the Elm guarantee to Oak Mills for signing.",
+        "Attached is a draft of the Supply Agreement with Elm Foods.",
+        "We need 12 runners and 2 drivers.",
+        "My flight gets in around 6:45 pm.",
+        "You can call me on x30938 with any questions.",
+        "The amount is 9,014.",
+        "The classes start this week.",
+        "Jon Reed is a fan of jazz.",
+        "Jon Reed is heading to Tarnby for the day.",
+        "I like to manage my own investments.",
+    ],
+)
+def test_a_passing_remark_founds_nothing(text):
+    assert kept(text) == ()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The Elm Foods renewal is due in July.",
+        "A season ticket costs £180.",
+        "The ferry has a capacity of 420.",
+        "The dial-in number is (888) 555-0142.",
+    ],
+)
+def test_a_plain_attribute_is_kept_in_its_own_words(text):
+    assert [claim.content for claim in kept(text)] == [text]
+
+
+def test_loose_words_change_what_is_known_and_found_nothing():
+    news = "Elm Foods talked us down to £3,500."
+    known = Talk("The Elm Foods retainer is £4,000 a month.").context
+    assert [claim.predicate for claim in kept(news, context=known)] == ["retainer"]
+    assert kept("They talked us down to £3,500.") == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "link"),
+    [
+        ("Tarnwick uses Jira for tickets.", ("Tarnwick", "uses", "Jira")),
+        ("Ask Owen Baird (Head of Design).", ("Owen Baird", "leads", "Design")),
+        ("The Kiln team is led by Owen Baird.", ("Owen Baird", "leads", "Kiln team")),
+        ("Owen Baird reports to Sarah Lind.", ("Owen Baird", "reports_to", "Sarah Lind")),
+    ],
+)
+def test_a_document_keeps_a_relationship_that_it_spells_out(text, link):
+    assert link in links(in_a_page(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ask Owen Baird (Chief of Staff) for a slot.",
+        "The Tarnwick Cloud Account is managed by the Kiln team.",
+        "Hiring Managers work with their Recruiter.",
+        "Robin starts at Tarnwick on 20 January.",
+        "## Goals\n\n- Tarnwick: $50k",
+        "| Item | Cost |\n|---|---|\n| Other Activities | $75 |",
+    ],
+)
+def test_a_document_founds_nothing_on_titles_labels_goals_or_examples(text):
+    assert in_a_page(text) == ()
