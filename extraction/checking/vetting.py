@@ -196,6 +196,8 @@ def _is_outright(claim: Candidate, line: Statement, known: Collection[str]) -> b
         cells = {name_key(cell.rpartition(": ")[2]) for cell in line.text.split("; ")}
         whole = all(name_key(party.name) in cells for party in (subject, other) if party)
         return whole and not (value and value.type == ValueType.NAME)
+    if other and _is_verbatim(claim, line):
+        return True
     if not other:
         return bool(value and value.type in (ValueType.MONEY, ValueType.PERCENTAGE))
     if subject.id not in known and subject.kind == EntityKind.PERSON and " " not in subject.name:
@@ -203,9 +205,13 @@ def _is_outright(claim: Candidate, line: Statement, known: Collection[str]) -> b
     if claim.predicate == "works_at" and other.id not in known and not is_distinctive(other):
         return False
     marked = line.text.replace(subject.name, "§").replace(other.name, "¶")
-    if wording := _WORDINGS.get(claim.predicate):
-        return bool(wording.search(marked))
-    return name_key(claim.content) == name_key(line.text)
+    return claim.predicate in _WORDINGS and bool(_WORDINGS[claim.predicate].search(marked))
+
+
+def _is_verbatim(claim: Candidate, line: Statement) -> bool:
+    """A whole sentence between two names leaves nothing to misread."""
+    whole = line.text.endswith(".") and name_key(claim.content) == name_key(line.text)
+    return whole and claim.predicate in _WORDINGS
 
 
 def _is_word(name: str, sentence: str, text: str) -> bool:

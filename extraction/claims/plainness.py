@@ -5,6 +5,7 @@ Any other clause can still change what is known, since the known fact shows how 
 
 from extraction.candidates import Value, ValueType
 from extraction.clauses.stances import cues_in
+from extraction.clauses.timing import word_before
 from extraction.entities.reading_state import ReadingState
 from extraction.entities.topics import Topic, weight
 from extraction.text.clauses import Clause, Form
@@ -54,6 +55,8 @@ def is_plain_value(state: ReadingState, clause: Clause, topic: Topic, value: Val
     if clause.form != Form.FULL or not clause.subjects or not single:
         return False
     subject, priced = clause.subjects[0], value.type in _PRICES
+    if _is_new_figure(clause, value):
+        return bool(topic.own_ideas)
     recalled = clause.body[0].tag == "VBD" and bool(topic.tags) and not subject.named
     if not (_is_lasting(clause) or recalled) or not (subject.nouns or subject.named):
         return False
@@ -62,6 +65,13 @@ def is_plain_value(state: ReadingState, clause: Clause, topic: Topic, value: Val
     if value.type in (ValueType.NAME, ValueType.PLACE):
         return _names_holder(clause, value)
     return bool(topic.own_ideas) and _gives_figure(clause, value)
+
+
+def _is_new_figure(clause: Clause, value: Value) -> bool:
+    """ "Talked us down to £5" may arrive before the fact that it changes, and must wait for it."""
+    units = [unit for unit in clause.body if unit.value == value]
+    moved = any(word_before(clause, unit) == "to" for unit in units)
+    return moved and clause.stance != Stance.HOLDS and value.type != ValueType.NAME
 
 
 def _is_vague(clause: Clause, topic: Topic, value: Value) -> bool:

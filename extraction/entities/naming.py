@@ -9,6 +9,7 @@ from extraction.vocabulary.lexicon import ACTS, TITLES, word_list
 from graph.claims import EntityKind
 
 _SHAPE = re.compile(r"[^\W_][\w&.,'’+/-]*(?: [\w&.,'’\"()+-]+){0,7}")
+_PERSON, _SURE = EntityKind.PERSON, 0.6
 _NO_ENTITY = word_list("no_entity")
 
 
@@ -37,7 +38,7 @@ def is_distinctive(mention: Mention) -> bool:
     """Whether it is a name even where every phrase has capitals, as in a heading or a table."""
     words = mention.name.split()
     if mention.kind == EntityKind.PERSON:
-        return _is_personal(words) or (len(words) < 4 and all(map(_is_coined, words)))
+        return _is_personal(words) or (len(words) < 4 and _is_coined(words[0]))
     marked = marked_kind(mention.name) is not None and not mention.name.islower()
     return marked or any(map(_is_coined, words))
 
@@ -47,9 +48,11 @@ def _is_coined(word: str) -> bool:
 
 
 def _is_personal(words: list[str]) -> bool:
-    first = words[0]
-    given = english.is_given_name(first.lower()) or english.resembles(first) == EntityKind.PERSON
-    return given and len(words) < 4 and first.istitle() and words[-1].lower() not in TITLES
+    if len(words) > 3 or not words[0].istitle() or words[-1].lower().removesuffix("s") in TITLES:
+        return False
+    kind, sureness = english.sounds_like(" ".join(words))
+    given = english.is_given_name(words[0].lower()) or english.resembles(words[0]) == _PERSON
+    return given or (len(words) > 1 and kind == _PERSON and sureness > _SURE)
 
 
 def _is_ordinary(words: list[str]) -> bool:

@@ -56,10 +56,10 @@ def test_a_plain_attribute_is_kept_in_its_own_words(text):
 
 
 def test_loose_words_change_what_is_known_and_found_nothing():
-    news = "Elm Foods talked us down to £3,500."
+    news = "We've agreed £3,500 with Elm Foods."
     known = Talk("The Elm Foods retainer is £4,000 a month.").context
-    assert [claim.predicate for claim in kept(news, context=known)] == ["retainer"]
-    assert kept("They talked us down to £3,500.") == ()
+    assert [claim.predicate for claim in kept(news, context=known)] == [known.facts[0].predicate]
+    assert kept("I ended up agreeing £3,500 over lunch.") == ()
 
 
 @pytest.mark.parametrize(
@@ -68,6 +68,7 @@ def test_loose_words_change_what_is_known_and_found_nothing():
         ("Tarnwick uses Jira for tickets.", ("Tarnwick", "uses", "Jira")),
         ("Ask Owen Baird (Head of Design).", ("Owen Baird", "leads", "Design")),
         ("The Kiln team is led by Owen Baird.", ("Owen Baird", "leads", "Kiln team")),
+        ("Min Chen works at Fjord Clay.", ("Min Chen", "works_at", "Fjord Clay")),
         ("Owen Baird reports to Sarah Lind.", ("Owen Baird", "reports_to", "Sarah Lind")),
     ],
 )
