@@ -130,11 +130,8 @@ class _Vetting:
         line = next((s for s in self._page.statements if s.span.meets(claim.span)), None)
         if not line or not self._is_named(claim.subject, claim):
             return False
-        if (
-            claim.subject.id not in self._entities
-            and not self._is_author(claim.subject)
-            and not is_distinctive(claim.subject)
-        ):
+        new = claim.subject.id not in self._entities and not self._is_author(claim.subject)
+        if new and not (is_distinctive(claim.subject) or _is_verbatim(claim, line)):
             return False
         if _UNREAL.search(" ".join((self._page.title, *line.headings, line.lead, line.text))):
             return False

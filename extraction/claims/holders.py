@@ -133,7 +133,7 @@ def _pairs(role: Role, predicate: str, modifiers: list[Unit]) -> list[_Pair]:
         ours = (job or predicate == "customer_of") and not role.scopes and not role.further
         scopes = [state.home] if ours else [thing for _, thing in others][:1]
     else:
-        scopes = _held(role, predicate, modifiers, others)
+        scopes = list(_held(role, predicate, modifiers, others))
     return [(holder, scope) for holder in role.holders for scope in scopes]
 
 

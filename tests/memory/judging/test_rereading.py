@@ -11,7 +11,7 @@ REREAD = """mutation ($after: String, $apply: Boolean!) {
 PROSE = """## Firing
 
 Firing happens overnight, which is why the shelves fill up by Thursday. The glaze room tends to get
-crowded in the two hours before a class. Tove Aas works at Fjord Clay.
+crowded in the two hours before the Raku class. Tove Aas works at Fjord Clay.
 """
 
 
