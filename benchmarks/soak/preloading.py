@@ -10,7 +10,7 @@ from extraction.models.embedding import embed_afresh
 from extraction.models.judge.running import judge
 
 os.environ["TOKENIZERS_PARALLELISM"] = "false"  # threads do not survive a fork
-for name in ("api.cli.serve", "api.app", "api.warming", "uvicorn"):
+for name in ("api.cli.serve", "api.app", "api.warming", "api.worker.background", "uvicorn"):
     import_module(name)
 judge()
 reader.read_statement("Ada Voss works at Elmgate.", datetime.now(UTC), Context())

@@ -43,7 +43,8 @@ class Machine:
             if not name.startswith(("ERSTWHILE_", "NEO4J_", "XDG_")) or name in KEPT
         }
         own = {"HOME": home, "PYTHONPATH": ROOT, "ERSTWHILE_CACHE_DIR": cache_dir()}
-        own |= {"ERSTWHILE_WARMING": "false", **settings}
+        # Each of these adds as much to a start as the service itself takes.
+        own |= {"ERSTWHILE_WARMING": "false", "ERSTWHILE_WORKER": "false", **settings}
         own["JAVA_TOOL_OPTIONS"] = " ".join(BRIEF_FLAGS)
         self.environment = inherited | {name: str(value) for name, value in own.items()}
 

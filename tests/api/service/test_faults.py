@@ -30,7 +30,7 @@ BATCH = 4
 
 @pytest.fixture(scope="module")
 def machine(tmp_path_factory):
-    return Machine(tmp_path_factory.mktemp("home"))
+    return Machine(tmp_path_factory.mktemp("home"), ERSTWHILE_WORKER="true")
 
 
 @pytest.fixture(scope="module")
