@@ -95,9 +95,9 @@ class Kills:
             yield from ledger.faults_at_end()
             self.counts.update(
                 {
-                    "Of those, found committed": ledger.found_whole,
+                    "Unanswered writes that had been committed": ledger.found_whole,
                     "Writes acknowledged": len(ledger.acknowledged),
-                    "Of those, text": sum(not write.typed for write, _ in ledger.acknowledged),
+                    "Acknowledged writes of text": sum(not write.typed for write, _ in ledger.acknowledged),
                     "Past answers asked again": len(ledger.answers),
                 }
             )
