@@ -14,7 +14,7 @@ from graph.policy import NOTE
 from graph.records import Version
 from memory.history.edits import Edit, Written, check, in_scope_of, memory_by_id, perform
 from memory.history.new_claim import claim_in, stated_claim
-from memory.history.notes import Note, new_subject, own_facts, read_note
+from memory.history.notes import AFFIRMING, Note, new_subject, own_facts, read_note
 from memory.limits import LONGEST_FIELD, check_text
 from memory.session import Session
 from memory.writing.sources import check_period
@@ -107,7 +107,7 @@ def _gone(memory: Version, by: datetime | None) -> bool:
 
 def _from_text(edit: Edit, old: Version, note: Note, start: datetime | None) -> Candidate:
     """The claim that the text puts in a claim's place. Failing that, the text as a note."""
-    if found := claim_in(edit.view, old, note.facts):
+    if found := claim_in(edit.view, old, note.facts) or _whole_claim(old, note):
         note.put_facts(edit, but=found)
         return found
     facts, changes = own_facts(edit.view, old), start is not None and start > old.valid_from
@@ -116,7 +116,16 @@ def _from_text(edit: Edit, old: Version, note: Note, start: datetime | None) -> 
     if changes:
         restated = {edit.view.terms.claim(fact.claim) for fact in note.facts}
         _end_all(edit, [fact for fact in facts if fact.claim not in restated], start)
-    return note.candidate(old.subject if old.predicate == NOTE else new_subject(edit.source))
+    # Facts follow a note when it is changed again, as they would not follow a statement.
+    stays = old.is_note or (old.is_statement and not note.facts)
+    return note.candidate(old.subject if stays else new_subject(edit.source))
+
+
+def _whole_claim(old: Version, note: Note) -> Candidate | None:
+    """A statement is kept word for word only for want of a claim that says it all."""
+    _, as_facts = note.said_once()
+    lone = note.facts[0] if old.is_statement and as_facts and len(note.facts) == 1 else None
+    return lone if lone and lone.stance in AFFIRMING else None
 
 
 def _runs_past(memory: Version, moment: datetime | None) -> bool:

@@ -60,6 +60,22 @@ def test_its_facts_go_with_an_update_and_a_retraction(space):
     assert_clean(space)
 
 
+@pytest.mark.parametrize(("text", "copies"), [(SMALL, 1), (TEA, 1), (f"{SMALL} {TEA}", 3)])
+def test_a_corrected_statement_leaves_no_claim_behind(space, text, copies):
+    def believed():
+        nodes = space.call("{ memories { nodes { id content revised } } }")["memories"]["nodes"]
+        return [node for node in nodes if not node["revised"]]
+
+    space.say("Never load the van before it has been swept.")
+    [statement] = believed()
+    done = write(space, "updateMemory", id=statement["id"], text=text)
+    assert (done["applied"], done["memory"]["id"]) == (True, statement["id"])
+    assert (len(believed()), space.verdict(text)) == (copies, "CURRENT")
+    write(space, "retractMemory", id=statement["id"])
+    assert believed() == []
+    assert_clean(space)
+
+
 def test_its_facts_end_with_it(space):
     id_ = remember(space, SMALL, recordedAt="2026-01-10")
     write(space, "updateMemory", id=id_, text=LARGE, validFrom="2026-04-01")
