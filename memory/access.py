@@ -30,6 +30,11 @@ class Caller:
     """None for all of them."""
     highest_kind: SourceKind = SourceKind.PERSON
 
+    @property
+    def runs_the_service(self) -> bool:
+        """Whether it is an admin of all workspaces."""
+        return self.role == Role.ADMIN and self.workspaces is None
+
     def has(self, role: Role) -> bool:
         return list(Role).index(self.role) >= list(Role).index(role)
 

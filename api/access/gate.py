@@ -32,6 +32,7 @@ class Gate:
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
         connection = HTTPConnection(scope)
+        connection.state.keyring = self._keyring
         try:
             await self._screen(connection)
         except ErstwhileError as error:

@@ -1,5 +1,6 @@
 """Turns a bearer token into a caller, without a query for every request."""
 
+import math
 import time
 from collections.abc import Callable
 from typing import Any, Protocol, TypeVar
@@ -25,11 +26,16 @@ class Keyring:
     def __init__(self, keys: KeySource) -> None:
         self._keys = keys
         self._answers: dict[str, tuple[float, Any]] = {}
+        self._changed_at = -math.inf
 
     @property
     def was_open(self) -> bool:
         """Whether there were no keys when last asked. Takes no query."""
         return not self._answers.get("required", (0, True))[1]
+
+    def expire(self) -> None:
+        """For when this process has changed the keys, and so need not wait to learn of it."""
+        self._changed_at = time.monotonic()
 
     async def required(self) -> bool:
         return await self._recent("required", self._keys.required)
@@ -52,7 +58,7 @@ class Keyring:
     async def _recent(self, question: str, ask: Callable[[], T]) -> T:
         answer: T
         known, now = self._answers.get(question), time.monotonic()
-        if known and now - known[0] < FRESH_SECONDS:
+        if known and known[0] > max(now - FRESH_SECONDS, self._changed_at):
             answer = known[1]
             return answer
         try:

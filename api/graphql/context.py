@@ -50,6 +50,10 @@ class Root(Timed):
         return self._context.caller
 
     @property
+    def key_id(self) -> str | None:
+        return getattr(self._context.connection.state, "key_id", None)
+
+    @property
     def session(self) -> Session:
         return self._context.session
 

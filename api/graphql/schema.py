@@ -25,6 +25,7 @@ from api.graphql.history.changes import ChangeSubscription
 from api.graphql.identities import IdentityMutation, IdentityQuery
 from api.graphql.inbox import InboxQuery
 from api.graphql.integrity import IntegrityQuery
+from api.graphql.keys import KeyMutation
 from api.graphql.memories import MemoryQuery
 from api.graphql.moments import MOMENT
 from api.graphql.operations import Operation, give_code
@@ -83,6 +84,7 @@ class Mutation(
     ErasureMutation,
     HistoryMutation,
     IdentityMutation,
+    KeyMutation,
     PolicyMutation,
     PendingMutation,
     ReviewMutation,

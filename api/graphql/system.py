@@ -1,7 +1,6 @@
 """The service itself: its status, its keys and its workspaces."""
 
 from collections.abc import Callable
-from datetime import datetime
 
 import strawberry
 
@@ -9,11 +8,11 @@ from api import __version__
 from api.graphql.alerts import AlertDestination
 from api.graphql.context import Root
 from api.graphql.fields import doc, field
+from api.graphql.keys import Key
 from api.graphql.timed import Timed
 from api.graphql.workspaces import Workspace
 from api.settings import Settings
 from graph.claims import SourceKind
-from graph.records import Key as StoredKey
 from memory import access
 from memory.access import Role
 from memory.admin import status
@@ -25,7 +24,6 @@ from memory.judging.working import backlog
 from memory.service import Service
 from memory.session import Session
 
-strawberry.enum(Role, description="What a key may do. Each includes the ones before it.")
 strawberry.enum(State, name="CheckState", description="OFF is an optional part that is not set up.")
 
 
@@ -51,31 +49,6 @@ class Caller(Timed):
     workspaces: list[str] | None = doc("The workspaces that it may open. Null for all.")
     highest_kind: SourceKind = doc("The highest kind of source that it may speak as.")
     key_id: str | None = doc("The id of its key. Null if the service has no keys.")
-
-
-@strawberry.type(description="An access key. Its secret is not stored.")
-class Key(Timed):
-    id: strawberry.ID = doc("What `erstwhile keys revoke` takes.")
-    user: str = doc("Whose key it is.")
-    role: Role = doc("What it may do.")
-    workspaces: list[str] | None = doc("The workspaces that it may open. Null for all.")
-    highest_kind: SourceKind = doc("The highest kind of source that it may speak as.")
-    note: str | None = doc("What it is for.")
-    created_at: datetime = doc("When it was made.")
-    revoked_at: datetime | None = doc("When it was revoked. Null while it works.")
-
-    @staticmethod
-    def of(key: StoredKey) -> "Key":
-        return Key(
-            id=strawberry.ID(key.id),
-            user=key.user,
-            role=Role(key.role),
-            workspaces=None if key.all_workspaces else list(key.workspaces),
-            highest_kind=key.highest_kind,
-            note=key.note,
-            created_at=key.created_at,
-            revoked_at=key.revoked_at,
-        )
 
 
 @strawberry.type(description="The service itself. Nothing here takes asOf.")
@@ -153,5 +126,5 @@ class SystemQuery(Root):
             destinations=connection.app.state.destinations,
             asker=self.caller,
             opened=lambda: self.session,
-            key_id=getattr(connection.state, "key_id", None),
+            key_id=self.key_id,
         )

@@ -21,6 +21,14 @@ def hash_of(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
+def id_in(id_or_secret: str) -> str:
+    return id_or_secret.strip().removeprefix(PREFIX).partition("_")[0]
+
+
+def usual_kind(role: Role) -> SourceKind:
+    return SourceKind.PERSON if Caller(role=role).has(Role.REVIEW) else SourceKind.AGENT
+
+
 def caller_for(key: Key) -> Caller:
     return Caller(
         user=key.user,
@@ -31,7 +39,7 @@ def caller_for(key: Key) -> Caller:
 
 
 class Keys:
-    """Whoever can reach the database may change keys, so no door offers that."""
+    """For whoever can reach the database. A caller of the service goes through `Issuer`."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -44,7 +52,7 @@ class Keys:
         return keys.find(self._database.read_latest, sha256)
 
     def every(self, caller: Caller) -> list[Key]:
-        if not caller.has(Role.ADMIN) or caller.workspaces is not None:
+        if not caller.runs_the_service:
             raise Forbidden("Listing keys needs an admin key for all workspaces.")
         return keys.every(self._database.read_latest)
 
@@ -61,7 +69,6 @@ class Keys:
         check_text(note, "note", LONGEST_NAME)
         for name in workspaces or ():
             check_workspace_name(name, "workspace")
-        reviews = Caller(role=role).has(Role.REVIEW)
         id_ = secrets.token_hex(6)
         secret = f"{PREFIX}{id_}_{secrets.token_hex(24)}"
         key = Key(
@@ -69,7 +76,7 @@ class Keys:
             sha256=hash_of(secret),
             user=user.strip(),
             role=role.value,
-            highest_kind=highest_kind or (SourceKind.PERSON if reviews else SourceKind.AGENT),
+            highest_kind=highest_kind or usual_kind(role),
             all_workspaces=workspaces is None,
             workspaces=tuple(sorted(set(workspaces or ()))),
             note=note,
@@ -79,7 +86,7 @@ class Keys:
         return key, secret
 
     def revoke(self, id_or_secret: str) -> Key:
-        id_ = id_or_secret.strip().removeprefix(PREFIX).partition("_")[0]
+        id_ = id_in(id_or_secret)
         if key := keys.revoke(self._database, id_, datetime.now(UTC)):
             return key
         raise NotFound(f"There is no key {id_!r:.14}. `erstwhile keys list` shows the ids.")

@@ -25,7 +25,7 @@ def standings(
     service: Service, destinations: Sequence[Destination], caller: Caller, workspace: str | None
 ) -> list[Standing]:
     """A personal destination's counts tell of its user's memories, so few may see it."""
-    operator = caller.has(Role.ADMIN) and caller.workspaces is None
+    operator = caller.runs_the_service
     shown = [d for d in destinations if operator or d.user in (None, caller.user)]
     opened = [w for w in service.workspaces(caller) if workspace in (None, w.name)] if shown else []
     return [

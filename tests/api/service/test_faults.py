@@ -251,6 +251,59 @@ def test_a_key_from_its_making_to_its_revoking(machine, served):
     assert not [file for file in files if secret[-48:].encode() in file.read_bytes()]
 
 
+def test_an_admin_makes_and_revokes_keys_but_gains_nothing_by_it(machine, served):
+    local = Space.new(served.url)
+
+    def make(maker, user, rest="allWorkspaces: true"):
+        asked = f'mutation {{ createKey(user: "{user}", {rest}) {{ secret key {{ id }} }} }}'
+        made = maker.call(asked)["createKey"]
+        return Space(served.url, local.name, made["secret"]), made["key"]["id"]
+
+    def revoke(admin, id_):
+        admin.call(f'mutation {{ revokeKey(id: "{id_}") {{ revokedAt }} }}')
+
+    def refused(cause, action, *arguments):
+        with pytest.raises(Refused, match=cause):
+            action(*arguments)
+
+    admin, here = "role: ADMIN, allWorkspaces: true", f'workspaces: ["{local.name}"]'
+    try:
+        refused("must be an admin's", make, local, "dana")
+        refused("must be an admin's", make, local, "dana", f"role: ADMIN, {here}")
+        # Both halves of one request pass the gate while the service is still open.
+        twice = f'a: createKey(user: "dana", {admin}) {{ secret }} b: createKey(user: "x", {admin})'
+        refused("needs a key", local.call, f"mutation {{ {twice} {{ secret }} }}")
+        refused("needs a key", local.call, "{ __typename }")
+        machine.run("keys", "reset", "--yes")
+        eventually(lambda: "errors" not in local.post("{ __typename }"), 10)
+
+        dana, danas = make(local, "dana", admin)
+        ann, anns = make(dana, "ann", f"role: ADMIN, {here}")
+        bot, bots = make(dana, "bot", "role: REVIEW, allWorkspaces: true")
+        for lesser in (ann, bot):
+            refused("admin key for all workspaces", make, lesser, "eli", here)
+            refused("admin key for all workspaces", revoke, lesser, bots)
+        refused("Name some workspaces", make, dana, "eli", "workspaces: []")
+        refused("last admin key", revoke, dana, danas)
+
+        refused("has a key already", make, dana, " bot ")
+        revoke(dana, bots)
+        refused("was revoked", bot.call, "{ __typename }")
+        make(dana, "bot")
+        ann.say("The door code is 1234.", visibility="PERSONAL")
+        revoke(dana, anns)
+        refused("has personal memories", make, dana, "ann")
+
+        humbler, _ = make(dana, "dana", f"{admin}, highestKind: SYNC")
+        refused("SYNC at most", make, humbler, "eli", admin)
+        revoke(dana, danas)
+        refused("was revoked", make, dana, "eli")
+    finally:
+        machine.run("keys", "reset", "--yes")
+    eventually(lambda: "errors" not in local.post("{ __typename }"), 10)
+    assert "erst_" not in served.log.read_text()
+
+
 def test_stopping_the_service_stops_neo4j(machine, served):
     neo4j = served.neo4j()
     assert served.stop() == 0

@@ -147,6 +147,8 @@ def questions(kind, name, ids):
         "updateEntity": [{"id": ids.entity, "name": "Renamed"}],
         "mergeEntities": [{"id": ids.entity, "into": ids.shared_entity}],
         "retryPending": [{"ids": [ids.source]}],
+        "createKey": [{"user": "ann", "allWorkspaces": True}],
+        "revokeKey": [{"id": "0"}],
         "createWorkspace": [{"name": "not-for-this-key"}],
         "deleteWorkspace": [{"name": "not-for-this-key", "confirm": "not-for-this-key"}],
         "ingest": [{"messages": [{**message, "text": STATEMENT}]}],

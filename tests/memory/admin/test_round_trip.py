@@ -24,6 +24,7 @@ from tests.memory.admin.workout import Workout
 
 SEEDS = int(os.environ.get("KEEPING_SEEDS", 0))
 OF_WHOLE_WORKSPACES = {"createWorkspace", "deleteWorkspace", "resetDemo", "retryAlerts"}
+OF_THE_SERVICE = {"createKey", "revokeKey"}
 OWN_TO_A_COPY = re.compile(r"test-[0-9a-f]{12}|\('(space|uid)', '\w+'\)")
 
 
@@ -83,7 +84,7 @@ def test_a_restored_export_holds_and_answers_the_same(
     workout = Workout(service, space, chance).run()
     uses.flush()
     content = exported(space)
-    assert workout.driven == ROOTS["mutation"].fields.keys() - OF_WHOLE_WORKSPACES
+    assert workout.driven == ROOTS["mutation"].fields.keys() - OF_WHOLE_WORKSPACES - OF_THE_SERVICE
     kinds = {json.loads(line).get("record") for line in content.splitlines()}
     assert kinds >= {table.label for table in TABLES.values()}
 
