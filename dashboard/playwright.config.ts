@@ -8,11 +8,9 @@ export default defineConfig({
   workers: 2,
   fullyParallel: true,
   forbidOnly: true,
-  // Under load, the inbox's test of quick keys has lost a decision. A retry is reported as flaky.
-  retries: 1,
   // These only end a test that hangs. CI runs the Python tests on the same cores.
   timeout: 240_000,
-  expect: { timeout: 60_000 },
+  expect: { timeout: 120_000 },
   reporter: "list",
   use: {
     // Playwright sets this from the named group below.
@@ -22,6 +20,8 @@ export default defineConfig({
     launchOptions: { executablePath: FIREFOX || CHROMIUM },
     // Not the workspaces' zone, so that a day worked out in the browser's own would show.
     timezoneId: "Pacific/Auckland",
+    // Without a graphics card, each frame of a loading bar is drawn on the CPU.
+    contextOptions: { reducedMotion: "reduce" },
     screenshot: "only-on-failure",
   },
   projects: [
@@ -37,6 +37,11 @@ export default defineConfig({
           command: `${ERSTWHILE} serve --demo --port 0 ${process.env.NEO4J_URI ? "" : `--data-dir ${DATA}`}`,
           wait: { stdout: /(?<dashboard_url>http:\/\/127\.0\.0\.1:\d+)\/graphql/ },
           env: {
+            // This JVM lives too briefly to repay its optimising compiler, or a check of its classes.
+            JAVA_TOOL_OPTIONS:
+              "-XX:TieredStopAtLevel=1 -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote",
+            // A second process would load every model again.
+            ERSTWHILE_WORKER: "false",
             ERSTWHILE_LOG_LEVEL: "WARNING",
             ERSTWHILE_ALERTS_FILE: "tests/alerts.toml",
             ERSTWHILE_LLM_MODEL: "",
