@@ -4,11 +4,14 @@ import "./styles/index.css";
 import { MutationCache, QueryCache, QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
 import { hasCode } from "./api/client";
+import { FIRST_KEY } from "./api/key";
 import { App, START } from "./shell/App";
 import { applyTheme } from "./shell/Theme";
 
 /** A key can be revoked while a page is open. Starting again brings up the prompt. */
 function askForKeyIfRefused(error: Error): void {
+  // A read can be refused just before the first key arrives, whose secret the prompt would hide.
+  if (client.isMutating({ mutationKey: FIRST_KEY })) return;
   if (hasCode(error, "UNAUTHENTICATED") && client.getQueryState(START)?.status === "success") {
     client.invalidateQueries({ queryKey: START });
   }

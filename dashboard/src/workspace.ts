@@ -19,6 +19,8 @@ export type OpenWorkspace = {
   workspaces?: string[] | null;
   /** The highest kind of source that the key may speak as. */
   highestKind: SourceKind;
+  /** Null while the service has no keys. */
+  keyId?: string | null;
 };
 
 export const WorkspaceContext = createContext<OpenWorkspace | null>(null);

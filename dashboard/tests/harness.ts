@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
-import AxeBuilder from "@axe-core/playwright";
+import { readFileSync } from "node:fs";
 import { type APIRequestContext, test as base, expect, type Page } from "@playwright/test";
+import type Axe from "axe-core";
 
 export { expect };
 
@@ -113,10 +114,18 @@ export function panel(page: Page, name: string) {
   return page.locator("section", { has: page.getByRole("heading", { name, exact: true }) });
 }
 
-async function seriousFindings(axe: AxeBuilder): Promise<string[]> {
-  return (await axe.analyze()).violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+const AXE = readFileSync("node_modules/axe-core/axe.min.js", "utf8");
+declare const axe: typeof Axe;
+
+/** Loading axe, and describing all that passes, would each cost more than the checks. */
+async function seriousFindings(page: Page, only: Axe.RunOptions = {}): Promise<string[]> {
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(`${AXE};0`);
+  return page.evaluate(async (options) => {
+    const { violations } = await axe.run({ ...options, resultTypes: ["violations"] });
+    return violations
+      .filter(({ impact }) => impact === "serious" || impact === "critical")
+      .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+  }, only);
 }
 
 /** As the page's own switch does. Firefox cannot be told to prefer the dark. */
@@ -129,10 +138,9 @@ function setTheme(page: Page, theme: string) {
 /** Runs axe on the page as it stands, then checks its contrast in the dark and its fit on a phone. */
 export async function expectUsable(page: Page) {
   await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
-  const axe = () => new AxeBuilder({ page }).setLegacyMode();
-  expect(await seriousFindings(axe())).toEqual([]);
+  expect(await seriousFindings(page)).toEqual([]);
   await setTheme(page, "dark");
-  expect(await seriousFindings(axe().withRules("color-contrast"))).toEqual([]);
+  expect(await seriousFindings(page, { runOnly: "color-contrast" })).toEqual([]);
   await setTheme(page, "");
   await page.setViewportSize({ width: 360, height: 720 });
   await expect
@@ -141,13 +149,33 @@ export async function expectUsable(page: Page) {
   await page.setViewportSize({ width: 1280, height: 720 });
 }
 
-/** Changes the real answer to one operation, for a state that the shared service cannot be put in. */
+/** From the next load on, changes one operation's answer to a state that the service is not in. */
 // biome-ignore lint/suspicious/noExplicitAny: each operation's answer has a shape of its own
-export function rewrite(page: Page, operation: string, change: (data: any) => unknown) {
-  return page.route("**/graphql*", async (route) => {
-    if (!route.request().postData()?.includes(operation)) return route.fallback();
-    const json = await (await route.fetch()).json();
+export async function rewrite(page: Page, operation: string, change: (data: any) => unknown) {
+  // In the page, since Firefox does not show Playwright a request's body.
+  await page.exposeFunction(operation, (json: { data: unknown }) => {
     change(json.data);
-    await route.fulfill({ json });
+    return json;
   });
+  await page.addInitScript((name) => {
+    const send = fetch;
+    window.fetch = async (address, init) => {
+      const response = await send(address, init);
+      if (!`${init?.body}`.includes(name)) return response;
+      return Response.json(await Reflect.get(window, name)(await response.json()));
+    };
+  }, operation);
+}
+
+/** Waits until the browser's database holds this many dropped files. */
+export function filesKept(page: Page, expected: number) {
+  const count = () =>
+    new Promise((resolve) => {
+      const opening = indexedDB.open("keyval-store");
+      opening.onsuccess = () => {
+        const counting = opening.result.transaction("keyval").objectStore("keyval").count();
+        counting.onsuccess = () => resolve(counting.result);
+      };
+    });
+  return expect.poll(() => page.evaluate(count)).toBe(expected);
 }

@@ -106,6 +106,17 @@ test("search answers as of the pinned day, and the address keeps it all", async 
   await expect(page.getByText("Nothing matches this.")).toBeVisible();
 });
 
+test("search marks the words of a passage that no longer hold", async ({ page, space }) => {
+  await space.say(
+    "🚚 Noted. The Acme fee is  $5k. Does anyone know who ordered all the umbrellas?",
+  );
+  await space.say("The Acme fee is now $6k.");
+  await open(page, { workspace: space.name, page: "search", q: "Who ordered the umbrellas?" });
+  const hit = page.getByRole("listitem").filter({ hasText: "umbrellas" });
+  await expect(hit.locator("mark")).toHaveText("The Acme fee is $5k.");
+  await expect(hit).toContainText(/No longer holds.*Partly outdated/);
+});
+
 test("evidence shows the words, the rules and both clocks", async ({ page }) => {
   await open(page, { entity: "Dispatch team" });
   await page.getByRole("link", { name: /Joss Pemberton leads/ }).click();

@@ -1,4 +1,14 @@
-import { button, expect, expectUsable, open, panel, rewrite, test, valued } from "./harness";
+import {
+  button,
+  expect,
+  expectUsable,
+  filesKept,
+  open,
+  panel,
+  rewrite,
+  test,
+  valued,
+} from "./harness";
 
 test("the demo's inbox and contradictions offer edits, but not when pinned", async ({ page }) => {
   await open(page, { page: "inbox" });
@@ -67,6 +77,13 @@ test("what is typed and dropped is kept, and a bad file is named", async ({ page
   await page.getByLabel("Visible to").selectOption("Only me");
   await page.getByRole("link", { name: "Search" }).click();
   await page.goBack();
+  const files = page.getByRole("list", { name: "Files to add" }).getByRole("listitem");
+  await drop("Taken out again.", "spare.md");
+  await button(page, "Remove spare.md").click();
+  await expect(files).toHaveCount(3);
+  await filesKept(page, 3);
+  await page.reload();
+  await expect(files).toHaveText([/broken.pdf/, /notes.md/, /rents.csv/]);
   await expect(page.locator("summary")).toContainText("only for you");
   await button(page, "Preview").click();
   await expect(page.getByRole("region", { name: "Preview" })).toContainText("broken.pdf:");
@@ -76,6 +93,7 @@ test("what is typed and dropped is kept, and a bad file is named", async ({ page
   await button(page, "Add to the memory").click();
   await expect(page.getByText(/Stored 3 messages \(only for you\)\./)).toBeVisible();
   await expect(page.locator("summary")).toHaveText("Who said it, and when");
+  await filesKept(page, 0);
   expect(await space.verdict("Acme", "fee", "$700")).toBe("CURRENT");
   expect(await space.verdict("Depot", "rent", "$900")).toBe("CURRENT");
 });
@@ -113,7 +131,12 @@ test("the inbox takes each decision once, as fast as keys come, and undoes one",
   await expect(items).toHaveText([/Cedar/, /Birch/, /Alder/]);
   expect(await space.verdict("Cedar", "rent", "$900")).toBe("CURRENT");
 
-  // No key waits for the one before it.
+  // No key waits for the one before it, and the reload comes before any decision is answered.
+  await page.evaluate(() => {
+    const send = fetch;
+    window.fetch = (address, init) =>
+      `${init?.body}`.includes("mutation") ? new Promise(() => {}) : send(address, init);
+  });
   for (const key of "kare") await page.keyboard.press(key);
   await page.keyboard.type("$950");
   await page.getByLabel("First day").fill("2026-05-02");

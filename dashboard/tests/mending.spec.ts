@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { compare } from "../src/pages/evidence/comparing";
 import { button, expect, expectUsable, open, panel, test, valued } from "./harness";
 
 test("a fact is corrected, ended or denied after a preview, and each is undone", async ({
@@ -66,6 +67,27 @@ test("a fact is corrected, ended or denied after a preview, and each is undone",
   await expect(page.getByRole("main").getByRole("button")).toHaveCount(0);
 });
 
+test("a corrected statement's or note's new words are shown once", async ({ page, space }) => {
+  const { ingest } = await space.ask(`mutation {
+    ingest(messages: [{
+      text: "Never load the van before it has been swept.", source: {kind: PERSON, author: "Ana", system: "chat"}
+    }]) { added { id } }
+  }`);
+  const { remember } = await space.ask(`mutation {
+    remember(text: "We serve tea before a review.", source: {kind: PERSON, author: "Ana", system: "chat"}) {
+      memory { id }
+    }
+  }`);
+  const words = "Always sweep the yard before a delivery.";
+  for (const { id } of [ingest.added[0], remember.memory]) {
+    await open(page, { workspace: space.name, page: "evidence", memory: id });
+    await button(page, "Correct").click();
+    await page.getByLabel("Right wording").fill(words);
+    await button(page, "Show what will change").click();
+    await expect(page.getByRole("cell").filter({ hasText: words })).toHaveCount(1);
+  }
+});
+
 test("entities are merged from a suggestion, parted again and renamed", async ({ page, space }) => {
   await space.claim([
     valued("Tidewater Foods", "fee", "$900"),
@@ -111,6 +133,8 @@ test("a source is found, read with its statements' fates, compared and erased", 
   await page.getByRole("link", { name: /Lisbon/ }).click();
   await expect(panel(page, "Original text").locator(".badge")).toHaveText(["Revised", "Stands"]);
   await expect(page.getByText(/^Replaced by/)).toContainText("$950");
+  await button(page, "Compare editions").click();
+  await expect(page.getByLabel("Compare with")).toBeFocused();
   await expect(page.locator("del, ins")).toHaveText(["Porto", "Lisbon"]);
   await page.getByRole("link", { name: "Stands" }).click();
   await expect(page.getByRole("heading", { level: 1 })).toContainText("based in Lisbon");
@@ -129,8 +153,23 @@ test("a source is found, read with its statements' fates, compared and erased", 
   ).toEqual([]);
 });
 
+test("editions differ by words in an edited sentence, and by whole sentences elsewhere", () => {
+  const older = "# Fees\n\nThe van is kept in the yard. The fee is $9 a day. Pay on Friday.";
+  const newer = "# Fees\n\nAsk the desk for a form.\n* The fee is $12 a day. Pay on Friday.";
+  const parts = compare(older, newer);
+  const values = (side: "added" | "removed", kept = true) =>
+    parts.filter((part) => Boolean(part[side]) === kept).map(({ value }) => value);
+  expect(values("removed")).toEqual(["The van is kept in the yard. ", "9"]);
+  expect(values("added")).toEqual(["Ask the desk for a form.\n", "* ", "12"]);
+  expect([values("added", false).join(""), values("removed", false).join("")]).toEqual([
+    older,
+    newer,
+  ]);
+});
+
 test("the policy is previewed and saved, and the workspace exported and deleted", async ({
   page,
+  browserName,
   space,
 }) => {
   await space.claim([valued("Acme", "fee", "$900", { kind: "AGENT", author: "bot" })]);
@@ -151,9 +190,12 @@ test("the policy is previewed and saved, and the workspace exported and deleted"
   await expect(page.getByLabel("Name", { exact: true })).toHaveValue("audited_by");
   expect(await space.verdict("Acme", "fee", "$900")).toBe("CURRENT");
 
-  const download = page.waitForEvent("download");
-  await button(page, "Download").click();
-  expect(await readFile(await (await download).path(), "utf8")).toContain("$900");
+  // Firefox saves the file too, but does not tell Playwright.
+  if (browserName !== "firefox") {
+    const download = page.waitForEvent("download");
+    await button(page, "Download").click();
+    expect(await readFile(await (await download).path(), "utf8")).toContain("$900");
+  }
 
   await button(page, "Delete").click();
   await page.getByLabel(/to confirm/).fill(space.name);

@@ -1,6 +1,9 @@
 // The dashboard and GraphiQL share the key. It lasts as long as the tab unless it is remembered.
 const NAME = "erstwhile.key";
 
+/** The mutation that makes a service's first key. */
+export const FIRST_KEY = ["first key"];
+
 export function storedKey(): string | null {
   return sessionStorage.getItem(NAME) ?? localStorage.getItem(NAME);
 }

@@ -19,7 +19,7 @@ const LAST_WORKSPACE = "erstwhile.workspace";
 const Start = graphql(`
   query Start {
     system {
-      caller { user role highestKind workspaces }
+      caller { user role highestKind workspaces keyId }
       workspaces { name timezone demo firstWrite lastWrite }
     }
   }

@@ -7,7 +7,7 @@ export function KeyPrompt({ onKey }: { onKey: () => void }) {
   return (
     <Gate title="Enter your key">
       <p className="soft">
-        This Erstwhile needs a key. Whoever runs it can make one with{" "}
+        This Erstwhile needs a key. An admin can make one under Settings, or with{" "}
         <code>erstwhile keys create</code>.
       </p>
       {storedKey() && <Notice tone="bad">That key was refused. It may have been revoked.</Notice>}

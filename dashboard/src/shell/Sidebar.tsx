@@ -4,6 +4,7 @@ import { address } from "../api/client";
 import { graphql } from "../api/graphql";
 import { useRead } from "../api/hooks";
 import { forgetKey, storedKey } from "../api/key";
+import { forgetDropped } from "../pages/inbox/dropped";
 import { go, type PageName } from "../place";
 import { Dialog } from "../ui/Dialog";
 import { Link } from "../ui/Link";
@@ -54,10 +55,11 @@ export function Sidebar({ workspaces }: { workspaces: string[] }) {
   );
 }
 
-function signOut() {
+async function signOut() {
   forgetKey();
-  // With it goes whatever was typed and not sent.
+  // With it goes whatever was typed or dropped, and not sent.
   sessionStorage.clear();
+  await forgetDropped();
   location.reload();
 }
 

@@ -28,11 +28,25 @@ export function Beside({ heads, children }: { heads: Heads; children: ReactNode 
 
 type Props = { of: DiffersFragment[]; heads?: Heads };
 
+/** A note and the fact that is read from it may have the same words, and share a fate. */
+function onceEach(differences: DiffersFragment[]): DiffersFragment[] {
+  const looks = ({ before, after, verdictBefore, verdictAfter }: DiffersFragment) => {
+    const sides = [before, after].map((fact) => [
+      fact?.content,
+      fact?.validFrom,
+      fact?.validTo,
+      fact?.visibility,
+    ]);
+    return JSON.stringify([sides, verdictBefore, verdictAfter]);
+  };
+  return [...new Map(differences.map((each) => [looks(each), each])).values()];
+}
+
 /** Facts as they are, beside what they would be. */
 export function Differences({ of, heads = ["Now", "Afterwards"] }: Props) {
   return (
     <Beside heads={heads}>
-      {of.map(({ before, after, verdictBefore, verdictAfter }) => (
+      {onceEach(of).map(({ before, after, verdictBefore, verdictAfter }) => (
         <tr key={`${before?.id} ${after?.id}`}>
           <Cell fact={before} verdict={verdictBefore} />
           <Cell fact={after} verdict={verdictAfter} unsaved />

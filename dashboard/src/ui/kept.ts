@@ -1,16 +1,12 @@
-// What was typed or dropped outlives its page. Text outlives a reload too, for as long as the tab.
-import { useState } from "react";
+// What was typed outlives its page and a reload, for as long as the tab.
+import { type Dispatch, type SetStateAction, useState } from "react";
 import { useWorkspace } from "../workspace";
 
 const held = new Map<string, unknown>();
 
-// A file cannot outlive a reload, so the browser asks first.
-addEventListener("beforeunload", (event) => {
-  if ([...held.values()].flat().some((each) => each instanceof File)) event.preventDefault();
-});
-
 function recall<T>(key: string): T | undefined {
-  return held.has(key) ? (held.get(key) as T) : JSON.parse(sessionStorage.getItem(key) ?? "null");
+  if (!held.has(key)) held.set(key, JSON.parse(sessionStorage.getItem(key) ?? "null"));
+  return held.get(key) as T | undefined;
 }
 
 function store(key: string, value: unknown): void {
@@ -22,14 +18,20 @@ function store(key: string, value: unknown): void {
   }
 }
 
-/** Like `useState`. A value that JSON cannot hold, such as a file, is not `storable`. */
-export function useKept<T>(name: string, initial: T, storable = true): [T, (value: T) => void] {
+/** Nothing that is kept passes to another workspace or user. */
+export function useKeptKey(name: string): string {
   const { name: workspace, user } = useWorkspace();
-  const key = `erstwhile.kept ${workspace} ${user} ${name}`;
+  return `erstwhile.kept ${workspace} ${user} ${name}`;
+}
+
+/** Like `useState`, for a value that JSON can hold. */
+export function useKept<T>(name: string, initial: T): [T, Dispatch<SetStateAction<T>>] {
+  const key = useKeptKey(name);
   const [value, setValue] = useState<T>(() => recall<T>(key) ?? initial);
-  function keep(next: T) {
+  function keep(change: SetStateAction<T>) {
+    const next = change instanceof Function ? change(recall<T>(key) ?? initial) : change;
     held.set(key, next);
-    if (storable) store(key, next);
+    store(key, next);
     setValue(next);
   }
   return [value, keep];

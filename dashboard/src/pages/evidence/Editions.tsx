@@ -1,4 +1,4 @@
-import { diffLines, diffWordsWithSpace } from "diff";
+import { DiffIcon } from "@primer/octicons-react";
 import { useMemo } from "react";
 import { graphql } from "../../api/graphql";
 import { useRead } from "../../api/hooks";
@@ -8,6 +8,7 @@ import { Link } from "../../ui/Link";
 import { Panel } from "../../ui/layout";
 import { Loaded } from "../../ui/states";
 import { useCalendar } from "../../workspace";
+import { compare } from "./comparing";
 
 const All = graphql(`
   query Editions($id: ID!, $asOf: Moment) {
@@ -22,8 +23,23 @@ const Both = graphql(`
   }
 `);
 
-// The work grows with the square of the difference.
-const LIMIT = { maxEditLength: 2000 };
+const PANEL = "editions";
+
+/** The comparison stands below the whole text, where nobody would come upon it. */
+export function ToEditions({ id }: { id: string }) {
+  const editions = useRead(All, { id }).data?.source?.editions ?? [];
+  if (!editions.some((edition) => edition.id !== id)) return null;
+  function jump() {
+    const panel = document.getElementById(PANEL);
+    panel?.scrollIntoView();
+    panel?.querySelector("select")?.focus();
+  }
+  return (
+    <button type="button" onClick={jump}>
+      <DiffIcon /> Compare editions
+    </button>
+  );
+}
 
 export function Editions({ id }: { id: string }) {
   const calendar = useCalendar();
@@ -53,13 +69,15 @@ export function Editions({ id }: { id: string }) {
   );
   const [older, newer] = here >= 0 && here < ids.indexOf(other) ? [other, id] : [id, other];
   return (
-    <Panel
-      title="Compare editions"
-      about="Struck out: only in the older. Underlined: only in the newer."
-      tools={tools}
-    >
-      <Compared older={older} newer={newer} />
-    </Panel>
+    <div id={PANEL}>
+      <Panel
+        title="Compare editions"
+        about="Struck out: only in the older. Underlined: only in the newer."
+        tools={tools}
+      >
+        <Compared older={older} newer={newer} />
+      </Panel>
+    </div>
   );
 }
 
@@ -72,15 +90,7 @@ function Compared(ids: { older: string; newer: string }) {
 }
 
 function Changes({ older, newer }: { older: string; newer: string }) {
-  const parts = useMemo(
-    () =>
-      diffWordsWithSpace(older, newer, LIMIT) ??
-      diffLines(older, newer, LIMIT) ?? [
-        { value: older, added: false, removed: true },
-        { value: newer, added: true, removed: false },
-      ],
-    [older, newer],
-  );
+  const parts = useMemo(() => compare(older, newer), [older, newer]);
   return (
     <p className="padded prose" dir="auto">
       {parts.map(({ value, added, removed }, place) => {

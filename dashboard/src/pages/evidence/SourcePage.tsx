@@ -9,7 +9,7 @@ import { Link } from "../../ui/Link";
 import { Page, Panel } from "../../ui/layout";
 import { Loaded, Loading, More } from "../../ui/states";
 import { useCalendar, useMay } from "../../workspace";
-import { Editions } from "./Editions";
+import { Editions, ToEditions } from "./Editions";
 import { Erase } from "./Erase";
 import { denies, factIn, marksFor } from "./fates";
 import { Missing, OriginalText, Ruling } from "./parts";
@@ -79,6 +79,7 @@ function Source({ id, source }: { id: string; source: NonNullable<OneSourceQuery
               <ShieldCheckIcon /> Check every sentence
             </Link>
           )}
+          <ToEditions id={id} />
           {admin && <Erase id={id} />}
         </>
       }

@@ -90,6 +90,8 @@ function inOrder(moments: (string | null | undefined)[]): string[] {
 /** The part of the claim that differs from version to version. */
 function shortName(state: StateFragment, all: StateFragment[]): string {
   const { subject, object, value } = state.memory?.claim ?? {};
+  // A statement in its source's own words has no parts to set beside a claim's.
+  if (all.some((other) => other.memory && !other.memory.claim?.subject)) return state.content ?? "";
   const subjectsDiffer = all.some((other) => other.memory?.claim?.subject !== subject);
   return (subjectsDiffer ? subject : (value ?? object)) ?? state.content ?? "";
 }

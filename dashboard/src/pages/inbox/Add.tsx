@@ -1,6 +1,6 @@
 import { EyeIcon, FileIcon, XIcon } from "@primer/octicons-react";
 import { useMutation } from "@tanstack/react-query";
-import { useRef, useState } from "react";
+import { useState } from "react";
 import { useRefresh } from "../../api/hooks";
 import { ChooseFiles, useDrop } from "../../ui/files";
 import { Form, submitOnControlEnter, type Values } from "../../ui/forms";
@@ -11,15 +11,10 @@ import { effects } from "../../ui/receipts";
 import { Loading, Notice } from "../../ui/states";
 import { count } from "../../words";
 import { useWorkspace } from "../../workspace";
+import { useDropped } from "./dropped";
 import { inWords, LABELS, Options } from "./Options";
 import { Preview, Problems } from "./Preview";
 import { bringIn, factsOf, type Material, preview, type Report } from "./upload";
-
-function isSame(one: File, other: File): boolean {
-  return (
-    one.name === other.name && one.size === other.size && one.lastModified === other.lastModified
-  );
-}
 
 /** Something that was just read, to try the guard on. */
 function firstClaim({ sources = [] }: Report): string | undefined {
@@ -34,9 +29,7 @@ export function Add() {
   const refresh = useRefresh();
   const [text, setText] = useKept("note", "");
   const [options, setOptions] = useKept<Values>("options", usual);
-  const [files, setFiles] = useKept<File[]>("files", [], false);
-  const latest = useRef(files);
-  latest.current = files;
+  const { files, keep, remove } = useDropped();
   const [example, setExample] = useState<string>();
   const [progress, setProgress] = useState<Report>();
   const look = useMutation({ mutationFn: (material: Material) => preview(name, material) });
@@ -46,7 +39,7 @@ export function Add() {
     onSuccess: (_, stored) => {
       setText("");
       // Files may have been dropped meanwhile.
-      setFiles(latest.current.filter((file) => !stored.files.includes(file)));
+      remove(stored.files);
       setOptions(usual);
       look.reset();
     },
@@ -59,14 +52,14 @@ export function Add() {
     if (!add.isPending) add.reset();
   }
 
-  function change(next: File[]) {
-    setFiles(next);
+  function choose(chosen: File[]) {
+    keep(chosen);
     forget();
   }
 
-  function choose(chosen: File[]) {
-    const added = chosen.filter((file) => !files.some((old) => isSame(old, file)));
-    change([...files, ...added]);
+  function takeOut(file: File) {
+    remove([file]);
+    forget();
   }
 
   return (
@@ -91,7 +84,7 @@ export function Add() {
           onChange={({ target }) => setText(target.value)}
           onKeyDown={submitOnControlEnter}
         />
-        <Files files={files} onRemove={(file) => change(files.filter((each) => each !== file))} />
+        <Files files={files} onRemove={takeOut} />
         <Options chosen={options} onChange={setOptions} />
         <div className="row">
           <button

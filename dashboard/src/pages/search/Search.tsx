@@ -1,4 +1,4 @@
-import { QuoteIcon, SearchIcon } from "@primer/octicons-react";
+import { CircleSlashIcon, QuoteIcon, SearchIcon } from "@primer/octicons-react";
 import type { FoundFragment, MemoryType, RecallOrder, Signal } from "../../../generated/graphql";
 import { graphql } from "../../api/graphql";
 import { useClocks, useRead } from "../../api/hooks";
@@ -9,13 +9,14 @@ import { About, Fact, Quote } from "../../ui/facts";
 import { Form } from "../../ui/forms";
 import { useTyped } from "../../ui/kept";
 import { Page } from "../../ui/layout";
+import { type Mark, Marked } from "../../ui/Marked";
 import { Empty, Loaded, Loading, Notice } from "../../ui/states";
 import { capital, plain } from "../../words";
 import { useWorkspace } from "../../workspace";
 
 graphql(`
   fragment Found on Hit {
-    text tag weak
+    text tag weak outdated
     memory { ...Fact }
     source { ...Said }
     explanation { signal score }
@@ -199,12 +200,17 @@ function Hit({ hit }: { hit: FoundFragment }) {
     .map(({ signal }) => SIGNALS[signal ?? "WORDS"]);
   return (
     <li className="hit">
-      {hit.memory ? <Fact fact={hit.memory} /> : <Quote source={hit.source}>{hit.text}</Quote>}
+      {hit.memory ? <Fact fact={hit.memory} /> : <Passage hit={hit} />}
       {hit.memory ? (
         <About fact={hit.memory} />
       ) : (
         <span className="chips">
           <Badge icon={QuoteIcon}>Unreviewed passage</Badge>
+          {Boolean(hit.outdated?.length) && (
+            <Badge tone="bad" icon={CircleSlashIcon}>
+              Partly outdated
+            </Badge>
+          )}
         </span>
       )}
       <details className="small soft">
@@ -216,4 +222,30 @@ function Hit({ hit }: { hit: FoundFragment }) {
       </details>
     </li>
   );
+}
+
+/** A source's own words. Those that no longer hold are marked wherever they stand. */
+function Passage({ hit }: { hit: FoundFragment }) {
+  const text = hit.text ?? "";
+  const marks = (hit.outdated ?? []).flatMap((words) =>
+    marksOf(words.trim().replace(/\s+/g, " "), text),
+  );
+  return (
+    <Quote source={hit.source}>
+      <Marked text={text} marks={marks} />
+    </Quote>
+  );
+}
+
+function marksOf(words: string, text: string): Mark[] {
+  const before = text.split(words).slice(0, -1);
+  return before.map((_, n) => {
+    const start = [...before.slice(0, n + 1).join(words)].length;
+    const note = (
+      <Badge key={start} tone="bad">
+        No longer holds
+      </Badge>
+    );
+    return { start, end: start + [...words].length, tone: "bad", note };
+  });
 }
