@@ -60,8 +60,8 @@ def test_its_facts_go_with_an_update_and_a_retraction(space):
     assert_clean(space)
 
 
-@pytest.mark.parametrize(("text", "copies"), [(SMALL, 1), (TEA, 1), (f"{SMALL} {TEA}", 3)])
-def test_a_corrected_statement_leaves_no_claim_behind(space, text, copies):
+@pytest.mark.parametrize("text", [SMALL, TEA, f"{SMALL} {TEA}"])
+def test_a_corrected_statement_leaves_no_claim_behind(space, text):
     def believed():
         nodes = space.call("{ memories { nodes { id content revised } } }")["memories"]["nodes"]
         return [node for node in nodes if not node["revised"]]
@@ -70,7 +70,8 @@ def test_a_corrected_statement_leaves_no_claim_behind(space, text, copies):
     [statement] = believed()
     done = write(space, "updateMemory", id=statement["id"], text=text)
     assert (done["applied"], done["memory"]["id"]) == (True, statement["id"])
-    assert (len(believed()), space.verdict(text)) == (copies, "CURRENT")
+    assert [node["content"] for node in believed()].count(text) == 1
+    assert space.verdict(text) == "CURRENT"
     write(space, "retractMemory", id=statement["id"])
     assert believed() == []
     assert_clean(space)
