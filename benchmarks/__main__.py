@@ -12,10 +12,12 @@ import click
 
 from benchmarks.speed import ours, peers
 from benchmarks.speed.history import History
+from benchmarks.speed.real import Corpus
 from benchmarks.speed.targets import targets
 from benchmarks.speed.timing import Figures
 
 SYSTEMS = ("erstwhile", *peers.PEERS)
+_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
 @click.command()
@@ -26,17 +28,23 @@ SYSTEMS = ("erstwhile", *peers.PEERS)
 @click.option(
     "--keep", type=click.Path(path_type=Path), help="Keep what is loaded here, to use again."
 )
+@click.option("--documents", type=_FOLDER, help="A folder of real documents to import.")
+@click.option("--chat", type=_FOLDER, help="A folder of real chat logs to import.")
 @click.option("--load-only", is_flag=True, help="Stop before measuring.")
 @click.option("--check", is_flag=True, help="Fail if a target is missed.")
 def main(
     sizes: tuple[int, ...],
     systems: tuple[str, ...],
     keep: Path | None,
+    documents: Path | None,
+    chat: Path | None,
     load_only: bool,
     check: bool,
 ) -> None:
     """Loads one generated history into each system, and measures it. The largest size is judged."""
     results: dict[tuple[str, int], Figures] = {}
+    given = (("documents", documents, 120), ("chat", chat, 20))
+    corpora = [Corpus.sampled(name, folder, size) for name, folder, size in given if folder]
     with ExitStack() as stack:
         home = (keep or Path(stack.enter_context(tempfile.TemporaryDirectory()))).resolve()
         python = peers.environment(home / "peers") if set(systems) & set(peers.PEERS) else Path()
@@ -48,7 +56,9 @@ def main(
                     continue
                 report("measuring")
                 if system == "erstwhile":
-                    figures = ours.measure(folder, History(size), writes=size == max(sizes))
+                    figures = ours.measure(
+                        folder, History(size), corpora, writes=size == max(sizes)
+                    )
                 else:
                     figures = peers.run(python, system, "measure", folder, size)
                 results[system, size] = figures
@@ -84,10 +94,13 @@ def _show(results: dict[tuple[str, int], Figures], sizes: tuple[int, ...]) -> bo
     for name in dict.fromkeys(name for figures in results.values() for name in figures):
         cells = (f"{figures[name]:,.2f}" if name in figures else "" for figures in results.values())
         click.echo(f"| {name} | {' | '.join(cells)} |")
-    largest = {system: figures for (system, size), figures in results.items() if size == max(sizes)}
+    smallest, largest = (
+        {system: figures for (system, size), figures in results.items() if size == wanted}
+        for wanted in (min(sizes), max(sizes))
+    )
     if "erstwhile" not in largest:
         return False
-    judged = list(targets(largest["erstwhile"], results["erstwhile", min(sizes)], largest))
+    judged = list(targets(largest, smallest))
     click.echo(f"\n| At {max(sizes):,} facts | Target | Measured | |\n|---|---|---|---|")
     click.echo("\n".join(map(str, judged)))
     return all(target.met for target in judged)

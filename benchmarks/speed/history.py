@@ -8,6 +8,8 @@ from itertools import product
 START = datetime(2025, 1, 1, tzinfo=UTC)
 YEAR = timedelta(days=365)
 MIDDLE = START + YEAR / 2
+LATER = (START + YEAR * 1.1).date()
+"""When a file that has no date is taken to be stated."""
 HUB = "Harbour Guild"
 BATCH = 500
 WARM_UP = 5000

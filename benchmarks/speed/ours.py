@@ -1,43 +1,39 @@
 """What is measured of Erstwhile."""
 
-import json
 import shutil
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
+from statistics import mean
 
 import numpy as np
-import spacy
 from neo4j import Query
 from neo4j.vector import Vector
 
+from benchmarks.speed import real
 from benchmarks.speed.history import HUB, MIDDLE, START, TIMED, WARM_UP, YEAR, History, batches
+from benchmarks.speed.queries import EXPLORE, PAGE, RECALL, VERIFY, VERIFY_CLAIM
 from benchmarks.speed.served import Served, serving
 from benchmarks.speed.timing import Figures, in_turn, latencies, percentiles, seconds
-from benchmarks.stories import DATA as STORIES
-from extraction.models.download import spacy_model
 from extraction.models.embedding import embed_afresh
 from graph.local import running_login
 from graph.store import search, workspaces
 from graph.store.database import Database
+from graph.store.gathering import PASSAGE_DEPTH
 from graph.store.snapshot import BELIEVED, Snapshot
 from graph.store.wire import sendable
+from memory.recall.common import is_large
+from memory.recall.pooling import MORE_BY_MEANING
 
 ROUNDS = 450
+DRAFT = 40
 SCANNED = 2000
-RECALL = """query ($q: String!, $t: Moment) {
-    recall(query: $q, asOf: $t) { text tag source { id } } }"""
-VERIFY = "query ($s: String) { verify(statement: $s) { verdict reason replacement { content } } }"
-VERIFY_CLAIM = "query ($c: ClaimInput) { verify(claim: $c) { verdict replacement { content } } }"
-PAGE = """query ($n: String) { entity(name: $n) { name aliases
-    relationships(first: 20) { nodes { predicate ended subject { name } object { name } } } } }"""
-EXPLORE = """query ($n: String!, $t: Moment) {
-    explore(entity: $n, hops: 2, asOf: $t) { truncated relationships { id } } }"""
+_KEPT = "n.space IN $spaces AND n.recorded_at <= $at AND n.superseded_at > $at"
 
 
 def load(folder: Path, history: History, report: Callable[[str], None]) -> None:
@@ -50,23 +46,31 @@ def load(folder: Path, history: History, report: Callable[[str], None]) -> None:
                 report(f"batch {number}: {len(batch) / took:.0f} claims/s")
 
 
-def measure(loaded: Path, history: History, *, writes: bool) -> Figures:
+def measure(
+    loaded: Path, history: History, corpora: Sequence[real.Corpus], *, writes: bool
+) -> Figures:
     """On a copy, so that the loaded folder serves again."""
     folder = loaded.with_name(f"{loaded.name}-copy")
     shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(loaded, folder)
-    with serving(folder) as served:
-        login = running_login(folder)
-        with closing(Database(login.uri, login.username, login.password)) as database:
-            workspace = workspaces.find(database.read, "default")
-            snapshot = Snapshot(database.read, workspace, workspace.scopes, workspace.last_write)
-            figures = _reads(served, snapshot, history)
-            figures |= _vector_recall(database, snapshot, history)
+    stored = sum(path.stat().st_size for path in loaded.rglob("*") if path.is_file())
+    with serving(folder) as served, closing(_database(folder)) as database:
+        workspace = workspaces.find(database.read, "default")
+        snapshot = Snapshot(database.read, workspace, workspace.scopes, workspace.last_write)
+        figures = _reads(served, snapshot, history) | {"KB a fact": stored / history.size / 1000}
+        figures |= _vector_recall(database, snapshot, history)
         if writes:
-            figures |= _claims(served, history) | _texts(served, history) | _repeats(served)
+            figures |= _drafts(served, history) | _claims(served, history) | _repeats(served)
+            for corpus in corpora:
+                figures |= real.measure(served, database, history, corpus)
         figures["memory GB"] = served.gigabytes()
     shutil.rmtree(folder)
     return figures
+
+
+def _database(folder: Path) -> Database:
+    login = running_login(folder)
+    return Database(login.uri, login.username, login.password)
 
 
 def _reads(served: Served, snapshot: Snapshot, history: History) -> Figures:
@@ -77,11 +81,13 @@ def _reads(served: Served, snapshot: Snapshot, history: History) -> Figures:
         "as-of recall": lambda i: served.call(RECALL, q=then[i], t=MIDDLE),
         "floor": lambda i: _floor(snapshot, bare[i]),
         "verify a claim": lambda i: served.call(VERIFY_CLAIM, c=facts[-i].claim),
-        "verify a sentence": lambda i: served.call(VERIFY, s=facts[i].sentence),
         "entity page": lambda i: served.call(PAGE, n=others[i].subject),
         "hub page": lambda _: served.call(PAGE, n=HUB),
     }
     figures = in_turn(asks, ROUNDS)
+    figures |= latencies(
+        "verify a sentence", lambda f: served.call(VERIFY, s=f.sentence), facts[: ROUNDS // 3]
+    )
     figures |= latencies(
         "hub, two hops", lambda _: served.call(EXPLORE, n=HUB, t=MIDDLE), range(30)
     )
@@ -89,9 +95,26 @@ def _reads(served: Served, snapshot: Snapshot, history: History) -> Figures:
     return figures | latencies("recall, 8 clients", lambda q: served.call(RECALL, q=q), many, 8)
 
 
+def _drafts(served: Served, history: History) -> Figures:
+    """Means, since a draft has its share of the slow sentences. None is asked about twice."""
+    drafts = batches(history.sample(6 * DRAFT, 10), DRAFT)
+    whole, alone = list[float](), list[float]()
+    for one, other in zip(drafts[::2], drafts[1::2], strict=True):
+        whole.append(seconds(partial(served.call, VERIFY, s=" ".join(f.sentence for f in one))))
+        alone += (seconds(partial(served.call, VERIFY, s=fact.sentence)) for fact in other)
+    return {
+        "a draft, mean ms": 1000 * mean(whole),
+        "one of its sentences, mean ms": 1000 * mean(alone),
+    }
+
+
 def _floor(snapshot: Snapshot, question: str) -> None:
     """Embeds the question, and asks each index for ten ids, straight through the driver."""
-    _nearest(snapshot, embed_afresh([question])[0], 10)
+    snapshot.query(
+        f"""MATCH (n:Searchable) SEARCH n IN (VECTOR INDEX search_vectors FOR $vector
+        WHERE {_KEPT} LIMIT 10) RETURN n.id""",
+        vector=Vector(embed_afresh([question])[0]),
+    )
     snapshot.query(
         f"""CALL db.index.fulltext.queryNodes('search_words', $query) YIELD node AS n
         WHERE {BELIEVED} RETURN n.id LIMIT 10""",
@@ -99,15 +122,16 @@ def _floor(snapshot: Snapshot, question: str) -> None:
     )
 
 
-def _nearest(snapshot: Snapshot, vector: np.ndarray, limit: int) -> list[float]:
+def _nearest(snapshot: Snapshot, vector: np.ndarray) -> list[float]:
+    """The scores of what recall is given, for a page of ten."""
     rows = snapshot.query(
-        """MATCH (n:Searchable) SEARCH n IN (VECTOR INDEX search_vectors FOR $vector
-        WHERE n.space IN $spaces AND n.recorded_at <= $at AND n.superseded_at > $at LIMIT $limit)
-        SCORE AS score RETURN n.id, score""",
+        f"{search.nearest(_KEPT, '$wanted')} RETURN score",
         vector=Vector(vector),
-        limit=limit,
+        large=is_large(snapshot),
+        breadth=search.NEAREST,
+        wanted=PASSAGE_DEPTH * (10 + MORE_BY_MEANING),
     )
-    return [score for _, score in rows]
+    return [score for (score,) in rows]
 
 
 def _vector_recall(database: Database, latest: Snapshot, history: History) -> Figures:
@@ -116,7 +140,7 @@ def _vector_recall(database: Database, latest: Snapshot, history: History) -> Fi
     dates = [START + YEAR / 20, START + YEAR / 4, MIDDLE, latest.at]
     for at, tenth in zip(dates, _tenth_scores(database, latest, vectors, dates), strict=True):
         snapshot = replace(latest, at=at)
-        found = [_nearest(snapshot, vector, search.NEAREST)[:10] for vector in vectors]
+        found = [_nearest(snapshot, vector)[:10] for vector in vectors]
         shares.append(np.mean(np.array(found) >= tenth[:, None] - 1e-5))
     return {"vector recall@10": float(min(shares))}
 
@@ -132,7 +156,8 @@ def _tenth_scores(
     with database.session(fetch=SCANNED) as session:
         rows = session.run(Query(scan, timeout=3600), sendable({"spaces": spaces, "dates": dates}))
         while page := rows.fetch(SCANNED):
-            cosines = vectors @ np.array([row[0] for row in page], np.float32).T
+            stored = np.array([np.frombuffer(row[0], np.int8) for row in page], np.float32)
+            cosines = vectors @ (stored / np.linalg.norm(stored, axis=1, keepdims=True)).T
             believed = np.array([row[1] for row in page]).T[:, None, :]
             best = np.sort(np.concatenate([best, np.where(believed, cosines, -1)], -1))[..., -10:]
     tenth: np.ndarray = (1 + best[..., 0]) / 2
@@ -152,31 +177,6 @@ def _claims(served: Served, history: History) -> Figures:
             times.append(seconds(lambda: served.call(RECALL, q=next(questions))))
         importing.result()
     return {"claims/s": rate} | percentiles("recall during import", times)
-
-
-def _texts(served: Served, history: History) -> Figures:
-    """The history's own sentences, then messages as people write them, which ask more."""
-    pipeline = spacy.load(spacy_model())
-
-    def alone(texts: list[str]) -> None:
-        list(pipeline.pipe(texts))
-        embed_afresh(texts)
-
-    def rates(name: str, texts: list[str]) -> Figures:
-        parts = [texts[start : start + 200] for start in range(0, len(texts), 200)]
-        pairs = [
-            [seconds(partial(work, part)) for work in (served.ingest, alone)] for part in parts
-        ]
-        warm = len(parts) // 3
-        ours, bare = sum(map(len, parts[warm:])) / np.sum(pairs[warm:], axis=0)
-        return {f"{name}/s": ours, f"spaCy and embedding alone, {name}/s": bare}
-
-    lines = (
-        line for path in sorted(STORIES.glob("stories-*")) for line in path.open(encoding="utf8")
-    )
-    written = [message["text"] for line in lines for message in json.loads(line)["messages"]]
-    sentences = [fact.sentence for fact in history.more(3000)]
-    return rates("texts", sentences) | rates("story messages", written)
 
 
 def _repeats(served: Served) -> Figures:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 import time
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -13,9 +14,10 @@ from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
 
+import httpx
 import psutil
 
-from benchmarks.speed.history import Fact
+from benchmarks.speed.history import LATER, Fact
 
 _READY = "Erstwhile is ready at http://"
 
@@ -25,8 +27,10 @@ class Served:
         self._address, self.pid, self._workspace = address, pid, workspace
         self._local = threading.local()
 
-    def within(self, workspace: str) -> "Served":
-        return Served(self._address, self.pid, workspace)
+    def new_workspace(self) -> "Served":
+        name = uuid.uuid4().hex
+        self.call("mutation ($n: String!) { createWorkspace(name: $n) { name } }", n=name)
+        return Served(self._address, self.pid, name)
 
     def call(self, query: str, /, **variables: Any) -> Any:
         body = json.dumps({"query": query, "variables": variables}, default=datetime.isoformat)
@@ -36,6 +40,21 @@ class Served:
         report = self._post(f"/import?name={name}", text, "text/plain")
         if not report["added"]:
             raise RuntimeError(f"Nothing was imported: {report}")
+
+    def upload_files(self, files: list[Path]) -> None:
+        report = httpx.post(
+            f"http://{self._address}/import",
+            params={"workspace": self._workspace, "visibility": "shared", "statedAt": LATER},
+            files=[("file", (str(file), file.read_bytes())) for file in files],
+            timeout=3600,
+            trust_env=False,
+        ).json()
+        if report["problems"] or report["imported"] < len(files):
+            raise RuntimeError(f"Not all was imported: {report}")
+
+    def settle(self) -> None:
+        while self.call("{ system { backlog } }")["system"]["backlog"]:
+            time.sleep(0.25)
 
     def _post(self, path: str, body: str, kind: str) -> Any:
         """The client is the plainest there is, since it shares the cores with the service."""
@@ -60,10 +79,25 @@ class Served:
         query = "mutation ($m: [MessageInput!]!) { ingest(messages: $m) { recordedAt } }"
         self.call(query, m=[{"text": text, "source": source} for text in texts])
 
-    def gigabytes(self) -> float:
-        """Resident memory of the service and its Neo4j."""
+    def processes(self) -> list[psutil.Process]:
+        """The service, its worker and its Neo4j."""
         service = psutil.Process(self.pid)
-        return sum(p.memory_info().rss for p in (service, *service.children(recursive=True))) / 1e9
+        return [service, *service.children(recursive=True)]
+
+    def gigabytes(self) -> float:
+        return sum(process.memory_info().rss for process in self.processes()) / 1e9
+
+    def cpu_seconds(self) -> float:
+        return sum(sum(process.cpu_times()[:2]) for process in self.processes())
+
+    @contextmanager
+    def worker_paused(self) -> Iterator[None]:
+        (worker,) = (process for process in self.processes() if "api.worker" in process.cmdline())
+        worker.suspend()
+        try:
+            yield
+        finally:
+            worker.resume()
 
 
 def _assertion(fact: Fact) -> dict[str, Any]:
@@ -75,11 +109,12 @@ def _assertion(fact: Fact) -> dict[str, Any]:
 
 
 @contextmanager
-def serving(folder: Path) -> Iterator[Served]:
+def serving(folder: Path, *, judging: bool = True) -> Iterator[Served]:
     command = [sys.executable, "-m", "api.cli", "serve", "--port", "0", "--data-dir", str(folder)]
     environment = {name: value for name, value in os.environ.items() if "NEO4J_URI" not in name}
     # As the peers are run without a reranker.
     environment.setdefault("ERSTWHILE_RERANKING", "false")
+    environment["ERSTWHILE_JUDGING"] = str(judging)
     folder.mkdir(parents=True, exist_ok=True)
     with (
         (folder.parent / f"{folder.name}.log").open("w") as log,
