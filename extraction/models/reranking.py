@@ -4,7 +4,7 @@ import hashlib
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -16,13 +16,13 @@ from tokenizers import Tokenizer
 
 from extraction.models import THREADS
 from extraction.models.download import cache_dir
-from graph.errors import Unavailable
+from extraction.models.loading import Loaded
 
 MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
 REVISION = "233902d25c440f23af6f7d6e94d2946bac0bee0a"
 MOST_TOKENS = 256
 _NETWORK, _TOKENIZER = "model.onnx", "tokenizer.json"
-_loading, _switched_off = threading.Lock(), threading.Event()
+_switched_off = threading.Event()
 
 
 class Reranker:
@@ -77,15 +77,6 @@ def reranker_model() -> Path:
     return folder
 
 
-@cache
-def _loaded() -> Reranker | str:
-    """Or why it cannot be: a failure is kept too, so that no question waits for it twice."""
-    try:
-        return Reranker(reranker_model())
-    except Exception as error:  # the hub's, the file system's and the runtime's share no base
-        return f"The reranker could not be loaded from {cache_dir()}: {str(error).rstrip('.')}."
-
-
 def switch_off() -> None:
     """For the whole process."""
     _switched_off.set()
@@ -95,9 +86,4 @@ def is_on() -> bool:
     return not _switched_off.is_set()
 
 
-def reranker() -> Reranker:
-    with _loading:
-        loaded = _loaded()
-    if isinstance(loaded, str):
-        raise Unavailable(loaded)
-    return loaded
+reranker = Loaded("reranker", lambda: Reranker(reranker_model()))

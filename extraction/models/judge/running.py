@@ -5,7 +5,6 @@ import shutil
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from pathlib import Path
 from typing import Protocol
 
@@ -20,12 +19,11 @@ from extraction.models.download import cache_dir
 from extraction.models.judge import building
 from extraction.models.judge.checkpoint import BASE, merged, starting_weights, tokenizer_at
 from extraction.models.judge.pairs import Pair, Scores
-from graph.errors import Unavailable
+from extraction.models.loading import Loaded
 
 GRAPH = Path(__file__).with_name("network.onnx")
 ADAPTER = Path(__file__).with_name("adapter.safetensors")
 TOKENIZER = "tokenizer.json"
-_loading = threading.Lock()
 _appointed: list["Judge"] = []
 
 
@@ -86,13 +84,7 @@ def judge_model() -> Path:
     return folder
 
 
-@cache
-def _loaded() -> Judge | str:
-    """Or why it cannot be: a failure is kept too, so that no verdict waits for it twice."""
-    try:
-        return LocalJudge(judge_model())
-    except Exception as error:  # the hub's, the file system's and the runtime's share no base
-        return f"The judge could not be loaded from {cache_dir()}: {str(error).rstrip('.')}."
+built_in = Loaded("judge", lambda: LocalJudge(judge_model()))
 
 
 def appoint(other: Judge | None) -> None:
@@ -101,10 +93,4 @@ def appoint(other: Judge | None) -> None:
 
 
 def judge() -> Judge:
-    if _appointed:
-        return _appointed[0]
-    with _loading:
-        loaded = _loaded()
-    if isinstance(loaded, str):
-        raise Unavailable(loaded)
-    return loaded
+    return _appointed[0] if _appointed else built_in()

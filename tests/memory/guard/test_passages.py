@@ -197,7 +197,7 @@ def test_a_clearance_on_a_passage_is_followed_and_erased_with_it(space, database
 def test_without_the_judge_no_sentence_passes_and_the_status_says_so(space, monkeypatch):
     space.say("Mara Lind works at Acme.")
     space.state(typed := claim("Elm", "price", value="7"))
-    monkeypatch.setattr(running, "_loaded", lambda: "The judge could not be loaded.")
+    monkeypatch.setattr(running.built_in, "failure", "The judge could not be loaded.")
     found = space.verify("Mara Lind works at Acme.")
     assert found["verdict"] == "UNSUPPORTED" and "judge is not available" in found["reason"]
     assert space.verdict(typed) == "CURRENT"
