@@ -97,7 +97,9 @@ class Kills:
                 {
                     "Unanswered writes that had been committed": ledger.found_whole,
                     "Writes acknowledged": len(ledger.acknowledged),
-                    "Acknowledged writes of text": sum(not write.typed for write, _ in ledger.acknowledged),
+                    "Acknowledged writes of text": sum(
+                        not write.typed for write, _ in ledger.acknowledged
+                    ),
                     "Past answers asked again": len(ledger.answers),
                 }
             )

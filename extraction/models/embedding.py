@@ -1,8 +1,6 @@
 """Sentence vectors from MiniLM, on the CPU."""
 
 import hashlib
-import os
-import sys
 import threading
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -66,7 +64,7 @@ class EmbeddingAhead:
     """Embeds on another core while its caller goes on. Leaving it ends the adding, not the work."""
 
     def __init__(self) -> None:
-        self._pool = ThreadPoolExecutor(1, initializer=give_way)
+        self._pool = ThreadPoolExecutor(1)
         self._waiting: list[str] = []
         self._jobs: list[Future[Vectors]] = []
 
@@ -94,12 +92,6 @@ class EmbeddingAhead:
         if error := self.error():
             raise error
         return embed(texts)
-
-
-def give_way() -> None:
-    """Lets reads go first. Only on Linux does a priority belong to one thread."""
-    if sys.platform == "linux":
-        os.nice(10)
 
 
 def _embed_one(text: str) -> Vectors:

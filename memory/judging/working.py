@@ -1,6 +1,8 @@
 """Works through the sources that wait, durably: each is done and struck off in one transaction."""
 
 import logging
+import os
+import sys
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -9,7 +11,6 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 
 from extraction.models import THREADS
-from extraction.models.embedding import give_way
 from extraction.models.judge.running import judge
 from extraction.statements.editions import added
 from extraction.statements.pages import Status
@@ -36,6 +37,8 @@ log = logging.getLogger(__name__)
 
 POLL_SECONDS = 5.0
 """For what other processes write. This one's own writes wake it at once."""
+NICENESS = 5
+"""Reads and imports go first."""
 _REPLAY_DRIFT = timedelta(seconds=1)
 
 
@@ -61,7 +64,8 @@ class Judging:
         session.refresh()
 
     def run(self) -> None:
-        give_way()
+        if sys.platform == "linux":  # only there does a priority belong to one thread
+            os.nice(NICENESS)
         while not self.stopping.is_set():
             self._woken.clear()
             with _logged():
