@@ -82,7 +82,8 @@ def _supersede(frame: Frame, old: Mention, new: Mention, qualifiers: list[Phrase
             state.amend(ended, valid_to=successor.valid_from)
     uses = state.links("uses", object=old)
     personal = state.is_surely_person(old) or state.is_surely_person(new)
-    if not uses and (everything or personal or state.kind(new) == EntityKind.PLACE):
+    vague = frame.words[0] in ("change", "go", "cut", "shift", "trade")
+    if not uses and (everything or personal or vague or state.kind(new) == EntityKind.PLACE):
         return bool(facts)
     users = [use.subject for use in uses]
     users += [a for a in frame.actors if a not in (old, new) and not state.is_person(a)]
@@ -167,7 +168,7 @@ def _hands(frame: Frame) -> bool:
     else:
         marked = verb in ("hand", "reassign") or any(n.lemma == "account" for n in given.nouns)
         takers = [t for t in target.named[:1] if state.is_person(t) or (held and marked)]
-        takers = takers if (held or marked or given.names) and verb not in _PLACING else []
+        takers = takers if (held or marked) and verb not in _PLACING else []
         triples = [(who, holding_predicate(state, t), t) for who in takers for t in things]
     for triple in triples:
         link(state, frame.clause, triple, stance, event=True)

@@ -104,9 +104,8 @@ class _Vetting:
         if claim.object and claim.object.id == claim.subject.id:
             return False
         listed = claim.predicate in self._context.policy.vocabulary
-        between_known = (
-            listed and not new and (claim.predicate != "uses" or claim.stance in _CLOSING)
-        )
+        # Much that is taken for "uses" is only a name beside a preposition.
+        between_known = listed and not new and claim.predicate != "uses"
         return (claim.plain or between_known) and all(self._is_name(m, claim) for m in new)
 
     def _is_author(self, mention: Mention) -> bool:
@@ -116,12 +115,9 @@ class _Vetting:
         if self._is_author(mention):
             return True
         held = mention is claim.object and claim.predicate in ("owns", "leads")
-        words = mention.name.split()
-        if (
-            all(w.isalpha() and w.islower() for w in words)
-            and len(words) != 2
-            and not marked_kind(mention.name)
-        ):
+        common = re.fullmatch("[a-z ]+", mention.name) and not marked_kind(mention.name)
+        if common and mention.name.count(" ") != 1:
+            # "Owns onboarding" and "leads the ski trip" name something, and "heads the effort" not.
             return held and bool(_OWNING.search(claim.span.of(self._message.text)))
         return is_name(mention) and (held or not is_paper(mention))
 
@@ -141,10 +137,8 @@ class _Vetting:
             return self._is_named(other, claim)
         short = len(line.text.split()) <= PLAIN_SENTENCE or self._spoken
         typed = claim.value is not None and claim.value.type != ValueType.TEXT
-        spelled = not set(name_key(claim.subject.name).split()).isdisjoint(
-            name_key(line.text).split()
-        )
-        return short and typed and spelled and claim.predicate.count("_") < PLAIN_PREDICATE
+        spelled = set(name_key(claim.subject.name).split()) & set(name_key(line.text).split())
+        return short and typed and bool(spelled) and claim.predicate.count("_") < PLAIN_PREDICATE
 
     def _is_named(self, mention: Mention, claim: Candidate) -> bool:
         """By a proper name in the sentence itself: a heading or a guess is not put in its place."""
@@ -168,7 +162,8 @@ class _Vetting:
 
     def _replaces(self, claim: Candidate, known: KnownFact) -> bool:
         """News of a known fact need not name it: "they talked us down to 3,500"."""
-        rival = known.claim != claim.claim and self._spoken
+        figure = claim.value and claim.value.type != ValueType.NAME
+        rival = known.claim != claim.claim and self._spoken and bool(figure or claim.object)
         return rival and self._scores(claim, known.content).change >= SAID_OF_THE_KNOWN
 
     def _scores(self, claim: Candidate, content: str) -> Scores:
@@ -196,7 +191,8 @@ def _is_outright(claim: Candidate, line: Statement, known: Collection[str]) -> b
     if other and _is_verbatim(claim, line):
         return True
     if not other:
-        return bool(value and value.type in (ValueType.MONEY, ValueType.PERCENTAGE))
+        opens = subject.name.split()[0] in line.text.replace(":", " ").replace("'", " ").split()[:2]
+        return bool(opens and value and value.type in (ValueType.MONEY, ValueType.PERCENTAGE))
     if subject.id not in known and subject.kind == EntityKind.PERSON and " " not in subject.name:
         return False  # A first name alone is mostly that of a worked example.
     if claim.predicate == "works_at" and other.id not in known and not is_distinctive(other):

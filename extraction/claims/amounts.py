@@ -27,7 +27,7 @@ from extraction.vocabulary.lexicon import concept, listed, word_list
 from graph.claims import Stance
 
 _STEPS = word_list("steps")
-_STEPPING = ("add", "save", "lose", "gain", "remove", "shave")
+_STEPPING = word_list("stepping")
 _ROUTINE = listed("cues", "routine") | listed("cues", "reporting")
 _SCHEDULING = ideas(listed("topics", "lists", "scheduling"))
 
@@ -170,15 +170,10 @@ def _read_one(
     topic = topic_of(state, clause, [unit], skipped)
     asked = _asked(state) if clause.body[:1] == [unit] and not topic.narrow_ideas else ()
     topic = replace(topic, naming=asked or topic.naming)
-    olds = tuple(u.value for u in old if u.value and comparable(u.value, value))
-    dated = any(
-        u.is_date and u is not unit and is_timing(clause, u) for u in clause.lead + clause.units
+    said = _said(
+        state, clause, unit, Said(topic=topic, value=value, news=stance != Stance.HOLDS), old
     )
-    news = stance != Stance.HOLDS or bool(olds) or dated
-    quoted = find_values(quoted_words(state.message.text), state.day) if news else ()
-    said = Said(
-        topic=topic, value=value, old=olds, quoted=tuple(q.value for q in quoted), news=news
-    )
+    olds, news = said.old, said.news
     if news and not olds and is_transaction(clause, unit):
         return  # "They have now paid £900" changes no rate.
     match = best_match(state, said)
@@ -200,6 +195,15 @@ def _read_one(
     left_out = [phrase for phrase in phrases(clause.body) if any(u in old for u in phrase.units)]
     written = as_written(state, clause, left_out) if alone and topic.own_ideas else None
     give_value(state, clause, said, stance, written, match, plain=bool(asked) or None)
+
+
+def _said(state: ReadingState, clause: Clause, unit: Unit, said: Said, old: list[Unit]) -> Said:
+    """With the signs of news: the value that it replaces, a date, or a figure that it answers."""
+    olds = tuple(u.value for u in old if u.value and comparable(u.value, said.value))
+    dates = (u for u in clause.lead + clause.units if u.is_date and u is not unit)
+    news = said.news or bool(olds) or any(is_timing(clause, date) for date in dates)
+    quoted = find_values(quoted_words(state.message.text), state.day) if news else ()
+    return replace(said, old=olds, news=news, quoted=tuple(found.value for found in quoted))
 
 
 def _asked(state: ReadingState) -> tuple[str, ...]:

@@ -16,14 +16,14 @@ from extraction.text.clauses import Clause
 from extraction.text.units import Unit
 from extraction.values import comparable
 from extraction.values.amounts import Amount
-from extraction.vocabulary.lexicon import concept, listed
+from extraction.vocabulary.lexicon import concept, listed, word_list
 from graph.claims import Stance
 
-_SCRAPPED = ("scrapped", "withdrawn", "ended", "expired", "dead", "superseded", "replaced")
-_TRANSACTIONS = ("paid", "spent", "sent", "received", "invoiced", "billed", "refunded")
-_BY_SO_MUCH = ("grow", "rise", "fall", "drop", "increase", "decrease", "jump", "climb", "move")
+_SCRAPPED = word_list("scrapped")
+_TRANSACTIONS = word_list("transactions")
+_BY_SO_MUCH = word_list("by_so_much")
 _SETTLING = listed("cues", "reporting") | listed("cues", "settling")
-_OF_THE_WHOLE = ("left", "remaining", "spare", "unspent", "under", "over", "late", "early", "short")
+_OF_THE_WHOLE = word_list("of_the_whole")
 
 
 def is_transaction(clause: Clause, unit: Unit) -> bool:

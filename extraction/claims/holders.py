@@ -26,8 +26,8 @@ from graph.policy import Predicate
 
 _SERVICES, _PEOPLE, APPOINTS = map(event_words, ("services", "people", "appoints"))
 _PASSING = word_list("passing")
-_COUNTERPARTS = ("contact", "champion", "sponsor", "buyer", "signer", "signatory")
-_NOT_YET = ("potential", "prospective", "possible", "future", "target", "trial", "lapsed")
+_COUNTERPARTS = word_list("counterparts")
+_NOT_YET = word_list("not_yet")
 _Pair = tuple[Mention, Mention]
 _FIRMS = (EntityKind.ORGANISATION, EntityKind.THING)
 
@@ -205,7 +205,15 @@ def _title(role: Role) -> bool:
     title = " ".join(noun.text for noun in role.nouns)
     topic = Topic(names=(holder.name,), naming=("job", "title"))
     said = Said(topic=topic, value=Value(title, text_key(title)), news=role.stance != Stance.HOLDS)
-    give_value(state, role.clause, said, role.stance, None, best_match(state, said), plain=True)
+    give_value(
+        state,
+        role.clause,
+        said,
+        role.stance,
+        None,
+        best_match(state, said),
+        plain=not role.clause.says("need"),
+    )
     for prep, thing in role.scopes:
         kind = state.kind(thing)
         if kind in (EntityKind.TEAM, EntityKind.PROJECT) and role.stance not in OVER:
@@ -237,7 +245,9 @@ def _attribute(role: Role) -> bool:
     titled = head.lemma in TITLES | _PEOPLE | _SERVICES and len(words) < 9
     stated = clause.form != Form.COMMAND and "please" not in (u.word for u in clause.sentence)
     plain = (titled and stated and (owned or not beside)) or (False if beside else None)
-    written = f"the {' '.join(words)} is {said.value.text}"
+    owners = role.phrase.possessor.things if role.phrase.possessor else ()
+    whose = f"{owners[0].name}'s" if owners and state.is_person(owners[0]) else "the"
+    written = f"{whose} {' '.join(words)} is {said.value.text}"
     claim = give_value(state, clause, said, role.stance, written, match, plain=plain)
     _imply_links(role, claim.subject)
     return True

@@ -26,10 +26,13 @@ _OF_THE_MESSAGE, _STATING, _SCHEDULED, _MEANS = map(
 def is_plain_link(state: ReadingState, clause: Clause, predicate: str) -> bool:
     if predicate not in state.context.policy.vocabulary:
         return not clause.opener and clause.body[-1] in clause.sentence[-2:]
+    if clause.opener == "that" and not clause.parent:
+        return False
     if predicate == "uses" and clause.stance == Stance.HOLDS and not _is_lasting(clause):
         return False
     formal = state.message.kind == SourceKind.DOCUMENT
-    return (formal or _is_short(clause)) and not clause.says("need")
+    asked = clause.says("need", "let") or (predicate == "uses" and clause.says("please"))
+    return (formal or _is_short(clause)) and not asked
 
 
 def is_plain_value(state: ReadingState, clause: Clause, topic: Topic, value: Value) -> bool:
@@ -44,11 +47,9 @@ def is_plain_value(state: ReadingState, clause: Clause, topic: Topic, value: Val
         recorded = state.message.kind != SourceKind.PERSON and clause.form == Form.PAIR
         telling = topic.names or any(weight(idea) == 1 for idea in topic.key_ideas)
         listing = clause.sibling and (clause.sibling.form != Form.FULL or clause.sibling.says("is"))
-        keyed = (
-            clause.body[1].value == value
-            if clause.form == Form.PAIR
-            else len(clause.body) < (7 if listing else 4)
-        )
+        keyed = len(clause.body) < (7 if listing else 4)
+        if clause.form == Form.PAIR:
+            keyed = clause.body[1].value == value or value.type == ValueType.MONEY
         return recorded or bool(keyed and telling and topic.naming and value.type in _PRICES)
     # The tagger may take a word of the subject for a verb: "panel count is 40".
     single = len(clause.acts) == 1 or [act.verb.tag for act in clause.acts[1:]] == ["VBZ"]
@@ -71,7 +72,8 @@ def _is_new_figure(clause: Clause, value: Value) -> bool:
     """ "Talked us down to £5" may arrive before the fact that it changes, and must wait for it."""
     units = [unit for unit in clause.body if unit.value == value]
     moved = any(word_before(clause, unit) == "to" for unit in units)
-    return moved and clause.stance != Stance.HOLDS and value.type != ValueType.NAME
+    news = value.type in _PRICES or ("change_verbs" in clause.cues and _is_lasting(clause))
+    return moved and news and clause.stance != Stance.HOLDS and value.type != ValueType.NAME
 
 
 def _is_vague(clause: Clause, topic: Topic, value: Value) -> bool:

@@ -16,13 +16,13 @@ from extraction.entities.topics import Topic
 from extraction.text.clauses import Clause, Form
 from extraction.text.phrases import Phrase, phrases
 from extraction.text.units import Class, Unit
-from extraction.vocabulary.lexicon import KIND_WORDS, event_words
+from extraction.vocabulary.lexicon import KIND_WORDS, event_words, word_list
 from graph.claims import EntityKind, Stance
 
 _DUTIES = frozenset(entry.split()[0] for entry in event_words("duties"))
 CARRYING = event_words("carrying")
 _LABEL = re.compile(r"\d| [A-Z]$")
-_MEANS = ("off", "on", "in", "through", "via", "with", "from", "by", "to", "onto", "into")
+_MEANS = word_list("means")
 _NOT_USED = (EntityKind.PERSON, EntityKind.PLACE, EntityKind.TEAM, EntityKind.PROJECT)
 
 

@@ -16,9 +16,9 @@ from extraction.vocabulary.lexicon import listed, word_list
 from graph.claims import EntityKind, Stance
 
 _BRANCHES = listed("relations", "part_of", "roles")
-_BECOMES = ("become", "appoint", "name", "make", "elect", "promote", "change", "switch")
+_BECOMES = word_list("becoming")
 _COPULAS = ("be", "remain", "stay", *_BECOMES)
-_QUALIFYING = ("of", "for", "at", "on", "in", "with", "to", "over", "within")
+_QUALIFYING = word_list("qualifying")
 
 
 def read_roles(state: ReadingState, clause: Clause) -> None:

@@ -11,12 +11,10 @@ from extraction.entities.topics import Sides, Topic, topic_in
 from extraction.values import agrees
 from extraction.values.amounts import Amount
 from extraction.values.finder import text_key
-from extraction.vocabulary.lexicon import concept
+from extraction.vocabulary.lexicon import concept, word_list
 from graph.policy import NOTE
 
-_MONEY = frozenset(
-    map(concept, ("pay", "cost", "price", "fee", "budget", "rent", "worth", "salary"))
-)
+_MONEY = frozenset(map(concept, word_list("money")))
 
 
 @dataclass(eq=False)
@@ -94,8 +92,8 @@ class Slot:
         return agrees(Value(said.text, less.key), known)
 
 
-_PERIOD_NAMES = frozenset({"hour", "day", "night", "week", "month", "quarter", "year"})
-_APIECE = frozenset({"person", "head", "each", "unit", "item", "piece", "time"})
+_PERIOD_NAMES = word_list("periods")
+_APIECE = word_list("apiece")
 
 
 def is_valued(fact: KnownFact, thing: Mention) -> bool:

@@ -18,12 +18,12 @@ from extraction.text.clauses import Clause, Form
 from extraction.text.phrases import Phrase, phrases
 from extraction.text.units import Class, Unit
 from extraction.values.amounts import Amount
-from extraction.vocabulary.lexicon import AUDIENCE, CUES, KIND_WORDS, concept
+from extraction.vocabulary.lexicon import AUDIENCE, CUES, KIND_WORDS, concept, word_list
 from graph.policy import NOTE
 
 _NARROWING = ("for", "on", "of", "per", "during")
-_AGENTS = AUDIENCE | {"management", "finance", "legal", "procurement", "council", "landlord"}
-_MOVEMENTS = ("rise", "increase", "decrease", "hike", "bump", "move", "switch")
+_AGENTS = AUDIENCE | word_list("deciders")
+_MOVEMENTS = word_list("movements")
 _MOST_AROUND = 40
 _LONGEST_PREDICATE = 56
 _SUFFIXES = {ValueType.MONEY: "value", ValueType.DATE: "date", ValueType.TIME: "time"}

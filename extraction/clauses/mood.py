@@ -12,11 +12,11 @@ from extraction.text.clauses import Clause, Form
 from extraction.text.phrases import phrases
 from extraction.text.questions import mark_questions
 from extraction.text.units import Class, Unit
-from extraction.vocabulary.lexicon import AUDIENCE, CUES, NEWCOMERS, listed
+from extraction.vocabulary.lexicon import AUDIENCE, CUES, NEWCOMERS, listed, word_list
 from graph.claims import SourceKind
 
 _CONDITIONS = ("if", "unless", "whether", "once", "when")
-_ANYONE = ("anyone", "anybody", "you", "someone", "there", "anything")
+_ANYONE = word_list("whoever")
 _NOBODY = ("nobody", "none", "neither", "nothing")
 _AMONG_US = ("i", "we", "you", "everyone", "all")
 _VOUCHING = listed("cues", "vouching")

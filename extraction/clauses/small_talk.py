@@ -4,10 +4,10 @@ from extraction.candidates import ValueType
 from extraction.entities.reading_state import ReadingState
 from extraction.text.clauses import Clause
 from extraction.text.units import Class, Unit
-from extraction.vocabulary.lexicon import CUES
+from extraction.vocabulary.lexicon import CUES, word_list
 from graph.claims import SourceKind
 
-_PERSONAL = frozenset({"i", "me", "my", "myself", "you", "your", "yourself", "ourselves"})
+_PERSONAL = word_list("personal")
 
 
 def is_small_talk(state: ReadingState, clause: Clause) -> bool:

@@ -7,12 +7,10 @@ from functools import lru_cache
 
 from extraction.candidates import Mention
 from extraction.text import english
-from extraction.vocabulary.lexicon import KIND_WORDS, listed
+from extraction.vocabulary.lexicon import KIND_WORDS, listed, word_list
 from graph.claims import EntityKind, digest, entity_id, name_key
 
-GROUP_WORDS = frozenset(
-    {"team", "squad", "department", "committee", "project", "programme", "program", "crew"}
-)
+GROUP_WORDS = word_list("groups")
 _HONORIFICS = listed("grammar", "lists", "honorifics")
 _OPTIONAL = GROUP_WORDS | KIND_WORDS["legal_forms"] | _HONORIFICS
 _GENDERS = {"mr": "he", "sir": "he", "mrs": "she", "ms": "she", "miss": "she", "dame": "she"}

@@ -22,9 +22,8 @@ _US = ("we", "us", "our", "ours", "ourselves")
 _YOU = ("you", "your", "yours")
 _HE_OR_SHE = ("he", "him", "his", "she", "her", "hers")
 _IT_OR_THEY = ("it", "its", "they", "them", "their", "theirs", "there")
-# After a name, these leave it the same thing.
-_TRANSPARENT = GROUP_WORDS | {"account", "client", "customer", "relationship", "side", "staff"}
-_BODIES = ("board", "council", "committee", "management", "exec", "leadership")
+_TRANSPARENT = GROUP_WORDS | word_list("transparent")
+_BODIES = word_list("bodies")
 _HELD = ("leads", "owns", "member_of")
 
 
@@ -82,20 +81,7 @@ def _antecedent(
     if unit.word in _YOU:
         return _addressee(state, clause)
     if unit.word in _HE_OR_SHE:
-        people = [thing for thing in named if state.is_person(thing)]
-        subject = {t.id for u in clause.subject for t in u.things}
-        # In "she is his manager" and "Ada reports to him" the pronoun is somebody else.
-        if (unit in clause.body and (unit.cls == Class.PRON or clause.body[0].lemma == "be")) and (
-            others := [p for p in (*reversed(people), *state.people) if p.id not in subject]
-        ):
-            return others[0]
-        if people and (unit.cls == Class.POSS or unit in clause.subject):
-            return people[-1]
-        return (
-            state.person
-            or (named[-1] if named and unit.cls == Class.POSS else None)
-            or _recent(state, True)
-        )
+        return _he_or_she(state, clause, unit, named)
     if unit.word in _IT_OR_THEY and unit.tag != "EX":
         others = [thing for thing in named if not state.is_person(thing)]
         if others and (unit.cls == Class.POSS or unit in clause.subject):
@@ -110,6 +96,21 @@ def _antecedent(
             return meant or (state.asked_about if handed else None)
         return meant or _recent(state, False)
     return None
+
+
+def _he_or_she(
+    state: ReadingState, clause: Clause, unit: Unit, named: list[Mention]
+) -> Mention | None:
+    people = [thing for thing in named if state.is_person(thing)]
+    subject = {t.id for u in clause.subject for t in u.things}
+    others = [p for p in (*reversed(people), *state.people) if p.id not in subject]
+    # In "she is his manager" and "Ada reports to him" the pronoun is somebody else.
+    if others and unit in clause.body and (unit.cls == Class.PRON or clause.body[0].lemma == "be"):
+        return others[0]
+    if people and (unit.cls == Class.POSS or unit in clause.subject):
+        return people[-1]
+    owner = named[-1] if named and unit.cls == Class.POSS else None
+    return state.person or owner or _recent(state, True)
 
 
 def _recent(state: ReadingState, person: bool) -> Mention | None:

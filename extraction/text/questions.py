@@ -2,9 +2,10 @@
 
 from extraction.text.clauses import RELATIVES, Clause
 from extraction.text.units import AUXILIARIES, Class, Unit
+from extraction.vocabulary.lexicon import word_list
 
 _QUESTION_WORDS = ("what", "who", "where", "when", "why", "how", "which")
-_TAGS = ("right", "yes", "yeah", "no", "correct", "innit", "eh")
+_TAGS = word_list("question_tags")
 
 
 def mark_questions(clauses: list[Clause]) -> None:

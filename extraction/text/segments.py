@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from extraction.text.phrases import phrases
 from extraction.text.units import NOMINAL, Class, Unit
-from extraction.vocabulary.lexicon import AUDIENCE
+from extraction.vocabulary.lexicon import AUDIENCE, word_list
 
 _BOUNDS = (Class.MARK, Class.CONJ, Class.SUB, Class.WH)
-_TELLING = ("tell", "remind", "inform", "assure", "advise", "notify", "promise", "warn", "let")
+_TELLING = word_list("telling")
 
 
 @dataclass(slots=True)

@@ -1,6 +1,7 @@
 """What the two classifiers see: of one name, and of a pair."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -28,16 +29,7 @@ def _direction(tokens: list[Token], width: int) -> np.ndarray:
 
 
 def of_name(name: Span, sentence: Span) -> Example:
-    doc, root = name.doc, name.root
-
-    def context(at: int) -> str:
-        if not sentence.start <= at < sentence.end:
-            return "edge"
-        token = doc[at]
-        if token.lower_ in TITLE_HEADS or bare(token) in NAMES["honorifics"]:
-            return "honorific" if bare(token) in NAMES["honorifics"] else "title"
-        return f"<{token.ent_type_}>" if token.ent_type_ else word_label(token)
-
+    doc, root, context = name.doc, name.root, partial(_context, sentence)
     left = [context(name.start - n) for n in (1, 2, 3)]
     right = [context(name.end + n) for n in (0, 1)]
     shape = "caps" if name.text.isupper() else "title" if name.text.istitle() else "mixed"
@@ -74,6 +66,15 @@ def of_name(name: Span, sentence: Span) -> Example:
     vectors = [_direction([name[0]], width), _direction([name[-1]], width)]
     vectors.append(_direction(_descriptions(root), width))
     return Example(features, np.concatenate(vectors))
+
+
+def _context(sentence: Span, at: int) -> str:
+    if not sentence.start <= at < sentence.end:
+        return "edge"
+    token = sentence.doc[at]
+    if token.lower_ in TITLE_HEADS or bare(token) in NAMES["honorifics"]:
+        return "honorific" if bare(token) in NAMES["honorifics"] else "title"
+    return f"<{token.ent_type_}>" if token.ent_type_ else word_label(token)
 
 
 def _descriptions(root: Token) -> list[Token]:
@@ -182,15 +183,10 @@ def _path(items: list[Item], subject: Token, target: Token) -> tuple[list[str], 
     top = next(token for token in tokens if token.head == token or token.head not in tokens)
     up, down = tokens[: tokens.index(top)], tokens[tokens.index(top) + 1 :]
     covering = {at: item.label for item in items for at in range(item.start, item.end)}
+    covering |= {target.i: "O", subject.i: "S"}
 
     def label(token: Token) -> str:
-        return (
-            "S"
-            if token == subject
-            else "O"
-            if token == target
-            else (covering.get(token.i) or word_label(token))
-        )
+        return covering.get(token.i) or word_label(token)
 
     steps = [f"{label(token)}/{token.dep_}^" for token in up] + [label(top)]
     steps += [f"{token.dep_}\\{label(token)}" for token in down]
@@ -208,19 +204,21 @@ def _path(items: list[Item], subject: Token, target: Token) -> tuple[list[str], 
         f"path last {' '.join(chain[-3:])}",
         f"path first {' '.join(chain[:3])}",
     ]
-    for token in tokens[1:-1]:
-        if token.pos_ in ("VERB", "AUX"):
-            helpers = [c.lower_ for c in token.children if c.dep_.startswith("aux")]
-            features.append(f"path tense {label(token)} {token.tag_} {helpers[:1]}")
-            features.append(f"path tense {token.tag_} {helpers[:1]}")
-        features += [
-            f"path with {child.lower_}"
-            for child in token.children
-            if child.dep_ in ("neg", "advmod", "amod", "prep", "prt")
-            and child not in tokens
-            and (child.is_stop or word_label(child).isupper())
-        ]
-        if any(child.dep_.startswith("nsubj") and child not in tokens for child in token.children):
-            features.append(f"path other subject {token.dep_ == 'relcl'}")
+    features += [f for token in tokens[1:-1] for f in _beside(token, label(token), tokens)]
     words = [t for t in tokens[1:-1] if t.pos_ in ("NOUN", "VERB") and not t.ent_type_]
     return features, words
+
+
+def _beside(token: Token, label: str, path: list[Token]) -> Iterator[str]:
+    """The tense of a word on the path, and what hangs from it."""
+    if token.pos_ in ("VERB", "AUX"):
+        helpers = [c.lower_ for c in token.children if c.dep_.startswith("aux")]
+        yield f"path tense {label} {token.tag_} {helpers[:1]}"
+        yield f"path tense {token.tag_} {helpers[:1]}"
+    aside = [child for child in token.children if child not in path]
+    for child in aside:
+        telling = child.is_stop or word_label(child).isupper()
+        if telling and child.dep_ in ("neg", "advmod", "amod", "prep", "prt"):
+            yield f"path with {child.lower_}"
+    if any(child.dep_.startswith("nsubj") for child in aside):
+        yield f"path other subject {token.dep_ == 'relcl'}"
