@@ -9,6 +9,7 @@ from extraction.dates.finder import MOVED_FROM
 from extraction.vocabulary.lexicon import pattern
 
 _TURNING = pattern("statements", "turning", then="")
+_STARTING = pattern("statements", "starting")
 _PAST = re.compile(r"\b(?:was|were|had|left|took|became|began|back|ago|since|\w{3,}ed)\b", re.I)
 _MOVED_FROM = re.compile(MOVED_FROM + r"(?: the)? *$", re.I)
 _AHEAD = re.compile(r"\b(?:will|'ll|from|effective|starting|until)\b", re.I)
@@ -45,6 +46,7 @@ def days_of(
             start = start or (
                 when.end if ending and not when.start <= day < when.end else when.start
             )
+    start = start or (day if _STARTING.search(text) else None)
     return Days(start, end if not start or not end or start < end else None)
 
 

@@ -16,14 +16,14 @@ _OWN = table(Unjudged).seek("id", "$id", space="$space")
 def take(run: Run, lease: timedelta) -> tuple[str, Unjudged] | None:
     """The one that was stated last, so that live writes go before an old import, and its workspace.
 
-    Nobody else takes it until the lease runs out.
+    Nobody else takes it until the lease runs out. One that was done meanwhile has no id.
     """
     rows = run(
         f"""MATCH (n:Unjudged) USING INDEX n:Unjudged(stated_at)
         WHERE n.stated_at IS NOT NULL AND {_FREE} AND NOT EXISTS {{
             MATCH (l:Leftover) WHERE n.space IN l.spaces }}
         WITH n ORDER BY n.stated_at DESC LIMIT 1
-        SET n.lock = true REMOVE n.lock WITH n WHERE {_FREE} {_HOLD}
+        SET n.lock = true REMOVE n.lock WITH n WHERE n.id IS NOT NULL AND {_FREE} {_HOLD}
         RETURN n.workspace, {table(Unjudged).columns()}""",
         seconds=lease.total_seconds(),
     )

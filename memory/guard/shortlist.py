@@ -1,7 +1,6 @@
 """The sources that may bear on a statement. Likeness finds them, and decides nothing."""
 
 from collections.abc import Iterable
-from copy import copy
 from datetime import datetime
 from functools import cache, cached_property
 
@@ -44,19 +43,20 @@ class Shortlist:
 
     def fork(self) -> "Shortlist":
         """For one sentence of a draft. Each source is still cut into statements only once."""
-        known = self._all
-        other = copy(self)
-        other._all, other._previous, other.overruled = known, dict(self._previous), {}
+        other = Shortlist(self.view)
+        other._latest, other._pages, other.terms_in = self._latest, self._pages, self.terms_in
         return other
 
     @cached_property
+    def _latest(self) -> list[Source]:
+        return self.view.snapshot.latest(Source, FEW_SOURCES + 1, past=True)
+
+    @cached_property
     def _all(self) -> list[Source] | None:
-        snapshot = self.view.snapshot
-        found = snapshot.latest(Source, FEW_SOURCES + 1, past=True)
-        if len(found) > FEW_SOURCES:
+        if len(self._latest) > FEW_SOURCES:
             return None
-        self._note_turns(sorted(found, key=as_stated))
-        return found
+        self._note_turns(sorted(self._latest, key=as_stated))
+        return self._latest
 
     def page(self, source: Source) -> Page:
         if source.id not in self._pages:

@@ -55,6 +55,13 @@ def test_a_new_edition_is_compared_with_the_last(space, shortlisted, record):
     assert stale["verdict"] == "STALE" and "up to 4 hours" in stale["replacement"]["content"]
 
 
+def test_what_changes_from_now_on_was_true_until_then(space):
+    old = "Members may book a kiln for up to 6 hours at a time."
+    publish(space, FIRST, "2026-01-05")
+    space.say(f"From now on {old.lower().replace('6', '4')}", "2026-03-05")
+    assert [space.verdict(old, None, day) for day in (None, "2026-02-01")] == ["STALE", "CURRENT"]
+
+
 def test_a_verdict_shows_its_reader_and_both_passages(space):
     publish(space, FIRST, "2026-01-05")
     publish(space, SECOND, "2026-03-05")
