@@ -28,6 +28,9 @@ def is_plain_link(state: ReadingState, clause: Clause, predicate: str) -> bool:
         return not clause.opener and clause.body[-1] in clause.sentence[-2:]
     if clause.opener == "that" and not clause.parent:
         return False
+    # "Running Elm on a laptop" is a subject line, and tells nothing of its author.
+    if not clause.subjects and not clause.parent and clause.units[0].tag == "VBG":
+        return False
     if predicate == "uses" and clause.stance == Stance.HOLDS and not _is_lasting(clause):
         return False
     formal = state.message.kind == SourceKind.DOCUMENT

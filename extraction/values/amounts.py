@@ -49,8 +49,11 @@ def _any(spellings: Iterable[str]) -> str:
 _BEFORE = units.CURRENCY_SIGNS | units.CURRENCY_CODES | units.CURRENCY_INITIALS
 _AFTER = units.CURRENCY_SIGNS | units.CURRENCY_CODES | units.CURRENCY_WORDS
 _ENDED = r"(?![^\W_])"
+# "EUR €600", "AUD A$35".
+_SAID_TWICE = r"(?:[a-z]{0,2}[$£€¥₹]|(?<= )(?P=currency))"
 _FIGURE = re.compile(
-    rf"(?P<minus>-|minus )?(?:(?P<currency>{_any(_BEFORE)}) ?\$?)?(?P<inner_minus>(?<=[$£€])-)?"
+    rf"(?P<minus>-|minus )?(?:(?P<currency>{_any(_BEFORE)}) ?{_SAID_TWICE}?)?"
+    r"(?P<inner_minus>(?<=[$£€])-)?"
     rf"(?:(?P<digits>{DIGITS})|(?P<words>{WORDS})(?: \(\d[\d,]*\))?"
     rf"|(?P<half>half an?)\b|(?P<article>an?)(?= )"
     r"|(?P<often>once|twice)(?= (?:a|per|each|every) | \w+ly\b))"

@@ -32,6 +32,8 @@ def in_a_page(text):
         "My flight gets in around 6:45 pm.",
         "You can call me on x30938 with any questions.",
         "The amount is 9,014.",
+        "url is https://elm.example/plans",
+        "running Oakboot with the small image",
         "The classes start this week.",
         "Jon Reed is a fan of jazz.",
         "Jon Reed is heading to Tarnby for the day.",
@@ -53,6 +55,12 @@ def test_a_passing_remark_founds_nothing(text):
 )
 def test_a_plain_attribute_is_kept_in_its_own_words(text):
     assert [claim.content for claim in kept(text)] == [text]
+
+
+@pytest.mark.parametrize("sum_", ["EUR €600", "AUD A$600", "CHF CHF600"])
+def test_a_currency_said_twice_is_one_sum(sum_):
+    (claim,) = kept(f"The Elm Foods retainer is {sum_}.")
+    assert claim.value.key == f"amount:600 {sum_[:3]}"
 
 
 def test_loose_words_change_what_is_known_and_found_nothing():
