@@ -44,19 +44,17 @@ class Shortlist:
     def fork(self) -> "Shortlist":
         """For one sentence of a draft. Each source is still cut into statements only once."""
         other = Shortlist(self.view)
-        other._latest, other._pages, other.terms_in = self._latest, self._pages, self.terms_in
+        other._all, other._pages, other.terms_in = self._all, self._pages, self.terms_in
+        other._previous |= self._previous
         return other
 
     @cached_property
-    def _latest(self) -> list[Source]:
-        return self.view.snapshot.latest(Source, FEW_SOURCES + 1, past=True)
-
-    @cached_property
     def _all(self) -> list[Source] | None:
-        if len(self._latest) > FEW_SOURCES:
+        found = self.view.snapshot.latest(Source, FEW_SOURCES + 1, past=True)
+        if len(found) > FEW_SOURCES:
             return None
-        self._note_turns(sorted(self._latest, key=as_stated))
-        return self._latest
+        self._note_turns(sorted(found, key=as_stated))
+        return found
 
     def page(self, source: Source) -> Page:
         if source.id not in self._pages:

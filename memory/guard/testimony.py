@@ -111,7 +111,17 @@ def _is_firm(hearing: Hearing, said: Judgement, bar: float) -> bool:
         elif later and opposed.is_news and opposed.scores.against >= bars.AGAINST:
             return False
     spoken = said.source.kind != SourceKind.DOCUMENT and said.model and not said.overrule
-    return said.scores.says >= bar and not (spoken and hearing.may_mean_another(said))
+    misread = spoken and (hearing.may_mean_another(said) or _only_follows(hearing, said))
+    return said.scores.says >= bar and not misread
+
+
+def _only_follows(hearing: Hearing, said: Judgement) -> bool:
+    """Whether it has no word of the claim, and the message that lent it some goes against that."""
+    answered = said.excerpt.earlier and hearing.shortlist.previous(said.source)
+    opposed = answered and hearing.opposing(answered)
+    if not opposed or opposed.scores.against < bars.AGAINST:
+        return False
+    return terms_in(said.excerpt.text).isdisjoint(terms_in(hearing.claim))
 
 
 def _next_edition(hearing: Hearing, last: Testimony, new: Source) -> Testimony | None:
