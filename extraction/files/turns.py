@@ -16,20 +16,20 @@ _DATE = (
 )
 _DAY = rf"(?:(?:{_WEEKDAY},? )?(?:{_DATE})|Today|Yesterday|{_WEEKDAY}\b)"
 _STAMP = rf"(?P<stamp>{_DAY}(?:,? (?:at )?|T){TIME}|{TIME}(?:,? {_DAY})?|{_DAY})"
-_CLOCKED = rf"(?P<stamp>(?:{_DAY},? (?:at )?)?{TIME})"
+_CLOCKED = rf"(?P<stamp>(?:{_DAY}(?:,? (?:at )?|T))?{TIME})"
 _WHO = r"\*{0,2}(?P<who>[^\s:\[\]>|#*-][^:\[\]|*]{0,79}?)\*{0,2}"
 _SAYS = r":\*{0,2}(?: +|$)(?P<text>.*)"
 
+_IRC = re.compile(rf"\[?{_STAMP}\]?\s+<[ @+%&~]?(?P<who>[^\s>]+)>(?:\s|$)(?P<text>.*)")
 _INLINE = [
     re.compile(rf"[\[(]?{_STAMP}[\])]? +(?:[-–—] )?{_WHO}{_SAYS}"),
-    re.compile(rf"\[?{_STAMP}\]? <[@+]?(?P<who>[^\s>]+)> (?P<text>.*)"),
     re.compile(rf"{_WHO} [\[(]{_STAMP}[\])]\*{{0,2}}:?\*{{0,2}} +(?P<text>.*)"),
 ]
 _HEADING = re.compile(rf"{_WHO}(?:  +| [-–—] |, | (?=[\[(])| (?=\d))[\[(]?{_CLOCKED}[\])]?:?")
 _UNSTAMPED = re.compile(_WHO + _SAYS)
 _STAMP_ALONE = re.compile(rf"\[?{_CLOCKED}\]?")
 _DIVIDER = re.compile(rf"[-–—=# ]*(?P<stamp>{_DAY})[-–—= ]*")
-_NOTICE = re.compile(rf"{_DAY},? {TIME} - .*")
+_NOTICE = re.compile(rf"{_DAY},? {TIME} - .*|\[?{_CLOCKED}\]?\s+(?:\*\*\*|-->|<--|-\S+-)\s.*")
 _CHROME = re.compile(
     r"\d+ repl(?:y|ies)|Last reply .{1,30}|View thread|:[\w+-]+:(?: ?\d+)?|<Media omitted>"
     r"|(?:image|video|audio|sticker|GIF) omitted"
@@ -117,6 +117,8 @@ def _starts_a_day(date: re.Match[str], last: Turn) -> bool:
 
 
 def _opening(line: str) -> re.Match[str] | None:
+    if match := _IRC.fullmatch(line):
+        return match
     for pattern in _INLINE:
         match = pattern.fullmatch(line)
         # With a full date and time it is an export, where a contact can be called anything.
