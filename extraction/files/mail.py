@@ -17,6 +17,8 @@ from graph.claims import SourceKind, digest
 from graph.clocks import Moment
 from graph.errors import BadInput
 
+# How a mailing list's archive writes a sender.
+_ARCHIVED = re.compile(r"(?P<user>[^\s@]+)(?: at |@)(?P<domain>\S+\.\w+) \((?P<name>.*)\)")
 # A separator with no time is one only above headers, since a sentence may begin with "From".
 _ENVELOPE = re.compile(
     rb"^From \S+ [^\n]*\d\d:\d\d[^\n]*\n"
@@ -120,6 +122,9 @@ def _ids(message: EmailMessage, name: str) -> list[str]:
 
 
 def _sender(message: EmailMessage) -> str:
+    if archived := _ARCHIVED.fullmatch(_raw(message, "From")):
+        name = str(policy.default.header_factory("Subject", archived["name"]))
+        return person(given_name_first(name), f"{archived['user']}@{archived['domain']}")
     for address in getattr(message["From"], "addresses", ()):
         if not address.domain:
             return _raw(message, "From")

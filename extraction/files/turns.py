@@ -20,7 +20,8 @@ _CLOCKED = rf"(?P<stamp>(?:{_DAY}(?:,? (?:at )?|T))?{TIME})"
 _WHO = r"\*{0,2}(?P<who>[^\s:\[\]>|#*-][^:\[\]|*]{0,79}?)\*{0,2}"
 _SAYS = r":\*{0,2}(?: +|$)(?P<text>.*)"
 
-_IRC = re.compile(rf"\[?{_STAMP}\]?\s+<[ @+%&~]?(?P<who>[^\s>]+)>(?:\s|$)(?P<text>.*)")
+_NICK = re.compile(r"<[ @+%&~]?(?P<who>[^\s>/]+)>(?:\s|$)(?P<text>.*)")
+_IRC = re.compile(rf"\[?{_STAMP}\]?\s+{_NICK.pattern}")
 _INLINE = [
     re.compile(rf"[\[(]?{_STAMP}[\])]? +(?:[-–—] )?{_WHO}{_SAYS}"),
     re.compile(rf"{_WHO} [\[(]{_STAMP}[\])]\*{{0,2}}:?\*{{0,2}} +(?P<text>.*)"),
@@ -147,11 +148,14 @@ def _ends_in_a_name(turn: Turn, stamp_line: str) -> bool:
 
 
 def _unstamped(lines: list[str]) -> list[Turn]:
-    matches = [_UNSTAMPED.fullmatch(line) for line in lines]
+    nicks = [_NICK.fullmatch(line) for line in lines]
+    # In a log without times most lines start so, and "jon: yes" only says who is spoken to.
+    logged = 2 * sum(map(bool, nicks)) > sum(map(bool, lines))
+    matches = nicks if logged else [_UNSTAMPED.fullmatch(line) for line in lines]
     counts = Counter(match["who"] for match in matches if match)
     turns, day = [Turn(None)], ""
     for line, match in zip(lines, matches, strict=True):
-        if match and _speaks(match["who"], match["text"], counts[match["who"]]):
+        if match and (logged or _speaks(match["who"], match["text"], counts[match["who"]])):
             turns.append(Turn(match["who"], "", day, [match["text"]]))
         elif (divider := _DIVIDER.fullmatch(line)) and _starts_a_day(divider, turns[-1]):
             day = divider["stamp"]

@@ -29,6 +29,8 @@ def test_a_mail_keeps_its_sender_time_and_thread():
         ("Jörg Ek <j@a.example>", "Jörg Ek <j@a.example>"),
         ("d@a.example", "d@a.example"),
         ("Dana Holt", "Dana Holt"),
+        ("d@a.example (Dana Holt)", "Dana Holt <d@a.example>"),
+        ("j at a.example (=?utf-8?q?J=C3=B6rg_Ek?=)", "Jörg Ek <j@a.example>"),
     ],
 )
 def test_senders(sender, author):
