@@ -27,10 +27,13 @@ from graph.clocks import day_of
 PLAIN_SENTENCE = 14
 PLAIN_PREDICATE = 2
 """In words. An attribute that takes more to name is mostly a piece of its sentence."""
-SAID, SAID_OF_THE_KNOWN = 0.9, 0.5
+SAID, SAID_IN_PASSING, SAID_OF_THE_KNOWN = 0.9, 0.6, 0.5
+FEW_WORDS = 2
+"""If the claims leave out no more of a short text's sentence, the judge is not asked."""
 _CLOSING = (Stance.ENDS, Stance.DENIES)
 _FORBIDS = re.compile(r"(?:please )?(?:never|don['’]t|do not) ", re.I)
 _OWNING = re.compile(r"(?<!my )(?<!our )\bown(?:s|er|ed)?\b", re.I)
+_USING = re.compile(r"\bus(?:e[sd]?|ing)\b", re.I)
 _UNREAL = pattern("words", "unreal")
 _WORDINGS = {name: re.compile(text, re.I) for name, text in table("relations")["outright"].items()}
 
@@ -40,7 +43,7 @@ def vetted(
 ) -> Reading:
     """The judge is loaded only if a claim needs it."""
     claims = _without_prohibitions(reading, message, context)
-    vetting = _Vetting(message, context, judge)
+    vetting = _Vetting(message, context, judge, claims)
     kept = [vetting.trimmed(claim) for claim in claims if vetting.passes(claim)]
     if message.kind == SourceKind.DOCUMENT:
         kept = _without_rivals(kept, context)
@@ -61,7 +64,14 @@ def _without_prohibitions(
 
 
 class _Vetting:
-    def __init__(self, message: Message, context: Context, judge: Callable[[], Judge]) -> None:
+    def __init__(
+        self,
+        message: Message,
+        context: Context,
+        judge: Callable[[], Judge],
+        claims: Collection[Candidate],
+    ) -> None:
+        self._claimed = _stems(" ".join(claim.content for claim in claims))
         self._message, self._context, self._judge = message, context, judge
         self._spoken = message.kind != SourceKind.DOCUMENT
         self._known = {context.policy.slot(fact.claim): fact for fact in context.facts}
@@ -81,7 +91,8 @@ class _Vetting:
             return False
         known = self._known.get(self._context.policy.slot(claim.claim))
         if self._short:
-            return bool(known) or self._message.kind == SourceKind.SYNC or self._may_found(claim)
+            trusted = bool(known) or self._message.kind == SourceKind.SYNC
+            return trusted or (self._may_found(claim) and self._is_meant(claim))
         if known and (self._spoken or self._is_named(claim.subject, claim)):
             return self._is_said(claim, SAID_OF_THE_KNOWN) or self._replaces(claim, known)
         sure = not claim.doubt and self._may_found(claim) and self._stands_alone(claim)
@@ -107,6 +118,17 @@ class _Vetting:
         # Much that is taken for "uses" is only a name beside a preposition.
         between_known = listed and not new and claim.predicate != "uses"
         return (claim.plain or between_known) and all(self._is_name(m, claim) for m in new)
+
+    def _is_meant(self, claim: Candidate) -> bool:
+        """The rules find names and a verb in many a sentence that is about something else."""
+        sentence = claim.span.of(self._message.text)
+        figure = claim.value and claim.value.type not in (ValueType.NAME, ValueType.PLACE)
+        # The judge does not know that to look after an account is to own it.
+        if figure or claim.predicate == "owns":
+            return True
+        guessed = claim.predicate == "uses" and not _USING.search(sentence)
+        whole = len(_stems(sentence) - self._claimed) <= FEW_WORDS
+        return (whole and not guessed) or self._is_said(claim, SAID_IN_PASSING)
 
     def _is_author(self, mention: Mention) -> bool:
         return f" {name_key(mention.name)} " in f" {name_key(self._message.author)} "
@@ -199,6 +221,10 @@ def _is_outright(claim: Candidate, line: Statement, known: Collection[str]) -> b
         return False
     marked = line.text.replace(subject.name, "§").replace(other.name, "¶")
     return claim.predicate in _WORDINGS and bool(_WORDINGS[claim.predicate].search(marked))
+
+
+def _stems(text: str) -> set[str]:
+    return {w[:5] for w in re.findall(r"\w\w+", text.lower()) if not english.is_stop_word(w)}
 
 
 def _is_verbatim(claim: Candidate, line: Statement) -> bool:

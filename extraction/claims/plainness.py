@@ -3,6 +3,8 @@
 Any other clause can still change what is known, since the known fact shows how to read it.
 """
 
+import re
+
 from extraction.candidates import Value, ValueType
 from extraction.clauses.stances import cues_in
 from extraction.clauses.timing import word_before
@@ -10,16 +12,18 @@ from extraction.entities.reading_state import ReadingState
 from extraction.entities.topics import Topic, weight
 from extraction.text.clauses import Clause, Form
 from extraction.text.phrases import phrases
-from extraction.text.units import AUXILIARIES, Class
+from extraction.text.units import AUXILIARIES, Class, extent
 from extraction.vocabulary.lexicon import word_list
 from graph.claims import SourceKind, Stance
 
 LONGEST_CLAUSE, LONGEST_SENTENCE = 16, 40
 """In units."""
 _RULING = ("must", "may", "shall")
+_CODE = re.compile(r"`|::|\w\(|\w#\d|\+\+|->|\b[a-z]+_[a-z]")
+_BARE_NUMBER = re.compile(r"[\d.]*\.\d+")
 _PRICES = (ValueType.MONEY, ValueType.PERCENTAGE)
-_OF_THE_MESSAGE, _STATING, _SCHEDULED, _MEANS = map(
-    word_list, ("of_the_message", "stating", "scheduled", "by_means")
+_OF_THE_MESSAGE, _POINTING, _STATING, _SCHEDULED, _MEANS = map(
+    word_list, ("of_the_message", "pointing", "stating", "scheduled", "by_means")
 )
 
 
@@ -44,7 +48,7 @@ def is_plain_value(state: ReadingState, clause: Clause, topic: Topic, value: Val
         return False
     if clause.opener.isalpha() and clause.opener not in ("and", "but", "so") and not clause.parent:
         return False
-    if _is_vague(clause, topic, value):
+    if _is_vague(clause, topic, value) or _is_shop_talk(state, clause, value):
         return False
     if clause.form in (Form.PAIR, Form.FRAGMENT):
         recorded = state.message.kind != SourceKind.PERSON and clause.form == Form.PAIR
@@ -61,6 +65,8 @@ def is_plain_value(state: ReadingState, clause: Clause, topic: Topic, value: Val
     subject, priced = clause.subjects[0], value.type in _PRICES
     if _is_new_figure(clause, value):
         return bool(topic.own_ideas)
+    if not _POINTING.isdisjoint(unit.word for unit in clause.subject) and not topic.tags:
+        return False
     recalled = clause.body[0].tag == "VBD" and bool(topic.tags) and not subject.named
     if not (_is_lasting(clause) or recalled) or not (subject.nouns or subject.named):
         return False
@@ -87,6 +93,17 @@ def _is_vague(clause: Clause, topic: Topic, value: Value) -> bool:
         value.text.lower().split()
     )
     return relative or (not named and not topic.tags and words <= word_list("vague"))
+
+
+def _is_shop_talk(state: ReadingState, clause: Clause, value: Value) -> bool:
+    """Code, an aside in the clause, or a version or a link that is only mentioned."""
+    words = [unit.text for unit in clause.sentence if unit.value != value]
+    own = extent(clause.units).of(state.message.text).replace(value.text, "")
+    if _CODE.search(clause.span.of(state.message.text)) or any("://" in word for word in words):
+        return True
+    mentioned = "://" in value.text or _BARE_NUMBER.fullmatch(value.text)
+    before = {word_before(clause, unit) for unit in clause.body if unit.value == value}
+    return "(" in own or bool(mentioned and before.isdisjoint(("is", "now", "be")))
 
 
 def _gives_figure(clause: Clause, value: Value) -> bool:

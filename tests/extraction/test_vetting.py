@@ -38,6 +38,14 @@ def in_a_page(text):
         "Jon Reed is a fan of jazz.",
         "Jon Reed is heading to Tarnby for the day.",
         "I like to manage my own investments.",
+        "That would not be a release, IIUC.",
+        "When I worked at Tarnby, they locked the doors but not the windows.",
+        "We'll have to go to the NCP with the permit to do the parking",
+        "The other blocker is for 7.0",
+        "It takes 3 lists as arguments.",
+        "`cache` is a `Store::Shared`",
+        "The biggest job (and the last of the big ones) is OAK#98",
+        "Agenda is at: https://elm.example/agenda",
     ],
 )
 def test_a_passing_remark_founds_nothing(text):
@@ -50,6 +58,8 @@ def test_a_passing_remark_founds_nothing(text):
         "The Elm Foods renewal is due in July.",
         "A season ticket costs £180.",
         "The ferry has a capacity of 420.",
+        "The customer rating is 4.6.",
+        "The Elm Foods webhook URL is https://elm.example/in.",
         "The dial-in number is (888) 555-0142.",
     ],
 )
