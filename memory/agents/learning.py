@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from extraction.candidates import Candidate, Reading
 from extraction.documents import Entry
 from graph.claims import SourceKind, Verdict, digest
 from graph.clocks import day_of
 from graph.records import Proposal, Source
-from memory.committing.assertions import proposal_for
+from memory.committing.assertions import evidence_for, in_doubt
 from memory.committing.pending_write import PendingWrite
 from memory.committing.receipts import Receipt
 from memory.guard.verdicts import finding_for
@@ -116,7 +116,7 @@ def learn_from_model(
         source = sources.new_source(entry, write.caller, view.zone, write.stamp)
         if write.snapshot.within(source.scope).find(Source, "record", [source.record or ""]):
             return []
-        proposals = (proposal_for(replace(c, by_model=True), source, _DOUBT) for c in news)
+        proposals = (in_doubt(evidence_for(c, source, by_model=True), _DOUBT) for c in news)
         distinct = list({proposal.id: proposal for proposal in proposals}.values())
         write.add(source, *distinct)
         return distinct

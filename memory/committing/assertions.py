@@ -41,8 +41,8 @@ def evidence_for(candidate: Candidate, source: Source, **more: Any) -> Evidence:
     return Evidence(**_said(candidate, source) | more)
 
 
-def proposal_for(candidate: Candidate, source: Source, doubt: str) -> Proposal:
-    return Proposal(**_said(candidate, source), doubt=doubt)
+def in_doubt(said: Said, doubt: str) -> Proposal:
+    return Proposal(**said_fields(said), doubt=doubt)
 
 
 def said_fields(said: Said) -> dict[str, Any]:

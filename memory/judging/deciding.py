@@ -7,13 +7,14 @@ from extraction.statements.editions import are_siblings, is_serial
 from graph.claims import SourceKind
 from graph.policy import LOWEST_TRUSTED_RANK
 from graph.records import Evidence, Said, Source
+from memory.committing.assertions import in_doubt
 from memory.guard import bars, stored
 from memory.guard.hearing import Hearing, Judgement
 from memory.guard.reading import cross_examined
 from memory.guard.shortlist import Shortlist
 from memory.guard.testimony import Testimony, against
 from memory.guard.weighing import HEEDED, dates_of, rank_of
-from memory.judging.endings import ending, in_doubt, is_due
+from memory.judging.endings import ending, is_due
 from memory.judging.pairing import Case, is_near
 
 SURE = 0.9

@@ -8,7 +8,7 @@ from typing import Any
 from extraction.candidates import Span
 from extraction.models.judge.pairs import Label
 from graph.claims import Stance, digest
-from graph.records import Evidence, Proposal, Said, Source
+from graph.records import Evidence, Proposal, Source
 from memory.committing.assertions import said_fields, spoken_in
 from memory.guard.hearing import Judgement
 from memory.history import chains
@@ -60,10 +60,6 @@ def taken_out(said: Evidence, later: Source, by: Span) -> Evidence:
         "judged_against": said.id,
     }
     return Evidence(**said_fields(said) | spoken_in(later, by.start, by.end) | fields)
-
-
-def in_doubt(said: Said, doubt: str) -> Proposal:
-    return Proposal(**said_fields(said), doubt=doubt)
 
 
 def _id(said: Evidence, later: Source) -> str:

@@ -20,12 +20,12 @@ from graph.policy import ReviewMode
 from graph.records import Evidence, Proposal, Said, Source, Unjudged
 from graph.store import queueing
 from memory.access import owner_of
-from memory.committing.assertions import REVIEWS_ALL
+from memory.committing.assertions import REVIEWS_ALL, in_doubt
 from memory.committing.pending_write import PendingWrite
 from memory.guard.shortlist import Shortlist
 from memory.judging.deciding import decide
 from memory.judging.editions import outdated
-from memory.judging.endings import expect_due, in_doubt
+from memory.judging.endings import expect_due
 from memory.judging.pairing import cases
 from memory.limits import MOST_IN_BATCH
 from memory.service import Service

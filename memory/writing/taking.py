@@ -12,7 +12,7 @@ from extraction.documents import Entry, StatedClaim
 from graph.records import Evidence, Pending, Proposal, Source
 from graph.terms import Terms
 from memory.access import Caller
-from memory.committing.assertions import as_mentioned, evidence_for, review_reason, said_fields
+from memory.committing.assertions import as_mentioned, evidence_for, in_doubt, review_reason
 from memory.committing.pending_write import PendingWrite
 from memory.committing.receipts import Receipt, receipt_for
 from memory.reading.new_sources import Failure
@@ -66,7 +66,7 @@ def as_evidence(
 
 
 def unless_doubted(evidence: Evidence, doubt: str | None) -> Evidence | Proposal:
-    return Proposal(**said_fields(evidence), doubt=doubt) if doubt else evidence
+    return in_doubt(evidence, doubt) if doubt else evidence
 
 
 def said_in(source: Source, reading: Reading, terms: Terms) -> list[Evidence | Proposal]:
