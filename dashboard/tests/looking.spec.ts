@@ -137,7 +137,7 @@ test("stored text stays text, and only a web address is a link", async ({ page, 
   const text = "🚚🚚 <b>Note</b>.\n\nNoor Haddad works at Globex.";
   const { ingest } = await space.say(text, { author: "<i>Ana</i>", url: "javascript:void(0)" });
   await open(page, { workspace: space.name, page: "evidence", source: ingest.sources[0].id });
-  await expect(page.locator(".prose")).toHaveText(text);
+  await expect(page.locator(".prose")).toHaveText(`${text}Stands`);
   await expect(page.locator("mark").last()).toHaveText(/^Noor Haddad works at Globex\.?$/);
   await expect(page.getByRole("heading", { level: 1 })).toContainText("<i>Ana</i>");
   await expect(page.getByText("javascript:void(0)")).not.toHaveAttribute("href");
