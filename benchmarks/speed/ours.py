@@ -1,6 +1,7 @@
 """What is measured of Erstwhile."""
 
 import shutil
+import time
 import uuid
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -54,10 +55,12 @@ def measure(
     shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(loaded, folder)
     stored = sum(path.stat().st_size for path in loaded.rglob("*") if path.is_file())
+    start = time.perf_counter()
     with serving(folder) as served, closing(_database(folder)) as database:
+        figures = {"start to ready, s": time.perf_counter() - start} | _first(served, history)
         workspace = workspaces.find(database.read, "default")
         snapshot = Snapshot(database.read, workspace, workspace.scopes, workspace.last_write)
-        figures = _reads(served, snapshot, history) | {"KB a fact": stored / history.size / 1000}
+        figures |= _reads(served, snapshot, history) | {"KB a fact": stored / history.size / 1000}
         figures |= _vector_recall(database, snapshot, history)
         if writes:
             figures |= _drafts(served, history) | _claims(served, history) | _repeats(served)
@@ -71,6 +74,17 @@ def measure(
 def _database(folder: Path) -> Database:
     login = running_login(folder)
     return Database(login.uri, login.username, login.password)
+
+
+def _first(served: Served, history: History) -> Figures:
+    """The write goes to another workspace, so that the loaded one stays as it is."""
+    facts, (question,) = history.sample(3, 11), history.questions(1, 11)
+    asks: dict[str, Callable[[], object]] = {
+        "write": partial(served.new_workspace().ingest, [fact.sentence for fact in facts[:2]]),
+        "recall": partial(served.call, RECALL, q=question),
+        "judged verdict": partial(served.call, VERIFY, s=facts[2].sentence),
+    }
+    return {f"first {name}, s": seconds(ask) for name, ask in asks.items()}
 
 
 def _reads(served: Served, snapshot: Snapshot, history: History) -> Figures:
