@@ -10,6 +10,7 @@ from extraction.candidates import Message, Reading
 from extraction.context import Context
 from extraction.dispatch import reading_of
 from extraction.entities.reading_state import ReadingState
+from extraction.statements import occasions
 from extraction.text.layout import own_words
 from extraction.text.sections import LONGEST_SECTION, Section, sections
 from extraction.text.units import Unit
@@ -56,6 +57,11 @@ def _question(state: ReadingState) -> list[Unit]:
         pipeline.parse([text[:_ASKED]])[0].user_data["sentences"] if "?" in text[:_ASKED] else []
     )
     return next((units for units in sentences if units[-1].text == "?"), [])
+
+
+def is_lasting(text: str) -> bool:
+    sentences = pipeline.parse([text])[0].user_data["sentences"]
+    return occasions.is_lasting(text, [unit for units in sentences for unit in units])
 
 
 def read_statement(text: str, at: datetime, context: Context) -> Reading:

@@ -3,7 +3,9 @@
 from extraction.candidates import Span
 from extraction.models.judge.pairs import Label
 from extraction.models.judge.running import Judge
+from extraction.reader import is_lasting
 from extraction.statements.editions import are_siblings, is_serial
+from extraction.statements.keeping import content_of
 from graph.claims import SourceKind
 from graph.policy import LOWEST_TRUSTED_RANK
 from graph.records import Evidence, Said, Source
@@ -41,10 +43,22 @@ def decide(shortlist: Shortlist, judge: Judge, case: Case) -> Said | None:
     ended = ending(view, said, opponent.judgement, opponent.label, until)
     # A rival with an end of its own only covers for the claim, which no ending can say.
     passing = end is not None and opponent.label != Label.ENDS
-    if _is_sure(hearing, own, opponent) and not passing:
+    sure = _is_sure(hearing, own, opponent)
+    told = sure and (opponent.label != Label.DENIES or own.kind == SourceKind.AGENT)
+    if passing or not (told or _can_clash(said, opponent)):
+        return None
+    if sure:
         return ended
     trusted = min(rank_of(view, source) for source in (own, later)) >= LOWEST_TRUSTED_RANK
-    return in_doubt(ended, _DOUBT) if trusted and later.kind in HEEDED and not passing else None
+    return in_doubt(ended, _DOUBT) if trusted and later.kind in HEEDED else None
+
+
+def _can_clash(said: Evidence, opponent: Testimony) -> bool:
+    """Short of plain news, lines that differ are at odds only if both go on holding."""
+    if said.is_statement and not is_lasting(said.content):
+        return False
+    written = opponent.source.kind == SourceKind.DOCUMENT
+    return not written or is_lasting(content_of(opponent.judgement.excerpt.focus))
 
 
 def _opponent(hearing: Hearing, said: Evidence, own: Source, later: Source) -> Testimony | None:

@@ -165,6 +165,21 @@ def test_a_doubt_waits_in_the_inbox_with_both_passages(team, decision, verdict):
     assert (rule in team.holding(), team.space.verdict(rule)) == (decision == "reject", verdict)
 
 
+@pytest.mark.parametrize(
+    ("line", "questions"),
+    [
+        ("The race was close, with {} candidates standing for the board.", 0),
+        ("There are {} members of the board present.", 0),
+        ("The board has a total of {} elected members.", 1),
+    ],
+)
+def test_minutes_clash_only_in_what_goes_on_holding(team, line, questions):
+    for day, figure in ((1, 7), (8, 9)):
+        team.say(f"# Board minutes, {day} March\n\n{line.format(figure)}", day, kind="DOCUMENT")
+    team.judge()
+    assert (len(team.inbox()), len(team.holding())) == (questions, 2)
+
+
 @pytest.mark.parametrize("side", ["earlier", "later"])
 def test_erasing_either_source_takes_the_judgement(team, database, side):
     changed(team)
