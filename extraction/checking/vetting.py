@@ -71,7 +71,7 @@ class _Vetting:
         judge: Callable[[], Judge],
         claims: Collection[Candidate],
     ) -> None:
-        self._claimed = _stems(" ".join(claim.content for claim in claims))
+        self._claims = claims
         self._message, self._context, self._judge = message, context, judge
         self._spoken = message.kind != SourceKind.DOCUMENT
         self._known = {context.policy.slot(fact.claim): fact for fact in context.facts}
@@ -89,7 +89,7 @@ class _Vetting:
     def passes(self, claim: Candidate) -> bool:
         if not self._spoken and self._page.status != Status.IN_FORCE:
             return False
-        known = self._known.get(self._context.policy.slot(claim.claim))
+        known = self._known_for(claim)
         if self._short:
             trusted = bool(known) or self._message.kind == SourceKind.SYNC
             return trusted or (self._may_found(claim) and self._is_meant(claim))
@@ -97,6 +97,9 @@ class _Vetting:
             return self._is_said(claim, SAID_OF_THE_KNOWN) or self._replaces(claim, known)
         sure = not claim.doubt and self._may_found(claim) and self._stands_alone(claim)
         return sure and self._is_said(claim, SAID)
+
+    def _known_for(self, claim: Candidate) -> KnownFact | None:
+        return self._known.get(self._context.policy.slot(claim.claim))
 
     def trimmed(self, claim: Candidate) -> Candidate:
         """Only its own subject, object and value found an entity."""
@@ -122,12 +125,15 @@ class _Vetting:
     def _is_meant(self, claim: Candidate) -> bool:
         """The rules find names and a verb in many a sentence that is about something else."""
         sentence = claim.span.of(self._message.text)
+        beside = [other for other in self._claims if other.span == claim.span]
+        if not self._spoken or any(map(self._known_for, beside)):
+            return True
         figure = claim.value and claim.value.type not in (ValueType.NAME, ValueType.PLACE)
         # The judge does not know that to look after an account is to own it.
         if figure or claim.predicate == "owns":
             return True
         guessed = claim.predicate == "uses" and not _USING.search(sentence)
-        whole = len(_stems(sentence) - self._claimed) <= FEW_WORDS
+        whole = len(_stems(sentence).difference(*(_stems(c.content) for c in beside))) <= FEW_WORDS
         return (whole and not guessed) or self._is_said(claim, SAID_IN_PASSING)
 
     def _is_author(self, mention: Mention) -> bool:
