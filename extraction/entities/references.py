@@ -72,7 +72,8 @@ def _antecedent(
     named = [thing for u in before if u.cls == Class.NAME for thing in u.things]
     if unit.word in _SELF:
         speaker = clause.sentence[0]
-        labelled = speaker.things and clause.sentence[1].text == ":" and unit is not speaker
+        colon = [u.text for u in clause.sentence[1:2]] == [":"]
+        labelled = speaker.things and colon and unit is not speaker
         return (
             speaker.things[0] if labelled and state.is_person(speaker.things[0]) else state.author
         )
