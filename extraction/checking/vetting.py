@@ -34,6 +34,7 @@ _CLOSING = (Stance.ENDS, Stance.DENIES)
 _FORBIDS = re.compile(r"(?:please )?(?:never|don['’]t|do not) ", re.I)
 _OWNING = re.compile(r"(?<!my )(?<!our )\bown(?:s|er|ed)?\b", re.I)
 _USING = re.compile(r"\bus(?:e[sd]?|ing)\b", re.I)
+_ASIDE = re.compile(r"^\(.*\)|\?\W*$")
 _UNREAL = pattern("words", "unreal")
 _WORDINGS = {name: re.compile(text, re.I) for name, text in table("relations")["outright"].items()}
 
@@ -112,9 +113,7 @@ class _Vetting:
         return replace(claim, about=tuple(about))
 
     def _may_found(self, claim: Candidate) -> bool:
-        value = claim.value.text if claim.value else None
-        parties = (claim.subject, claim.object, *(m for m in claim.about if m.name == value))
-        new = [m for m in parties if m and m.id not in self._entities]
+        new = self._new_parties(claim)
         if claim.object and claim.object.id == claim.subject.id:
             return False
         listed = claim.predicate in self._context.policy.vocabulary
@@ -123,18 +122,35 @@ class _Vetting:
         return (claim.plain or between_known) and all(self._is_name(m, claim) for m in new)
 
     def _is_meant(self, claim: Candidate) -> bool:
-        """The rules find names and a verb in many a sentence that is about something else."""
+        """The rules find names and a verb in many a remark that is about something else."""
         sentence = claim.span.of(self._message.text)
         beside = [other for other in self._claims if other.span == claim.span]
         if not self._spoken or any(map(self._known_for, beside)):
             return True
-        figure = claim.value and claim.value.type not in (ValueType.NAME, ValueType.PLACE)
-        # The judge does not know that to look after an account is to own it.
-        if figure or claim.predicate == "owns":
-            return True
-        guessed = claim.predicate == "uses" and not _USING.search(sentence)
+        if _ASIDE.search(self._message.text[max(claim.span.start - 1, 0) : claim.span.end + 1]):
+            return False
+        if claim.predicate == "owns":
+            return True  # The judge does not know that to look after an account is to own it.
         whole = len(_stems(sentence).difference(*(_stems(c.content) for c in beside))) <= FEW_WORDS
-        return (whole and not guessed) or self._is_said(claim, SAID_IN_PASSING)
+        if any(map(self._is_guessed, self._new_parties(claim))):
+            return whole and self._is_said(claim, SAID)
+        if claim.value and claim.value.type not in (ValueType.NAME, ValueType.PLACE):
+            return True
+        implied = claim.predicate == "uses" and not _USING.search(sentence)
+        return (whole and not implied) or self._is_said(claim, SAID_IN_PASSING)
+
+    def _is_guessed(self, mention: Mention) -> bool:
+        """Whether nothing but its place in the sentence makes it a name."""
+        word = mention.name.split()[0].lower()
+        written = re.findall(rf"\b{re.escape(word)}\b", self._message.text, re.I)
+        return set(written) == {word} and not (
+            self._is_author(mention) or english.is_given_name(word)
+        )
+
+    def _new_parties(self, claim: Candidate) -> list[Mention]:
+        value = claim.value.text if claim.value else None
+        parties = (claim.subject, claim.object, *(m for m in claim.about if m.name == value))
+        return [m for m in parties if m and m.id not in self._entities]
 
     def _is_author(self, mention: Mention) -> bool:
         return f" {name_key(mention.name)} " in f" {name_key(self._message.author)} "
