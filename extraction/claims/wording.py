@@ -270,7 +270,7 @@ def as_written(state: ReadingState, clause: Clause, left_out: Collection[Phrase]
             tight = (unit.start == end and unit.text and word[0] in "'-/%)") or word in ("'s", ",")
             text += word if tight or not text else f" {word}"
             end = unit.end
-    return text
+    return re.sub(r"\bis(?= (?:been|got)\b)", "has", text)
 
 
 def _spelled(state: ReadingState, unit: Unit) -> str:

@@ -33,7 +33,7 @@ def in_a_page(text):
         "You can call me on x30938 with any questions.",
         "The amount is 9,014.",
         "My view:\nOnly add fixes.\n\n- Martin",
-        "the old flag gives a warning, it's been replaced by newflag",
+        "while you're at it, the oldflag prints a loud warning, it's been replaced by newflag",
         "(Elm Foods uses Tarnpay but the other gives the same result)",
         "url is https://elm.example/plans",
         "running Oakboot with the small image",
@@ -74,6 +74,11 @@ def test_a_plain_attribute_is_kept_in_its_own_words(text):
 def test_a_currency_said_twice_is_one_sum(sum_):
     (claim,) = kept(f"The Elm Foods retainer is {sum_}.")
     assert claim.value.key == f"amount:600 {sum_[:3]}"
+
+
+def test_a_contracted_has_is_written_out_as_has():
+    claims = kept("The Elm Foods deadline's been moved to 12 June.")
+    assert [c.content for c in claims] == ["The Elm Foods deadline has been moved to 12 June."]
 
 
 def test_loose_words_change_what_is_known_and_found_nothing():
