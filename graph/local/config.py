@@ -72,6 +72,10 @@ def jvm_flags(java: Java, options: Options) -> list[str]:
         "-Xms128m",
         f"-Xmx{options.heap}",
         "-XX:+UseG1GC",
+        # Left alone, the heap keeps for good all that one large import has made it take.
+        "-XX:MinHeapFreeRatio=20",
+        "-XX:MaxHeapFreeRatio=50",
+        "-XX:G1PeriodicGCInterval=60000",
         "-XX:+ExitOnOutOfMemoryError",  # a restart recovers; a JVM out of memory only limps
         "-XX:-OmitStackTraceInFastThrow",
         *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in opened),
@@ -85,7 +89,7 @@ def jvm_flags(java: Java, options: Options) -> list[str]:
         *(BRIEF_FLAGS if options.brief else ()),
     ]
     if java.release >= 23:
-        flags.append("--sun-misc-unsafe-memory-access=allow")
+        flags += ["--sun-misc-unsafe-memory-access=allow", "-XX:TrimNativeHeapInterval=30000"]
     if java.has_vector_module:
         flags.append("--add-modules=jdk.incubator.vector")
     return flags
