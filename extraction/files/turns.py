@@ -52,6 +52,7 @@ _FIELD_WORDS = """
     solution source sponsor stage start status step steps subject summary supplier target task team
     term terms time timeline tip title tldr to todo topic total type update url value vendor venue
     version warning website what when where who why
+    absent closed created motion notice opened proposal published rationale resolution updated vote
 """
 _FIELDS = frozenset(_FIELD_WORDS.split())
 _LONGEST_PREAMBLE = 5
@@ -200,7 +201,7 @@ def _sounds_spoken(turns: list[Turn]) -> bool:
         for line in first_lines
     )
     returns = len({turn.who for turn in turns}) < len(turns)
-    headings = any(line.startswith("#") for turn in turns for line in turn.lines)
+    laid_out = any(line.startswith(("#", "|")) for turn in turns for line in turn.lines)
     if returns:
         return 3 * sentences >= len(turns)
-    return 2 * sentences >= len(turns) and not headings
+    return 2 * sentences >= len(turns) and not laid_out
