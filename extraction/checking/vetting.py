@@ -34,6 +34,7 @@ _CLOSING = (Stance.ENDS, Stance.DENIES)
 _FORBIDS = re.compile(r"(?:please )?(?:never|don['’]t|do not) ", re.I)
 _OWNING = re.compile(r"(?<!my )(?<!our )\bown(?:s|er|ed)?\b", re.I)
 _USING = re.compile(r"\bus(?:e[sd]?|ing)\b", re.I)
+_HANDLING = re.compile(r"\b(?:to handle|handling)\b", re.I)
 _ASIDE = re.compile(r"^\(.*\)|\?\W*$")
 _UNREAL = pattern("words", "unreal")
 _WORDINGS = {name: re.compile(text, re.I) for name, text in table("relations")["outright"].items()}
@@ -129,7 +130,7 @@ class _Vetting:
             return True
         if _ASIDE.search(self._message.text[max(claim.span.start - 1, 0) : claim.span.end + 1]):
             return False
-        if claim.predicate == "owns":
+        if claim.predicate == "owns" and not _HANDLING.search(sentence):
             return True  # The judge does not know that to look after an account is to own it.
         whole = len(_stems(sentence).difference(*(_stems(c.content) for c in beside))) <= FEW_WORDS
         if any(map(self._is_guessed, self._new_parties(claim))):
@@ -236,7 +237,8 @@ def _is_outright(claim: Candidate, line: Statement, known: Collection[str]) -> b
         return True
     if not other:
         opens = subject.name.split()[0] in line.text.replace(":", " ").replace("'", " ").split()[:2]
-        return bool(opens and value and value.type in (ValueType.MONEY, ValueType.PERCENTAGE))
+        priced = value and value.type in (ValueType.MONEY, ValueType.PERCENTAGE)
+        return bool(opens and priced and claim.predicate != "value")
     if subject.id not in known and subject.kind == EntityKind.PERSON and " " not in subject.name:
         return False  # A first name alone is mostly that of a worked example.
     if claim.predicate == "works_at" and other.id not in known and not is_distinctive(other):

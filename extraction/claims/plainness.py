@@ -9,7 +9,7 @@ from extraction.candidates import Value, ValueType
 from extraction.clauses.stances import cues_in
 from extraction.clauses.timing import word_before
 from extraction.entities.reading_state import ReadingState
-from extraction.entities.topics import Topic, weight
+from extraction.entities.topics import Topic, is_empty, is_general, weight
 from extraction.text.clauses import Clause, Form
 from extraction.text.phrases import phrases
 from extraction.text.units import AUXILIARIES, Class, extent
@@ -21,6 +21,7 @@ LONGEST_CLAUSE, LONGEST_SENTENCE = 16, 40
 _RULING = ("must", "may", "shall")
 _CODE = re.compile(r"`|::|\w\(|\w#\d|\+\+|->|\b[a-z]+_[a-z]")
 _BARE_NUMBER = re.compile(r"[\d.]*\.\d+")
+_DURATION = re.compile(r"(?:\ds|sec|min|hour|day|week|month|year)\w*$")
 _PRICES = (ValueType.MONEY, ValueType.PERCENTAGE)
 _OF_THE_MESSAGE, _POINTING, _STATING, _SCHEDULED, _MEANS = map(
     word_list, ("of_the_message", "pointing", "stating", "scheduled", "by_means")
@@ -34,6 +35,9 @@ def is_plain_link(state: ReadingState, clause: Clause, predicate: str) -> bool:
         return False
     # "Running Elm on a laptop" is a subject line, and tells nothing of its author.
     if not clause.subjects and not clause.parent and clause.units[0].tag == "VBG":
+        return False
+    # "I'm running a script" is no leadership.
+    if predicate == "leads" and clause.says("running") and clause.says("a", "an"):
         return False
     if predicate == "uses" and clause.stance == Stance.HOLDS and not _is_lasting(clause):
         return False
@@ -63,6 +67,8 @@ def is_plain_value(state: ReadingState, clause: Clause, topic: Topic, value: Val
     if clause.form != Form.FULL or not clause.subjects or not single:
         return False
     subject, priced = clause.subjects[0], value.type in _PRICES
+    if state.message.kind == SourceKind.PERSON and not _is_kept_track_of(clause, topic, value):
+        return False
     if _is_new_figure(clause, value):
         return bool(topic.own_ideas)
     if not _POINTING.isdisjoint(unit.word for unit in clause.subject) and not topic.tags:
@@ -93,6 +99,16 @@ def _is_vague(clause: Clause, topic: Topic, value: Value) -> bool:
         value.text.lower().split()
     )
     return relative or (not named and not topic.tags and words <= word_list("vague"))
+
+
+def _is_kept_track_of(clause: Clause, topic: Topic, value: Value) -> bool:
+    """Talk is full of figures. A fact has a proper name, a sum, a time or a usual measure."""
+    if value.type not in (ValueType.NUMBER, ValueType.NAME) or _DURATION.search(value.text):
+        return True
+    units = (*clause.lead, *clause.units)
+    named = any(u.things and (u.cls != Class.NAME or u.text[0].isupper()) for u in units)
+    words = (*topic.naming, *topic.verbs)
+    return named or any(is_general(word) and not is_empty(word) for word in words)
 
 
 def _is_shop_talk(state: ReadingState, clause: Clause, value: Value) -> bool:

@@ -32,6 +32,8 @@ def in_a_page(text):
         "My flight gets in around 6:45 pm.",
         "You can call me on x30938 with any questions.",
         "The amount is 9,014.",
+        "and the disk image is 48MB",
+        "I'm running a Nightly Rebuild and would like its output",
         "My view:\nOnly add fixes.\n\n- Martin",
         "while you're at it, the oldflag prints a loud warning, it's been replaced by newflag",
         "(Elm Foods uses Tarnpay but the other gives the same result)",
@@ -110,6 +112,7 @@ def test_a_document_keeps_a_relationship_that_it_spells_out(text, link):
         "Hiring Managers work with their Recruiter.",
         "Robin starts at Tarnwick on 20 January.",
         "## Goals\n\n- Tarnwick: $50k",
+        "- Tarnwick: $100",
         "| Item | Cost |\n|---|---|\n| Other Activities | $75 |",
     ],
 )
