@@ -107,7 +107,7 @@ def _is_kept_track_of(clause: Clause, topic: Topic, value: Value) -> bool:
         return True
     units = (*clause.lead, *clause.units)
     named = any(u.things and (u.cls != Class.NAME or u.text[0].isupper()) for u in units)
-    words = (*topic.naming, *topic.verbs)
+    words = (*topic.naming, *topic.nouns, *topic.verbs)
     return named or any(is_general(word) and not is_empty(word) for word in words)
 
 

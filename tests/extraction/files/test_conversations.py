@@ -99,7 +99,7 @@ def test_fields_inside_a_message_stay_in_it():
         "Colour: red\nSize: large",
         "# Atlas\n\nDecision: we use Postgres.\nRisk: the vendor is slow.",
         "# Vote 4\n\n**Opened:** 5 June by Dana\n\n**Proposal**: We move the yard to Tarnby.",
-        "Scheme: we move the yard.\nCatch: it is far away.\n\n| Who | Vote |\n|---|---|\n| Jon | No |",
+        "Scheme: we move the yard.\nCatch: it is far.\n\n| Who | Vote |\n|--|--|\n| Jon | No |",
         "Renewal date: 5 June\nAccount manager: Dana",
         "Agenda\nStandup 9:30\nLunch 12:00\nThe fee is $5k.",
         "Opening hours\n9:00\n17:00",
