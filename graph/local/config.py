@@ -73,8 +73,6 @@ def jvm_flags(java: Java, options: Options) -> list[str]:
         f"-Xmx{options.heap}",
         "-XX:+UseG1GC",
         # Left alone, the heap keeps for good all that one large import has made it take.
-        "-XX:MinHeapFreeRatio=20",
-        "-XX:MaxHeapFreeRatio=50",
         "-XX:G1PeriodicGCInterval=60000",
         "-XX:+ExitOnOutOfMemoryError",  # a restart recovers; a JVM out of memory only limps
         "-XX:-OmitStackTraceInFastThrow",

@@ -11,7 +11,7 @@ from graph.store.tables import table
 # Lucene refuses a query of more than 1,024 clauses, and is slow long before.
 MOST_TERMS = 64
 # The vector index is approximate, and finds the true nearest ten only if asked for many more.
-NEAREST = 100
+NEAREST = 200
 # The stop words of Lucene's English analyser. A query of these alone would match everything.
 _UNINDEXED = re.compile(
     "a|an|and|are|as|at|be|but|by|for|if|in|into|is|it|no|not|of|on|or|such|that|the|their|then|"
