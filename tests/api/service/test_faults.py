@@ -119,11 +119,11 @@ def test_sixteen_writers_on_two_processes_agree_with_one_writer(served, neighbou
 
 
 class Writers:
-    """Write numbered batches from several threads until the service fails them."""
+    """Write numbered batches from several threads until the service fails them, or `join`."""
 
     def __init__(self, space):
         self.space, self.acknowledged, self.failed = space, set(), set()
-        self._numbers = itertools.count()
+        self._numbers, self._stopping = itertools.count(), threading.Event()
         self._threads = [threading.Thread(target=self._write, daemon=True) for _ in range(4)]
         for thread in self._threads:
             thread.start()
@@ -134,16 +134,23 @@ class Writers:
         claims = [claim(f"Team {number}", "uses", f"Tool {i}") for i in range(BATCH)]
         return self.space.assert_claims([{"claim": c, "source": origin} for c in claims])
 
+    def attempt(self):
+        number = next(self._numbers)
+        try:
+            self.send(number)
+        except (Refused, httpx.TransportError):
+            self.failed.add(number)
+            return False
+        self.acknowledged.add(number)
+        return True
+
     def _write(self):
-        for number in self._numbers:
-            try:
-                self.send(number)
-            except (Refused, httpx.TransportError):
-                self.failed.add(number)
-                return
-            self.acknowledged.add(number)
+        while self.attempt() and not self._stopping.is_set():
+            pass
 
     def join(self):
+        """A write that the driver retries can outlast a quick restart, and so never fail."""
+        self._stopping.set()
         for thread in self._threads:
             thread.join()
 
@@ -163,6 +170,7 @@ def test_writes_survive_the_killing_of_neo4j(served):
     neo4j.kill()
     eventually(lambda: gone(neo4j))
 
+    assert not writers.attempt()
     answer = space.post('{ verify(statement: "Team 0 uses Tool 0.") { verdict } }')
     assert not (answer["data"] or {}).get("verify")
     assert answer["errors"][0]["extensions"]["code"] == "UNAVAILABLE"
