@@ -63,6 +63,7 @@ def test_a_passing_remark_founds_nothing(text):
         "The Elm Foods renewal is due in July.",
         "A season ticket costs £180.",
         "The ferry has a capacity of 420.",
+        "The current budget is £9,000.",
         "The customer rating is 4.6.",
         "The Elm Foods webhook URL is https://elm.example/in.",
         "The dial-in number is (888) 555-0142.",
